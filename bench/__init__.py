@@ -1,0 +1,6 @@
+"""End-to-end benchmarks of the `inarow` executable. Run them with `scripts/bench`."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+CACHE = ROOT / "target" / "bench"

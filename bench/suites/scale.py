@@ -1,0 +1,51 @@
+"""Memory on long streams and many live games; time on a huge board."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator
+
+from bench import inputs
+from bench.measure import Bench, BenchError, Run
+from bench.report import Row, growth, memory
+
+SIDE = 1_000_000
+
+
+def stream(bench: Bench) -> Row:
+    count, repeats = bench.sized(1_000_000), 10
+    path = inputs.cached(inputs.games, count)
+    ours = bench.inarow("judge", stdin=[path] * repeats, once=True)
+    expected = b"".join(bench.inarow("judge", stdin=path, once=True).lines())
+    ours.output.seek(0)
+    if expected.count(b"\n") != count or ours.output.read() != expected * repeats:
+        raise BenchError("judge lost or reordered results in a long stream")
+    return memory(f"judge, {count * repeats:,} games piped", ours, 64)
+
+
+def live_games(bench: Bench, game: str, side: int, stones: int) -> Row:
+    count = bench.sized(1_000_000)
+    path = inputs.cached(inputs.openings, count, side, stones)
+    ours = bench.inarow("track", "--game", game, stdin=path, once=True)
+    last_round = (json.loads(line) for line in ours.lines() if b'"stones":%d' % stones in line)
+    if sum(reply.get("result") == "Pending" for reply in last_round) != count:
+        raise BenchError(f"track did not keep all {count:,} {game} games alive")
+    return memory(f"track, {count:,} {game}, {stones} stones", ours, 200)
+
+
+def long_game(bench: Bench, shape: Callable[..., Iterable[str]], moves: int) -> Run:
+    path = inputs.cached(shape, moves, SIDE)
+    ours = bench.inarow("judge", "--json", "--game", f"tictactoe:{SIDE}", stdin=path)
+    verdicts = [(record["result"], record["stones"]) for record in map(json.loads, ours.lines())]
+    if verdicts != [("Pending", moves)]:
+        raise BenchError(f"{path.name}: expected Pending with {moves} stones, got {verdicts}")
+    return ours
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    yield stream(bench)
+    # The most stones with which no random game can have ended, by a line or by a foul.
+    yield live_games(bench, "tictactoe", side=3, stones=4)
+    yield live_games(bench, "renju", side=15, stones=8)
+    tenth = bench.sized(200_000)
+    for name, shape in [("scattered", inputs.scattered), ("two rows", inputs.two_rows)]:
+        large, small = (long_game(bench, shape, moves) for moves in (10 * tenth, tenth))
+        yield growth(f"{10 * tenth:,} moves vs a tenth, {name}", large, small, 25)

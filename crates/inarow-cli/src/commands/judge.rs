@@ -1,0 +1,126 @@
+//! `inarow judge`: who won?
+
+use crate::Status;
+use crate::input::InputArgs;
+use crate::scan::{Job, Page, scan};
+use inarow::internal::{Object, Stream};
+use inarow::{Outcome, Position, Reason, Record};
+use std::io::{self, Write};
+
+/// Say who won each game: A, B, Draw, Pending or Invalid
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  echo '[[0,0],[2,0],[1,1],[2,1],[2,2]]' | inarow judge
+  inarow judge --game 7,7,5 --moves 'd4 c3 e5' --json
+  inarow judge --summary archive.zip")]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// Print one JSON object per game, with the reason and the winning line
+    #[arg(long)]
+    json: bool,
+
+    /// Print totals instead of a line per game
+    #[arg(long)]
+    summary: bool,
+}
+
+const RESULTS: [&str; 5] = ["A", "B", "Draw", "Pending", "Invalid"];
+
+#[derive(Default)]
+pub struct Totals {
+    /// The number of games with each result and reason.
+    counts: Vec<((&'static str, Option<&'static str>), u64)>,
+}
+
+impl Totals {
+    fn add(&mut self, key: (&'static str, Option<&'static str>), games: u64) {
+        match self.counts.iter_mut().find(|(known, _)| *known == key) {
+            Some((_, count)) => *count += games,
+            None => self.counts.push((key, games)),
+        }
+    }
+
+    fn count(&self, wanted: impl Fn(&str, Option<&str>) -> bool) -> u64 {
+        self.counts.iter().filter(|((result, reason), _)| wanted(result, *reason)).map(|(_, count)| count).sum()
+    }
+
+    fn write_text(&self, out: &mut Vec<u8>) -> io::Result<()> {
+        let games = self.count(|_, _| true);
+        let width = games.to_string().len();
+        for result in RESULTS {
+            let own = self.counts.iter().filter(|((known, _), _)| *known == result);
+            let reasons: Vec<String> = own.filter_map(|((_, reason), count)| Some(format!("{} {count}", (*reason)?))).collect();
+            let reasons = if reasons.is_empty() { String::new() } else { format!("  ({})", reasons.join(", ")) };
+            writeln!(out, "{result:8} {:width$}{reasons}", self.count(|known, _| known == result))?;
+        }
+        writeln!(out, "{:8} {games}", "Total")
+    }
+
+    fn write_json(&self, out: &mut Vec<u8>) {
+        let mut summary = Object::new(out);
+        summary.field("games", self.count(|_, _| true));
+        let mut results = Object::new(summary.key("results"));
+        for result in RESULTS {
+            results.field(result, self.count(|known, _| known == result));
+        }
+        results.end();
+        let names: std::collections::BTreeSet<&str> = self.counts.iter().filter_map(|((_, reason), _)| *reason).collect();
+        let mut reasons = Object::new(summary.key("reasons"));
+        for reason in names {
+            reasons.field(reason, self.count(|_, known| known == Some(reason)));
+        }
+        reasons.end();
+        summary.end_line();
+    }
+}
+
+impl Job for Args {
+    type Tally = Totals;
+
+    #[inline]
+    fn visit(&self, record: &Record, page: &mut Page, totals: &mut Totals, stream: &mut Stream) {
+        let judged = record.judge();
+        let (result, reason) = match &judged {
+            Ok(position) => (position.outcome().as_str(), position.reason().map(Reason::as_str)),
+            Err(refusal) => {
+                page.invalid(record, stream, &refusal.error);
+                ("Invalid", Some(refusal.error.kind().as_str()))
+            }
+        };
+        if self.summary {
+            totals.add((result, reason), 1);
+        } else if self.json {
+            let (position, refusal) = (judged.as_ref().ok(), judged.as_ref().err());
+            page.object(record, position.map_or(record.rules(), Position::rules))
+                .field("result", result)
+                .field("reason", reason)
+                .field("stones", position.map(Position::stones).or_else(|| refusal?.stones))
+                .field("line", position.and_then(Position::winning_line))
+                .field("recorded", record.recorded().map(Outcome::as_str))
+                .field("error", refusal.map(|refusal| refusal.error.to_string()))
+                .end_line();
+        } else {
+            page.line(result.as_bytes());
+        }
+    }
+
+    fn merge(total: &mut Totals, part: Totals, _base: u64) {
+        for (key, games) in part.counts {
+            total.add(key, games);
+        }
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let (mut totals, status) = scan(&args.input, args)?;
+    if args.summary {
+        totals.counts.sort();
+        let mut out = Vec::new();
+        if args.json { totals.write_json(&mut out) } else { totals.write_text(&mut out)? }
+        io::stdout().write_all(&out)?;
+    }
+    Ok(status)
+}

@@ -1,0 +1,105 @@
+//! The flags that say what to read.
+
+use crate::{Status, report};
+use inarow::internal::{Input, Inputs};
+use inarow::{Format, ReadOptions, Reader, Record, Rules};
+use std::io::IsTerminal;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct GameArgs {
+    /// The game, where a record states none: tictactoe[:N] or ROWS,COLS,K[,P,Q] [default: tictactoe]
+    #[arg(short, long, value_name = "SPEC")]
+    game: Option<Rules>,
+
+    /// The game, whatever the records state
+    #[arg(long, value_name = "SPEC")]
+    force_game: Option<Rules>,
+}
+
+impl GameArgs {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        (options.game, options.force_game) = (self.game, self.force_game);
+        options
+    }
+}
+
+#[derive(clap::Args)]
+pub struct InputArgs {
+    /// Files, folders, .gz or .zip files, or - [default: standard input]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Read this text instead of a file
+    #[arg(long, value_name = "TEXT", conflicts_with = "paths", allow_hyphen_values = true)]
+    moves: Option<String>,
+
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// The format, if it is not to be detected: json, text or diagram
+    #[arg(long, value_name = "FORMAT")]
+    from: Option<Format>,
+
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl InputArgs {
+    pub fn options(&self) -> ReadOptions {
+        let mut options = self.game.options();
+        options.format = self.from;
+        options
+    }
+
+    pub fn threads(&self) -> usize {
+        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, |threads| threads.get().min(256))
+    }
+
+    /// Whether several paths were named, so that results must say which file they are from.
+    pub fn several(&self) -> bool {
+        self.paths.len() > 1
+    }
+
+    /// Whether the result for `record` must say which file it is from.
+    pub fn names_file(&self, record: &Record) -> bool {
+        self.several() || self.paths.first().is_some_and(|path| path.display().to_string() != record.source())
+    }
+
+    pub fn reads_stdin(&self) -> bool {
+        self.moves.is_none() && (self.paths.is_empty() || self.paths.iter().any(|path| path.as_os_str() == "-"))
+    }
+
+    pub fn open(&self) -> Inputs {
+        let path = |path: &PathBuf| if path.as_os_str() == "-" { Input::Stdin } else { Input::Path(path.clone()) };
+        let inputs = match (&self.moves, &self.paths[..]) {
+            (Some(moves), _) => vec![Input::Moves(moves.clone())],
+            (None, []) => {
+                if std::io::stdin().is_terminal() {
+                    report::say("reading games from the keyboard; end with Ctrl-D");
+                }
+                vec![Input::Stdin]
+            }
+            (None, paths) => paths.iter().map(path).collect(),
+        };
+        Inputs::open(inputs, self.options())
+    }
+
+    /// Visits the records one after another, and returns the worst status.
+    pub fn each_record(&self, mut visit: impl FnMut(Record) -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+        let mut reader = Reader::of(self.open(), self.options());
+        let (mut status, mut any) = (Status::Done, false);
+        for record in &mut reader {
+            any = true;
+            status = status.max(match record {
+                Ok(record) => visit(record)?,
+                Err(error) => report::unreadable(&error),
+            });
+        }
+        report::leftovers(reader.skipped(), any);
+        Ok(status)
+    }
+}

@@ -1,0 +1,81 @@
+//! The `inarow` command. This library is no API: it lets other packages run the same command.
+#![doc(hidden)]
+
+mod commands;
+mod input;
+mod report;
+mod scan;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use commands::{finish, judge, show, track};
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+/// Who won, and who can force a win, in any k-in-a-row game.
+#[derive(Parser)]
+#[command(name = "inarow", bin_name = "inarow", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  echo '[[0,0],[2,0],[1,1],[2,1],[2,2]]' | inarow judge
+  inarow judge --summary games.jsonl
+  inarow show --game 7,7,5 --moves 'd4 c3 e5'
+
+Exit status: 0 all done; 1 a record was invalid or a check failed; 2 could not run.";
+
+#[derive(Subcommand)]
+enum Command {
+    Judge(judge::Args),
+    Finish(finish::Args),
+    Track(track::Args),
+    Show(show::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  inarow completions bash > ~/.local/share/bash-completion/completions/inarow")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command that could run has ended. The value is the exit code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    #[default]
+    Done = 0,
+    Invalid = 1,
+    Unreadable = 2,
+}
+
+/// Runs the command line `args`, the program's name first, and returns the exit code.
+pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return error.exit_code() as u8;
+        }
+    };
+    let ran = match cli.command {
+        Command::Judge(args) => judge::run(&args),
+        Command::Finish(args) => finish::run(&args),
+        Command::Track(args) => track::run(&args),
+        Command::Show(args) => show::run(&args),
+        Command::Completions { shell } => completions(shell),
+    };
+    match ran.and_then(|status| Ok(io::stdout().flush().map(|()| status)?)) {
+        Ok(status) => status as u8,
+        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => 0,
+        Err(error) => {
+            report::say(format_args!("{error:#}"));
+            Status::Unreadable as u8
+        }
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<Status> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "inarow", &mut script);
+    io::stdout().write_all(&script)?;
+    Ok(Status::Done)
+}

@@ -1,0 +1,205 @@
+//! The two-marks problem: can one player complete a line with so many more stones?
+
+use crate::cell::DIRECTIONS;
+use crate::record::Record;
+use crate::{Cell, Error, Player, Rules};
+use std::cmp::Reverse;
+
+/// Boards are held as one byte per cell, and the answer prints them all.
+const MOST_CELLS: u64 = 64 << 20;
+
+/// Puts exactly `stones` more marks of `player` on a diagram so that the player has a line.
+///
+/// The board need not be reachable. Returns the first such board, comparing the chosen cells in
+/// row-major order, or `None` if there is none. The rule must be "k or more".
+///
+/// ```
+/// use inarow::{Player, Rules, finish};
+///
+/// let board = finish(Rules::default(), &["...", "OO.", "..."], Player::B, 2)?;
+/// assert_eq!(board.unwrap(), ["O..", "OOO", "..."]);
+/// assert_eq!(finish(Rules::default(), &["X.X", ".X.", "..."], Player::B, 2)?, None);
+/// # Ok::<(), inarow::Error>(())
+/// ```
+pub fn finish(rules: Rules, rows: &[&str], player: Player, stones: u64) -> Result<Option<Vec<String>>, Error> {
+    let finisher = Finisher::new(rules, player, stones)?;
+    let mut board = crate::record::diagram::from_rows(&rules, rows.iter().map(|row| row.as_bytes()))?;
+    let found = finisher.complete(&mut board);
+    let rows = board.chunks(rules.cols() as usize).map(|row| String::from_utf8_lossy(row).into_owned());
+    Ok(found.then(|| rows.collect()))
+}
+
+/// The question, prepared once for many boards. A board is `X`, `O` and `.` in row-major order.
+#[derive(Clone, Debug)]
+pub struct Finisher {
+    rules: Rules,
+    mark: u8,
+    stones: u64,
+    /// Every `k` cells in a row, if the board fits in a word.
+    windows: Option<Vec<u64>>,
+}
+
+impl Finisher {
+    pub fn new(rules: Rules, player: Player, stones: u64) -> Result<Finisher, Error> {
+        if !rules.is_k_or_more() {
+            return Err(Error::limit(format!("finish needs a \"K or more\" rule, and {rules} is not one")));
+        } else if rules.area() > MOST_CELLS {
+            return Err(Error::limit(format!("finish takes boards of at most {MOST_CELLS} cells")));
+        }
+        let windows = (rules.area() <= 64).then(|| {
+            let mask = |cells: &[usize]| cells.iter().fold(0, |mask, cell| mask | 1 << cell);
+            let windows = |line: Vec<usize>| line.windows(rules.k() as usize).map(mask).collect::<Vec<u64>>();
+            whole_lines(rules).flat_map(windows).collect()
+        });
+        Ok(Finisher { rules, mark: player.mark(), stones, windows })
+    }
+
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Fills `board` with the stones of a record, whose diagram need not be reachable.
+    #[inline]
+    pub fn load(&self, record: &Record, board: &mut Vec<u8>) -> Result<(), Error> {
+        board.clear();
+        if let Some(diagram) = record.bare_diagram() {
+            board.extend_from_slice(diagram);
+            return Ok(());
+        }
+        let position = record.position()?;
+        board.resize(self.rules.area() as usize, b'.');
+        for player in [Player::A, Player::B] {
+            for cell in position.stones_of(player) {
+                board[self.rules.index(cell)] = player.mark();
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the first winning choice of stones to `board`, if there is one.
+    #[inline]
+    pub fn complete(&self, board: &mut [u8]) -> bool {
+        match &self.windows {
+            Some(windows) => self.complete_small(windows, board),
+            None => self.complete_large(board),
+        }
+    }
+
+    /// Says what is wrong with someone's answer: `None` for NO, or the board after YES.
+    pub fn check(&self, board: &[u8], answer: Option<&[u8]>) -> Result<(), String> {
+        let Some(answer) = answer else {
+            return if self.complete(&mut board.to_vec()) { Err("the answer is YES, not NO".into()) } else { Ok(()) };
+        };
+        let mark = char::from(self.mark);
+        let mut added = 0;
+        for ((cell, &before), &after) in self.rules.cells().zip(board).zip(answer) {
+            if before != after && (before, after) != (b'.', self.mark) {
+                let (before, after) = (char::from(before), char::from(after));
+                return Err(format!("cell {cell} changed from {before} to {after}"));
+            }
+            added += u64::from(before != after);
+        }
+        if added != self.stones {
+            Err(format!("exactly {} new {mark} marks are needed, but the board has {added}", self.stones))
+        } else if !(Finisher { stones: 0, ..self.clone() }).complete(&mut answer.to_vec()) {
+            Err(format!("{mark} has no line on the board given"))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[inline]
+    fn complete_small(&self, windows: &[u64], board: &mut [u8]) -> bool {
+        let (mut empty, mut own) = (0u64, 0u64);
+        for &mark in board.iter().rev() {
+            empty = empty << 1 | u64::from(mark == b'.');
+            own = own << 1 | u64::from(mark == self.mark);
+        }
+        if u64::from(empty.count_ones()) < self.stones {
+            return false;
+        }
+        let mut best = None;
+        for batch in windows.chunks(64) {
+            let open = batch.iter().rev().fold(0, |open, window| open << 1 | u64::from(window & !(own | empty) == 0));
+            for index in crate::bits::ones(open) {
+                let needed = batch[index as usize] & empty;
+                let Some(spare) = self.stones.checked_sub(needed.count_ones().into()) else { continue };
+                let unused = (0..spare).fold(empty ^ needed, |rest, _| rest & (rest - 1));
+                let choice = empty ^ unused;
+                // Of two sets of one size, the first holds the lowest cell in which they differ.
+                let differ = choice ^ best.unwrap_or(0);
+                if best.is_none() || choice & differ & differ.wrapping_neg() != 0 {
+                    best = Some(choice);
+                }
+            }
+        }
+        for cell in crate::bits::ones(best.unwrap_or(0)) {
+            board[cell as usize] = self.mark;
+        }
+        best.is_some()
+    }
+
+    /// Number the empty cells in row-major order. The first choice that fills a given window is
+    /// then some prefix `0..n` of them plus the window's later ones, and a longer prefix comes first.
+    fn complete_large(&self, board: &mut [u8]) -> bool {
+        let mut empties = 0u32;
+        let mut rank_of = |&mark: &u8| {
+            empties += u32::from(mark == b'.');
+            empties.wrapping_sub(1)
+        };
+        let ranks: Vec<u32> = board.iter().map(&mut rank_of).collect();
+        if u64::from(empties) < self.stones {
+            return false;
+        }
+        let (k, stones) = (self.rules.k() as usize, self.stones as usize);
+        let mut best: Option<(Reverse<usize>, Vec<u32>)> = None;
+        let mut gaps = Vec::new();
+        for line in whole_lines(self.rules) {
+            for stretch in line.split(|&cell| board[cell] != b'.' && board[cell] != self.mark) {
+                gaps.clear();
+                let mut first_gap = 0;
+                for (end, &cell) in stretch.iter().enumerate() {
+                    gaps.extend((board[cell] == b'.').then_some(ranks[cell]));
+                    first_gap += usize::from(end >= k && board[stretch[end - k]] == b'.');
+                    let needed = &gaps[first_gap..];
+                    if end + 1 >= k && needed.len() <= stones {
+                        let (prefix, later) = first_choice(needed, stones);
+                        if best.as_ref().is_none_or(|best| (Reverse(prefix), later) < (best.0, &best.1[..])) {
+                            best = Some((Reverse(prefix), later.to_vec()));
+                        }
+                    }
+                }
+            }
+        }
+        let Some((Reverse(prefix), later)) = best else { return false };
+        for (mark, rank) in board.iter_mut().zip(ranks) {
+            if *mark == b'.' && ((rank as usize) < prefix || later.binary_search(&rank).is_ok()) {
+                *mark = self.mark;
+            }
+        }
+        true
+    }
+}
+
+/// The first `stones` ranks that include `needed`: the length of their prefix, and the rest.
+fn first_choice(needed: &[u32], stones: usize) -> (usize, &[u32]) {
+    let spare = stones - needed.len();
+    // The i-th needed rank joins the prefix if the spare stones can fill every gap below it.
+    let (mut low, mut high) = (0, needed.len());
+    while low < high {
+        let middle = (low + high) / 2;
+        if needed[middle] as usize - middle <= spare { low = middle + 1 } else { high = middle }
+    }
+    (spare + low, &needed[low..])
+}
+
+/// Every row, column and diagonal, from edge to edge, as row-major indices.
+pub(crate) fn whole_lines(rules: Rules) -> impl Iterator<Item = Vec<usize>> {
+    (0..DIRECTIONS.len()).flat_map(move |direction| {
+        let starts = rules.cells().filter(move |cell| !rules.contains(cell.step(direction, -1)));
+        starts.map(move |start: Cell| {
+            let cells = (0..).map(|steps| start.step(direction, steps));
+            cells.take_while(|&cell| rules.contains(cell)).map(|cell| rules.index(cell)).collect()
+        })
+    })
+}

@@ -1,0 +1,82 @@
+//! Boards up to 32×32 as one word per line, direction and player.
+
+use super::Store;
+use crate::{Cell, Player, Rules};
+
+/// Rows, then columns, then both diagonals: 32 + 32 + 64 + 64 words for each player.
+#[derive(Clone, Debug)]
+pub(crate) struct Lines([[u32; 192]; 2]);
+
+impl Lines {
+    #[inline]
+    pub fn fits(rules: &Rules) -> bool {
+        rules.rows() <= 32 && rules.cols() <= 32
+    }
+
+    pub fn new() -> Box<Lines> {
+        Box::new(Lines([[0; 192]; 2]))
+    }
+
+    /// The word of the line through `cell`, and the cell's bit in it. Bits rise along `direction`.
+    #[inline]
+    fn locate(cell: Cell, direction: usize) -> (usize, u32) {
+        let (row, col) = (cell.row % 32, cell.col % 32);
+        let (word, bit) = match direction {
+            0 => (row, col),
+            1 => (32 + col, row),
+            2 => (64 + 31 + col - row, row),
+            _ => (128 + col + row, row),
+        };
+        (word as usize, bit)
+    }
+
+    /// The line through `cell`, shifted so that the cell is bit 32.
+    #[inline]
+    fn centred(&self, cell: Cell, direction: usize, player: Player) -> u64 {
+        let (word, bit) = Lines::locate(cell, direction);
+        u64::from(self.0[player.index()][word]) << (32 - bit)
+    }
+
+    #[inline]
+    fn flip(&mut self, cell: Cell, player: Player) {
+        for direction in 0..4 {
+            let (word, bit) = Lines::locate(cell, direction);
+            self.0[player.index()][word] ^= 1 << bit;
+        }
+    }
+}
+
+impl Store for Lines {
+    #[inline]
+    fn has(&self, _: &Rules, cell: Cell, player: Player) -> bool {
+        let (word, bit) = Lines::locate(cell, 0);
+        self.0[player.index()][word] >> bit & 1 != 0
+    }
+
+    #[inline]
+    fn put(&mut self, _: &Rules, cell: Cell, player: Player) {
+        self.flip(cell, player);
+    }
+
+    #[inline]
+    fn take(&mut self, _: &Rules, cell: Cell, player: Player) {
+        self.flip(cell, player);
+    }
+
+    #[inline]
+    fn walk(&self, _: &Rules, cell: Cell, direction: usize, player: Player) -> (u32, u32) {
+        let line = self.centred(cell, direction, player);
+        ((line << 32).leading_ones(), (line >> 33).trailing_ones())
+    }
+
+    #[inline]
+    fn may_reach_k(&self, rules: &Rules, cell: Cell, player: Player) -> bool {
+        let starts_five = |direction| {
+            let (word, bit) = Lines::locate(cell, direction);
+            let line = self.0[player.index()][word] | 1 << bit;
+            let twos = line & line >> 1;
+            twos & twos >> 2 & line >> 4
+        };
+        rules.k() < 5 || starts_five(0) | starts_five(1) | starts_five(2) | starts_five(3) != 0
+    }
+}

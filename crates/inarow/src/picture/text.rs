@@ -1,0 +1,50 @@
+//! A board as text.
+
+use super::{last_stone, status, view};
+use crate::rules::column_name;
+use crate::{Cell, Game, Player};
+use std::fmt::Write;
+
+/// The last position of `game` with coordinates and a caption. `(X)` is the last move, and `[X]`
+/// a stone of the winning line. `colour` adds a terminal's colours.
+pub fn text(game: &Game, colour: bool) -> String {
+    let position = game.position();
+    let rules = position.rules();
+    let (rows, cols) = view(game);
+    let line = position.winning_line().unwrap_or_default();
+    let last = last_stone(game);
+    let margin = (rules.rows() - rows.start).to_string().len();
+    let width = (column_name(cols.end - 1).len() + 1).max(3);
+    let paint = |code: &str, text: String| if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text };
+
+    let labels: String = cols.clone().map(|col| format!("{:^width$}", column_name(col))).collect();
+    let mut out = format!("{:margin$} {}\n", "", paint("2", labels.trim_end().into()));
+    for row in rows.clone() {
+        let mut text = paint("2", format!("{:margin$} ", rules.rows() - row));
+        for cell in cols.clone().map(|col| Cell::new(row, col)) {
+            let (mark, code) = match position.get(cell) {
+                Some(Player::A) => ('X', "1;31"),
+                Some(Player::B) => ('O', "1;36"),
+                None => ('.', "2"),
+            };
+            let drawn = match (line.binary_search(&cell).is_ok(), last == Some(cell)) {
+                (_, true) => format!("({mark})"),
+                (true, _) => format!("[{mark}]"),
+                _ => mark.into(),
+            };
+            text += &paint(code, format!("{drawn:^width$}"));
+        }
+        let _ = writeln!(out, "{}", text.trim_end());
+    }
+    let _ = write!(out, "{rules}: {}", status(position));
+    if let [first, .., end] = line[..] {
+        let _ = write!(out, " with {}-{}", rules.name(first), rules.name(end));
+    }
+    if let Some(mv) = game.moves().last() {
+        let _ = write!(out, "; move {} was {}", game.moves().len(), mv.cell().map_or("a pass".into(), |cell| rules.name(cell)));
+    }
+    if rows.len() as u64 * (cols.len() as u64) < rules.area() {
+        out += "; only part of the board is shown";
+    }
+    out + "\n"
+}

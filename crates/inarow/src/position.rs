@@ -1,0 +1,218 @@
+//! A position: stones, turn and result, with no history.
+
+use crate::grid::{Grid, Store, with_store};
+use crate::referee;
+use crate::rules::Turn;
+use crate::{Cell, Error, ErrorKind, Move, Outcome, Player, Reason, Rules};
+
+/// The stones on a board, the side to move and the result. A [`Game`](crate::Game) adds the history.
+///
+/// ```
+/// use inarow::{ErrorKind, Outcome, Player, Position, Rules};
+///
+/// let mut position = Position::new(Rules::default());
+/// for cell in [(0, 0), (2, 0), (1, 1), (2, 1), (2, 2)] {
+///     position.play(cell)?;
+/// }
+/// assert_eq!(position.outcome(), Outcome::Win(Player::A));
+/// assert_eq!(position.play((0, 1)).unwrap_err().kind(), ErrorKind::AfterEnd);
+/// # Ok::<(), inarow::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub(crate) rules: Rules,
+    pub(crate) grid: Grid,
+    pub(crate) state: State,
+}
+
+/// Everything about a position but its rules and stones.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct State {
+    pub stones: u32,
+    pub turn: Turn,
+    pub outcome: Outcome,
+    pub reason: Option<Reason>,
+    /// The stone that decided the game, once one has.
+    pub decider: Cell,
+}
+
+impl Position {
+    /// The empty board.
+    #[inline]
+    pub fn new(rules: Rules) -> Position {
+        Position::empty(rules, Grid::new(&rules))
+    }
+
+    #[inline]
+    pub(crate) fn empty(rules: Rules, grid: Grid) -> Position {
+        let turn = Turn::first(&rules);
+        let state = State { stones: 0, turn, outcome: Outcome::Pending, reason: None, decider: Cell::default() };
+        Position { rules, grid, state }
+    }
+
+    /// Plays a move for the side to move. A refused move changes nothing.
+    #[inline]
+    pub fn play(&mut self, mv: impl Into<Move>) -> Result<(), Error> {
+        match self.state.outcome {
+            Outcome::Pending => self.play_recorded(mv.into()),
+            _ => Err(self.state.after_end(&self.rules, mv.into())),
+        }
+    }
+
+    /// Like [`Position::play`], but the winner may finish the turn, as Connect6 sites write it.
+    #[inline]
+    pub(crate) fn play_recorded(&mut self, mv: Move) -> Result<(), Error> {
+        with_store!(&mut self.grid, mut store => self.state.play(store, &self.rules, mv))
+    }
+
+    /// Plays recorded moves up to the first illegal one, whose number the error gives.
+    #[inline]
+    pub(crate) fn replay(&mut self, moves: &[Move]) -> Result<(), Error> {
+        with_store!(&mut self.grid, mut store => {
+            moves.iter().enumerate().try_for_each(|(index, &mv)| {
+                self.state.play(store, &self.rules, mv).map_err(|error| error.within(format_args!("move {}", index + 1)))
+            })
+        })
+    }
+
+    /// Takes back `mv`, the last move, which was played in the state `before`.
+    pub(crate) fn undo(&mut self, mv: Move, before: State) {
+        if let Move::Place(cell) = mv {
+            with_store!(&mut self.grid, mut store => store.take(&self.rules, cell, before.turn.player));
+        }
+        self.state = before;
+    }
+
+    /// The same position in the smallest store.
+    pub(crate) fn compacted(&self) -> Position {
+        let mut grid = Grid::compact(&self.rules);
+        for player in [Player::A, Player::B] {
+            for cell in self.stones_of(player) {
+                with_store!(&mut grid, mut store => store.put(&self.rules, cell, player));
+            }
+        }
+        Position { rules: self.rules, grid, state: self.state }
+    }
+
+    /// The rules of the game.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The result so far.
+    #[inline]
+    pub fn outcome(&self) -> Outcome {
+        self.state.outcome
+    }
+
+    /// Why the game ended, if it has.
+    #[inline]
+    pub fn reason(&self) -> Option<Reason> {
+        self.state.reason
+    }
+
+    /// The side to move, while the game goes on.
+    #[inline]
+    pub fn turn(&self) -> Option<Player> {
+        (self.state.outcome == Outcome::Pending).then_some(self.state.turn.player)
+    }
+
+    /// The stones that the side to move still has this turn; 0 once the game is over.
+    #[inline]
+    pub fn stones_left(&self) -> u32 {
+        self.turn().map_or(0, |_| self.state.turn.left.into())
+    }
+
+    /// How many stones are on the board.
+    #[inline]
+    pub fn stones(&self) -> u64 {
+        self.state.stones.into()
+    }
+
+    /// The stones of one player, in row-major order.
+    pub fn stones_of(&self, player: Player) -> Vec<Cell> {
+        self.grid.stones(&self.rules, player)
+    }
+
+    /// Whose stone is on `cell`.
+    pub fn get(&self, cell: Cell) -> Option<Player> {
+        let holds = |&player: &Player| with_store!(&self.grid, store => store.holds(&self.rules, cell, player));
+        [Player::A, Player::B].into_iter().find(holds)
+    }
+
+    /// The cells of the winning line in row-major order, if a line decided the game. Of several
+    /// lines made at once, it is the first of row, column, falling and rising diagonal.
+    pub fn winning_line(&self) -> Option<Vec<Cell>> {
+        let (Outcome::Win(winner), Some(Reason::Line)) = (self.state.outcome, self.state.reason) else {
+            return None;
+        };
+        let run = with_store!(&self.grid, store => referee::winning_run(store, &self.rules, self.state.decider, winner));
+        run.map(|run| run.cells().collect())
+    }
+
+    /// The cells where the side to move can play, in row-major order.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.turn().into_iter().flat_map(|_| self.empty_cells())
+    }
+
+    pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.rules.cells().filter(|&cell| self.get(cell).is_none())
+    }
+}
+
+impl State {
+    #[inline(always)]
+    fn play(&mut self, store: &mut impl Store, rules: &Rules, mv: Move) -> Result<(), Error> {
+        let player = self.turn.player;
+        let pending = self.outcome == Outcome::Pending;
+        if !pending && (self.outcome != Outcome::Win(player) || self.reason != Some(Reason::Line)) {
+            return Err(self.after_end(rules, mv));
+        }
+        let Move::Place(cell) = mv else {
+            self.turn = self.turn.after_pass(rules);
+            return Ok(());
+        };
+        if !rules.contains(cell) {
+            return Err(rules.off_board(cell));
+        }
+        if store.is_taken(rules, cell) {
+            return Err(occupied(rules, cell));
+        }
+        self.stones += 1;
+        if pending {
+            if let Some(reason) = referee::decides(store, rules, cell, player) {
+                let winner = if reason == Reason::Line { player } else { player.other() };
+                (self.outcome, self.reason, self.decider) = (Outcome::Win(winner), Some(reason), cell);
+            } else if u64::from(self.stones) == rules.area() {
+                (self.outcome, self.reason) = (Outcome::Draw, Some(Reason::Full));
+            }
+        }
+        store.put(rules, cell, player);
+        self.turn = self.turn.after_stone(rules);
+        Ok(())
+    }
+
+    #[cold]
+    fn after_end(self, rules: &Rules, mv: Move) -> Error {
+        let mv = match mv {
+            Move::Place(cell) => both_spellings(rules, cell),
+            Move::Pass => "a pass".into(),
+        };
+        let end = match (self.outcome, self.reason) {
+            (Outcome::Win(winner), Some(Reason::Line)) => format!("{winner} has won"),
+            (Outcome::Win(winner), Some(foul)) => format!("{} lost by a foul ({foul})", winner.other()),
+            _ => "the board is full".into(),
+        };
+        Error::new(ErrorKind::AfterEnd, format!("{mv} comes after the end: {end}"))
+    }
+}
+
+#[cold]
+pub(crate) fn occupied(rules: &Rules, cell: Cell) -> Error {
+    Error::new(ErrorKind::Occupied, format!("{} is already taken", both_spellings(rules, cell)))
+}
+
+fn both_spellings(rules: &Rules, cell: Cell) -> String {
+    if rules.contains(cell) { format!("{} {cell}", rules.name(cell)) } else { cell.to_string() }
+}

@@ -1,0 +1,47 @@
+//! What a file holds, told from its first bytes.
+
+use super::stream::{Context, Stream};
+use super::{Format, ReadOptions, Record};
+use crate::ErrorKind;
+
+/// The format of a file that starts with `head`. `None` is any mix of JSON, text and diagrams,
+/// which is told apart line by line.
+pub(super) fn format(_head: &[u8]) -> Option<Format> {
+    None
+}
+
+pub(super) fn is_control(byte: u8) -> bool {
+    byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c | 0x1b)
+}
+
+/// Whether `head` is no text at all. A short input is left to the readers, which refuse only
+/// the lines that are damaged.
+pub(super) fn is_binary(head: &[u8]) -> bool {
+    let controls = |block: &[u8]| block.iter().filter(|&&byte| is_control(byte)).count();
+    let sample = &head[..head.len().min(16 << 10)];
+    sample.len() >= 512 && controls(sample) * 16 > sample.len()
+}
+
+/// Whether a file met in a folder or an archive is a game file, sound or damaged.
+pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOptions) -> bool {
+    let name = name.to_ascii_lowercase();
+    let extension = name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension);
+    if matches!(extension, "sgf" | "psq" | "rec" | "rif" | "jsonl" | "ndjson") {
+        return true;
+    } else if is_binary(head) {
+        return false;
+    }
+    let format = options.format.or_else(|| format(head));
+    let mut stream = Stream::of_text(head, whole, Context::new(format, true), *options);
+    let mut record = Record::default();
+    let (mut games, mut others) = (0, 0);
+    while games + others < 16 && stream.next(&mut record) {
+        match record.error.as_ref().map(|error| error.kind()) {
+            Some(ErrorKind::Syntax | ErrorKind::Limit) => others += 1,
+            _ => games += 1,
+        }
+    }
+    let data = matches!(extension, "txt" | "json" | "csv" | "data" | "in" | "");
+    let cut_short = data && (head.starts_with(b"[[") || memchr::memmem::find(head, b"\"moves\"").is_some());
+    games > others || data && games > 0 || cut_short || games + others == 0 && !whole
+}

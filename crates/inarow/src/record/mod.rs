@@ -1,0 +1,181 @@
+//! Game records: what a file says, in one type for every format.
+//!
+//! `input` cuts files into chunks, `stream` joins the records that a cut divided, and one module
+//! per format turns text into a [`Record`].
+
+pub(crate) mod answers;
+pub(crate) mod decode;
+mod detect;
+pub(crate) mod diagram;
+pub(crate) mod input;
+pub(crate) mod json;
+mod lines;
+mod options;
+mod reader;
+pub(crate) mod stream;
+pub(crate) mod text;
+
+pub use options::{Format, ReadOptions};
+pub use reader::Reader;
+
+use crate::{Cell, Error, Game, Move, Outcome, Player, Position, Rules};
+use std::sync::Arc;
+
+/// The most bytes that one record may take, after unpacking.
+pub const RECORD_LIMIT: usize = 64 << 20;
+
+pub(crate) fn too_large() -> Error {
+    Error::limit(format!("the record is larger than {} MiB", RECORD_LIMIT >> 20))
+}
+
+/// One game as a file gives it. It may be damaged or illegal: [`Record::position`] tells.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub(crate) source: Option<Arc<input::Source>>,
+    pub(crate) index: u64,
+    pub(crate) line: u64,
+    /// Where the record, or the fault in it, lies in the text being read.
+    pub(crate) offset: usize,
+    /// As JSON; empty if there is none.
+    pub(crate) id: String,
+    pub(crate) rules: Rules,
+    /// A diagram as `X`, `O` and `.` in row-major order, or empty.
+    pub(crate) board: Vec<u8>,
+    pub(crate) setup: [Vec<Cell>; 2],
+    pub(crate) turn: Option<(Player, u32)>,
+    /// The moves, up to the first that could not be read.
+    pub(crate) moves: Vec<Move>,
+    pub(crate) recorded: Option<Outcome>,
+    pub(crate) error: Option<Error>,
+}
+
+/// Why a record is invalid, and how far it got.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub error: Error,
+    /// The stones on the board before the invalid move.
+    pub stones: Option<u64>,
+}
+
+impl Record {
+    /// The path of the file, with `-` for standard input.
+    pub fn source(&self) -> &str {
+        self.source.as_ref().map_or("-", |source| &source.name)
+    }
+
+    /// The record's number in its file, from 0.
+    pub fn index(&self) -> u64 {
+        self.index
+    }
+
+    /// The line, from 1, where the record starts or where it is damaged.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The record's `id` as JSON text, such as `7` or `"g1"`.
+    #[inline]
+    pub fn id(&self) -> Option<&str> {
+        (!self.id.is_empty()).then_some(&self.id)
+    }
+
+    /// The game that the record states, filled in from the [`ReadOptions`].
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The moves after any setup; in a damaged record, those before the damage.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The result that the file states, which may differ from the board's.
+    #[inline]
+    pub fn recorded(&self) -> Option<Outcome> {
+        self.recorded
+    }
+
+    /// Replays the record and returns its last position, or its first fault.
+    pub fn position(&self) -> Result<Position, Error> {
+        self.judge().map_err(|refusal| refusal.error)
+    }
+
+    /// Replays the record as a game with its history.
+    pub fn game(&self) -> Result<Game, Error> {
+        self.replay(self.rules).map_err(|refusal| refusal.error)?;
+        let mut game = Game::from(self.start(self.rules)?);
+        self.moves.iter().try_for_each(|&mv| game.record(mv, Position::play_recorded))?;
+        Ok(game)
+    }
+
+    #[doc(hidden)]
+    #[inline]
+    pub fn judge(&self) -> Result<Position, Refusal> {
+        self.replay(self.rules)
+    }
+
+    #[inline]
+    fn replay(&self, rules: Rules) -> Result<Position, Refusal> {
+        let unplayed = |error| Refusal { error, stones: None };
+        // An off-board cell is an illegal move like any other, so an earlier one comes first.
+        if let Some(error) = self.error.as_ref().filter(|error| error.kind() != crate::ErrorKind::OffBoard) {
+            return Err(unplayed(error.clone()));
+        }
+        let mut position = self.start(rules).map_err(|error| unplayed(self.error.clone().unwrap_or(error)))?;
+        match position.replay(&self.moves).err().or_else(|| self.error.clone()) {
+            None => Ok(position),
+            Some(error) => Err(Refusal { error, stones: Some(position.stones()) }),
+        }
+    }
+
+    #[inline]
+    fn start(&self, rules: Rules) -> Result<Position, Error> {
+        if self.board.is_empty() && !self.has_loose_setup() { Ok(Position::new(rules)) } else { self.set_up(rules) }
+    }
+
+    fn set_up(&self, rules: Rules) -> Result<Position, Error> {
+        let [a, b] = [Player::A, Player::B].map(|player| {
+            let drawn = rules.cells().zip(&self.board).filter(|&(_, &mark)| mark == player.mark());
+            drawn.map(|(cell, _)| cell).chain(self.setup[player.index()].iter().copied()).collect::<Vec<_>>()
+        });
+        if self.has_loose_setup() { Position::setup(rules, &a, &b, self.turn) } else { Position::diagram(rules, &a, &b) }
+    }
+
+    #[inline]
+    fn has_loose_setup(&self) -> bool {
+        self.turn.is_some() || !self.setup[0].is_empty() || !self.setup[1].is_empty()
+    }
+
+    /// The board of a sound record that is a diagram and no more.
+    #[inline]
+    pub(crate) fn bare_diagram(&self) -> Option<&[u8]> {
+        let bare = self.error.is_none() && self.moves.is_empty() && self.setup.iter().all(Vec::is_empty);
+        (bare && !self.board.is_empty()).then_some(&self.board)
+    }
+
+    /// Empties the record for the next one, keeping its buffers.
+    #[inline]
+    pub(crate) fn reset(&mut self, rules: Rules) {
+        self.rules = rules;
+        self.id.clear();
+        self.board.clear();
+        self.setup.iter_mut().for_each(Vec::clear);
+        self.moves.clear();
+        (self.turn, self.recorded, self.error) = (None, None, None);
+    }
+
+    /// Keeps the first fault.
+    #[inline]
+    pub(crate) fn note(&mut self, read: Result<(), Error>) {
+        if let Err(error) = read {
+            self.error.get_or_insert(error);
+        }
+    }
+
+    /// Says that `error` is about the move after the last one read.
+    #[cold]
+    pub(crate) fn at_next_move(&self, error: Error) -> Error {
+        error.within(format_args!("move {}", self.moves.len() + 1))
+    }
+}

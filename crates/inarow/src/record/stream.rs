@@ -1,0 +1,216 @@
+//! From chunks to records: keeps what a format needs between chunks, and joins divided records.
+
+use super::input::{Chunk, Source};
+use super::{Format, RECORD_LIMIT, ReadOptions, Record, lines};
+use crate::{Error, Rules};
+use std::sync::Arc;
+
+/// All that earlier text tells the reader. It seldom changes, so a chunk can be read ahead of its
+/// turn from a guess of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Context {
+    pub(super) format: Option<Format>,
+    pub(super) preamble: Preamble,
+    /// The number of records that a count line promised.
+    pub(super) declared: Option<u64>,
+    pub(super) list: List,
+    /// The rest of a record that was refused is being passed over.
+    pub(super) skipping: bool,
+}
+
+/// What may still come before the first record.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Preamble {
+    Title,
+    Count,
+    #[default]
+    Over,
+}
+
+/// Whether the records are the items of one JSON list.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum List {
+    #[default]
+    Outside,
+    Open,
+    /// Open, and a fault was reported that may have swallowed the closing bracket.
+    Damaged,
+}
+
+impl Context {
+    pub(crate) fn new(format: Option<Format>, is_file: bool) -> Context {
+        Context { format, preamble: if is_file { Preamble::Title } else { Preamble::Over }, ..Context::default() }
+    }
+
+    /// Where the last whole record of `text` probably ends. A wrong guess only costs time.
+    pub(super) fn likely_end(&self, text: &[u8], options: &ReadOptions) -> usize {
+        lines::likely_end(text, &options.rules())
+    }
+}
+
+/// A place in the text at hand.
+pub(super) struct Cursor<'a> {
+    pub text: &'a [u8],
+    pub at: usize,
+    /// Whether the source ends with this text.
+    pub last: bool,
+    pub context: &'a mut Context,
+    pub options: &'a ReadOptions,
+    pub source: Option<&'a Source>,
+}
+
+/// The text at hand ends before the next record does.
+pub(super) struct Starved;
+
+impl<'a> Cursor<'a> {
+    /// The line at `at` without its end, and where the next starts; `None` at the end of the source.
+    #[inline]
+    pub fn line_at(&self, at: usize) -> Result<Option<(&'a [u8], usize)>, Starved> {
+        let rest = &self.text[at..];
+        match memchr::memchr(b'\n', rest) {
+            Some(end) => Ok(Some((&rest[..end], at + end + 1))),
+            None if self.last => Ok((!rest.is_empty()).then_some((rest, self.text.len()))),
+            None => Err(Starved),
+        }
+    }
+
+    /// Moves on to the next line, even one that is yet to come.
+    pub fn skip_line(&mut self) {
+        let end = memchr::memchr(b'\n', &self.text[self.at..]);
+        self.context.skipping = end.is_none();
+        self.at = end.map_or(self.text.len(), |end| self.at + end + 1);
+    }
+
+    /// Reads the next record, or stops at its start.
+    #[inline]
+    fn read(&mut self, record: &mut Record) -> Result<(), Starved> {
+        lines::read(self, record)
+    }
+}
+
+/// The records of one source.
+pub struct Stream {
+    options: ReadOptions,
+    rules: Rules,
+    context: Context,
+    source: Option<Arc<Source>>,
+    text: Vec<u8>,
+    at: usize,
+    last: bool,
+    damage: Option<Error>,
+    /// A line number, and an offset in that line.
+    counted: (u64, usize),
+    /// How long the unread text must be before it is worth another try.
+    retry_at: usize,
+    records: u64,
+}
+
+impl Stream {
+    pub fn new(context: Context, options: ReadOptions) -> Stream {
+        let (rules, text) = (options.rules(), Vec::new());
+        Stream { options, rules, context, source: None, text, at: 0, last: false, damage: None, counted: (1, 0), retry_at: 0, records: 0 }
+    }
+
+    pub(super) fn of_text(text: &[u8], last: bool, context: Context, options: ReadOptions) -> Stream {
+        Stream { text: text.into(), last, ..Stream::new(context, options) }
+    }
+
+    /// Takes the next chunk, once [`Stream::next`] has run dry.
+    pub fn load(&mut self, chunk: Chunk) {
+        if let Some(context) = chunk.start {
+            *self = Stream::new(context, self.options);
+        }
+        if self.at == self.text.len() {
+            (self.text, self.counted) = (chunk.text, (chunk.first_line, 0));
+        } else {
+            self.counted = (self.line_of(self.at), 0);
+            self.text.drain(..self.at);
+            self.text.extend_from_slice(&chunk.text);
+        }
+        (self.at, self.last, self.damage, self.source) = (0, chunk.last, chunk.damage, Some(chunk.source));
+    }
+
+    /// Reads the next record into `record`, all but its source and line; false if there is none yet.
+    #[inline]
+    pub fn next(&mut self, record: &mut Record) -> bool {
+        if self.text.len() - self.at < self.retry_at && !self.last {
+            return false;
+        }
+        record.reset(self.rules);
+        let (text, source) = (&self.text[..], self.source.as_deref());
+        // The record at the end of a damaged source is cut off, however whole it looks.
+        let last = self.last && self.damage.is_none();
+        let mut cursor = Cursor { text, at: self.at, last, context: &mut self.context, options: &self.options, source };
+        let starved = cursor.read(record).is_err();
+        let too_long = if starved { text.len() - cursor.at } else { cursor.at.saturating_sub(record.offset) } > RECORD_LIMIT;
+        if too_long {
+            if starved {
+                record.offset = cursor.at;
+                cursor.skip_line();
+            }
+            record.error = Some(super::too_large());
+        }
+        (self.at, self.retry_at) = (cursor.at, 0);
+        if starved && !too_long && !self.run_dry(record) {
+            return false;
+        }
+        record.index = self.records;
+        self.records += 1;
+        true
+    }
+
+    /// Waits for more text, or at the end makes a record of what the source still owes.
+    #[cold]
+    fn run_dry(&mut self, record: &mut Record) -> bool {
+        let unread = self.text.len() - self.at;
+        if !self.last {
+            // Doubling keeps the work on a long record linear.
+            self.retry_at = if unread < 64 << 10 { 0 } else { (2 * unread).min(RECORD_LIMIT + 1) };
+            return false;
+        }
+        record.reset(self.rules);
+        (record.offset, self.at) = (self.at.min(self.text.len().saturating_sub(1)), self.text.len());
+        let context = std::mem::take(&mut self.context);
+        let miscount = context.declared.filter(|&declared| declared != self.records).map(|declared| {
+            Error::syntax(format!("the count line promises {declared} boards, but there are {}", self.records))
+        });
+        let unclosed = (context.list == List::Open).then(|| Error::syntax("the list of games is cut off: it is never closed"));
+        record.error = self.damage.take().or(miscount).or(unclosed);
+        record.error.is_some()
+    }
+
+    /// The line of the record just read.
+    pub fn line(&mut self, record: &Record) -> u64 {
+        self.line_of(record.offset)
+    }
+
+    fn line_of(&mut self, offset: usize) -> u64 {
+        let (line, from) = self.counted;
+        let breaks = memchr::memchr_iter(b'\n', &self.text[from.min(offset)..from.max(offset)]).count() as u64;
+        self.counted = (if offset >= from { line + breaks } else { line - breaks }, offset);
+        self.counted.0
+    }
+
+    pub fn source(&self) -> Option<&Arc<Source>> {
+        self.source.as_ref()
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// How many records were read.
+    pub fn records(&self) -> u64 {
+        self.records
+    }
+
+    /// Whether reading on from here is the same as starting afresh from `guess`.
+    pub fn is_at(&self, guess: &Context) -> bool {
+        self.at == self.text.len() && self.context == *guess
+    }
+
+    /// Continues as `ahead`, which read the next chunk from a right guess.
+    pub fn adopt(&mut self, ahead: Stream) {
+        *self = Stream { records: self.records + ahead.records, ..ahead };
+    }
+}

@@ -56,7 +56,9 @@ impl InputArgs {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.or_else(|| std::thread::available_parallelism().ok()).map_or(1, |threads| threads.get().min(256))
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, |threads| threads.get().min(256))
     }
 
     /// Whether several paths were named, so that results must say which file they are from.
@@ -66,15 +68,19 @@ impl InputArgs {
 
     /// Whether the result for `record` must say which file it is from.
     pub fn names_file(&self, record: &Record) -> bool {
-        self.several() || self.paths.first().is_some_and(|path| path.display().to_string() != record.source())
+        self.several()
+            || self.paths.first().is_some_and(|path| path.display().to_string() != record.source())
     }
 
     pub fn reads_stdin(&self) -> bool {
-        self.moves.is_none() && (self.paths.is_empty() || self.paths.iter().any(|path| path.as_os_str() == "-"))
+        self.moves.is_none()
+            && (self.paths.is_empty() || self.paths.iter().any(|path| path.as_os_str() == "-"))
     }
 
     pub fn open(&self) -> Inputs {
-        let path = |path: &PathBuf| if path.as_os_str() == "-" { Input::Stdin } else { Input::Path(path.clone()) };
+        let path = |path: &PathBuf| {
+            if path.as_os_str() == "-" { Input::Stdin } else { Input::Path(path.clone()) }
+        };
         let inputs = match (&self.moves, &self.paths[..]) {
             (Some(moves), _) => vec![Input::Moves(moves.clone())],
             (None, []) => {
@@ -89,7 +95,10 @@ impl InputArgs {
     }
 
     /// Visits the records one after another, and returns the worst status.
-    pub fn each_record(&self, mut visit: impl FnMut(Record) -> anyhow::Result<Status>) -> anyhow::Result<Status> {
+    pub fn each_record(
+        &self,
+        mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
+    ) -> anyhow::Result<Status> {
         let mut reader = Reader::of(self.open(), self.options());
         let (mut status, mut any) = (Status::Done, false);
         for record in &mut reader {

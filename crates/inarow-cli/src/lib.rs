@@ -34,8 +34,12 @@ enum Command {
     Track(track::Args),
     Show(show::Args),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  inarow completions bash > ~/.local/share/bash-completion/completions/inarow")]
-    Completions { shell: clap_complete::Shell },
+    #[command(
+        after_help = "Example:\n  inarow completions bash > ~/.local/share/bash-completion/completions/inarow"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command that could run has ended. The value is the exit code.
@@ -65,7 +69,13 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
     };
     match ran.and_then(|status| Ok(io::stdout().flush().map(|()| status)?)) {
         Ok(status) => status as u8,
-        Err(error) if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) => 0,
+        Err(error)
+            if error
+                .downcast_ref::<io::Error>()
+                .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) =>
+        {
+            0
+        }
         Err(error) => {
             report::say(format_args!("{error:#}"));
             Status::Unreadable as u8

@@ -36,7 +36,9 @@ pub fn unreadable(error: &io::Error) -> Status {
 /// Says at the end what was passed over, so that no input vanishes silently.
 pub fn leftovers(skipped: u64, any_records: bool) {
     match skipped {
-        0 if !any_records => say("the input holds no games"),
+        0 if !any_records => say(
+            "the input holds no games (a first line with no cell or bracket is read as a title)",
+        ),
         0 => {}
         1 => say("skipped 1 file that holds no games"),
         _ => say(format_args!("skipped {skipped} files that hold no games")),
@@ -66,5 +68,7 @@ pub fn wants_colour() -> bool {
 /// A bar on standard error, which stays hidden unless that is a terminal.
 pub fn progress_bar(template: &str) -> ProgressBar {
     let bar = ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(8));
-    bar.with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()))
+    bar.with_style(
+        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
+    )
 }

@@ -5,7 +5,9 @@
 
 use crate::input::InputArgs;
 use crate::{Status, report};
-use inarow::internal::{Chunk, Context, Inputs, Object, Piece, Progress, Source, Stream, printable};
+use inarow::internal::{
+    Chunk, Context, Inputs, Object, Piece, Progress, Source, Stream, printable,
+};
 use inarow::{ReadOptions, Record};
 use indicatif::ProgressBar;
 use std::io::{self, Write};
@@ -41,7 +43,11 @@ pub struct Page {
 impl Page {
     fn start(&mut self, source: &Arc<Source>, several: bool) {
         self.clear();
-        self.prefix = if several || source.found { format!("{}: ", printable(&source.name)).into() } else { Vec::new() };
+        self.prefix = if several || source.found {
+            format!("{}: ", printable(&source.name)).into()
+        } else {
+            Vec::new()
+        };
         self.source = Some(Arc::clone(source));
     }
 
@@ -65,13 +71,24 @@ impl Page {
         self.out.push(b'\n');
     }
 
+    /// Writes the first `length` bytes of `text`. A copy of fixed size needs no call and no branch.
+    #[inline]
+    pub fn short<const N: usize>(&mut self, text: &[u8; N], length: usize) {
+        self.out.extend_from_slice(text);
+        self.out.truncate(self.out.len() - N + length);
+    }
+
     pub fn has_prefix(&self) -> bool {
         !self.prefix.is_empty()
     }
 
     /// Starts the JSON object of a record that was judged as a game of `rules`.
     pub fn object(&mut self, record: &Record, rules: inarow::Rules) -> Object<'_> {
-        let game = self.game.take().filter(|(known, _)| *known == rules).unwrap_or_else(|| (rules, format!("\"{rules}\"")));
+        let game = self
+            .game
+            .take()
+            .filter(|(known, _)| *known == rules)
+            .unwrap_or_else(|| (rules, format!("\"{rules}\"")));
         let mut object = Object::new(&mut self.out);
         object.field("source", self.source.as_ref().map(|source| &source.name));
         self.indices.push((object.key("index").len(), record.index()));
@@ -109,7 +126,9 @@ impl<T> Desk<T> {
         }
         let source = page.source.as_ref().map_or("", |source| &source.name);
         let place = |line, index| report::place(source, line, base + index);
-        let lines = page.messages.iter().map(|(line, index, text)| report::line(format_args!("{}: {text}", place(*line, *index))));
+        let lines = page.messages.iter().map(|(line, index, text)| {
+            report::line(format_args!("{}: {text}", place(*line, *index)))
+        });
         let messages: String = lines.collect();
         if !messages.is_empty() {
             self.status = self.status.max(Status::Invalid);
@@ -121,7 +140,8 @@ impl<T> Desk<T> {
             let _ = io::stderr().write_all(messages.as_bytes());
             io::Result::Ok(())
         };
-        let disturbs = !messages.is_empty() || !page.out.is_empty() && io::IsTerminal::is_terminal(&io::stdout());
+        let disturbs = !messages.is_empty()
+            || !page.out.is_empty() && io::IsTerminal::is_terminal(&io::stdout());
         if disturbs && self.bar.length().is_some() { self.bar.suspend(write) } else { write() }?;
         page.clear();
         Ok(())
@@ -203,16 +223,27 @@ impl<J: Job> Scan<'_, J> {
                 (piece, *next - 1)
             };
             let ahead = match &piece {
-                Piece::Chunk(chunk) if self.parallel => self.read_ahead(chunk, &mut record, &mut page),
+                Piece::Chunk(chunk) if self.parallel => {
+                    self.read_ahead(chunk, &mut record, &mut page)
+                }
                 _ => None,
             };
             let waiting = |desk: &mut Desk<_>| desk.turn != ticket && desk.failure.is_none();
-            let mut desk = self.turn_passed.wait_while(lock(&self.desk), waiting).unwrap_or_else(PoisonError::into_inner);
+            let mut desk = self
+                .turn_passed
+                .wait_while(lock(&self.desk), waiting)
+                .unwrap_or_else(PoisonError::into_inner);
             match piece {
                 _ if desk.failure.is_some() => return,
-                Piece::Chunk(chunk) => desk.failure = self.take_turn(&mut desk, chunk, ahead, &mut record, &mut page).err(),
+                Piece::Chunk(chunk) => {
+                    desk.failure =
+                        self.take_turn(&mut desk, chunk, ahead, &mut record, &mut page).err()
+                }
                 Piece::Skipped => desk.skipped += 1,
-                Piece::Unreadable(error) => (desk.status, desk.any) = (desk.bar.suspend(|| report::unreadable(&error)), true),
+                Piece::Unreadable(error) => {
+                    (desk.status, desk.any) =
+                        (desk.bar.suspend(|| report::unreadable(&error)), true)
+                }
             }
             let total = self.progress.total.load(Relaxed);
             if !desk.bar.is_hidden() && total > 0 && desk.bar.elapsed().as_millis() > 200 {
@@ -227,7 +258,12 @@ impl<J: Job> Scan<'_, J> {
         }
     }
 
-    fn read_ahead(&self, chunk: &Chunk, record: &mut Record, page: &mut Page) -> Option<Ahead<J::Tally>> {
+    fn read_ahead(
+        &self,
+        chunk: &Chunk,
+        record: &mut Record,
+        page: &mut Page,
+    ) -> Option<Ahead<J::Tally>> {
         // The end of a source is checked against the count of all its records.
         if chunk.last && chunk.start.is_none() {
             return None;
@@ -241,7 +277,13 @@ impl<J: Job> Scan<'_, J> {
     }
 
     /// Visits records until the stream runs dry (true) or the page is full.
-    fn fill(&self, stream: &mut Stream, record: &mut Record, page: &mut Page, tally: &mut J::Tally) -> bool {
+    fn fill(
+        &self,
+        stream: &mut Stream,
+        record: &mut Record,
+        page: &mut Page,
+        tally: &mut J::Tally,
+    ) -> bool {
         while page.held() < MOST_HELD {
             if !stream.next(record) {
                 return true;
@@ -251,11 +293,24 @@ impl<J: Job> Scan<'_, J> {
         false
     }
 
-    fn take_turn(&self, desk: &mut Desk<J::Tally>, chunk: Chunk, ahead: Option<Ahead<J::Tally>>, record: &mut Record, page: &mut Page) -> io::Result<()> {
-        match ahead.filter(|ahead| ahead.guess.as_ref().is_none_or(|guess| desk.stream.is_at(guess))) {
+    fn take_turn(
+        &self,
+        desk: &mut Desk<J::Tally>,
+        chunk: Chunk,
+        ahead: Option<Ahead<J::Tally>>,
+        record: &mut Record,
+        page: &mut Page,
+    ) -> io::Result<()> {
+        match ahead
+            .filter(|ahead| ahead.guess.as_ref().is_none_or(|guess| desk.stream.is_at(guess)))
+        {
             Some(Ahead { guess, stream, tally }) => {
                 let base = if guess.is_some() { desk.stream.records() } else { 0 };
-                if guess.is_some() { desk.stream.adopt(stream) } else { desk.stream = stream }
+                if guess.is_some() {
+                    desk.stream.adopt(stream)
+                } else {
+                    desk.stream = stream
+                }
                 J::merge(&mut desk.tally, tally, base);
                 desk.write(page, base)?;
             }

@@ -78,7 +78,10 @@ impl Cell {
     #[inline]
     pub(crate) fn step(self, direction: usize, steps: i32) -> Cell {
         let (down, right) = DIRECTIONS[direction];
-        Cell::new(self.row.wrapping_add_signed(down * steps), self.col.wrapping_add_signed(right * steps))
+        Cell::new(
+            self.row.wrapping_add_signed(down * steps),
+            self.col.wrapping_add_signed(right * steps),
+        )
     }
 }
 

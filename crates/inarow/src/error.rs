@@ -79,6 +79,12 @@ impl Error {
         self
     }
 
+    /// Says that the fault is in the move after `played` moves.
+    #[cold]
+    pub(crate) fn at_move(self, played: usize) -> Error {
+        self.within(format_args!("move {}", played + 1))
+    }
+
     /// What kind of fault this is.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

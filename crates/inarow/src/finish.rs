@@ -21,11 +21,18 @@ const MOST_CELLS: u64 = 64 << 20;
 /// assert_eq!(finish(Rules::default(), &["X.X", ".X.", "..."], Player::B, 2)?, None);
 /// # Ok::<(), inarow::Error>(())
 /// ```
-pub fn finish(rules: Rules, rows: &[&str], player: Player, stones: u64) -> Result<Option<Vec<String>>, Error> {
+pub fn finish(
+    rules: Rules,
+    rows: &[&str],
+    player: Player,
+    stones: u64,
+) -> Result<Option<Vec<String>>, Error> {
     let finisher = Finisher::new(rules, player, stones)?;
-    let mut board = crate::record::diagram::from_rows(&rules, rows.iter().map(|row| row.as_bytes()))?;
+    let mut board =
+        crate::record::diagram::from_rows(&rules, rows.iter().map(|row| row.as_bytes()))?;
     let found = finisher.complete(&mut board);
-    let rows = board.chunks(rules.cols() as usize).map(|row| String::from_utf8_lossy(row).into_owned());
+    let rows =
+        board.chunks(rules.cols() as usize).map(|row| String::from_utf8_lossy(row).into_owned());
     Ok(found.then(|| rows.collect()))
 }
 
@@ -42,13 +49,16 @@ pub struct Finisher {
 impl Finisher {
     pub fn new(rules: Rules, player: Player, stones: u64) -> Result<Finisher, Error> {
         if !rules.is_k_or_more() {
-            return Err(Error::limit(format!("finish needs a \"K or more\" rule, and {rules} is not one")));
+            return Err(Error::limit(format!(
+                "finish needs a \"K or more\" rule, and {rules} is not one"
+            )));
         } else if rules.area() > MOST_CELLS {
             return Err(Error::limit(format!("finish takes boards of at most {MOST_CELLS} cells")));
         }
         let windows = (rules.area() <= 64).then(|| {
             let mask = |cells: &[usize]| cells.iter().fold(0, |mask, cell| mask | 1 << cell);
-            let windows = |line: Vec<usize>| line.windows(rules.k() as usize).map(mask).collect::<Vec<u64>>();
+            let windows =
+                |line: Vec<usize>| line.windows(rules.k() as usize).map(mask).collect::<Vec<u64>>();
             whole_lines(rules).flat_map(windows).collect()
         });
         Ok(Finisher { rules, mark: player.mark(), stones, windows })
@@ -56,6 +66,19 @@ impl Finisher {
 
     pub fn rules(&self) -> Rules {
         self.rules
+    }
+
+    /// The number of a record that is a tic-tac-toe diagram, from 0 to 3⁹ − 1.
+    #[inline]
+    pub fn classic_number(record: &Record) -> Option<usize> {
+        let board: &[u8; 9] =
+            record.bare_diagram().filter(|_| record.rules() == Rules::CLASSIC)?.try_into().ok()?;
+        // Bit 6 sets `.` apart, and bit 4 tells `X` from `O`.
+        Some(
+            board
+                .iter()
+                .fold(0, |number, &mark| 3 * number + usize::from((mark >> 6) + (mark >> 4 & 1))),
+        )
     }
 
     /// Fills `board` with the stones of a record, whose diagram need not be reachable.
@@ -88,7 +111,11 @@ impl Finisher {
     /// Says what is wrong with someone's answer: `None` for NO, or the board after YES.
     pub fn check(&self, board: &[u8], answer: Option<&[u8]>) -> Result<(), String> {
         let Some(answer) = answer else {
-            return if self.complete(&mut board.to_vec()) { Err("the answer is YES, not NO".into()) } else { Ok(()) };
+            return if self.complete(&mut board.to_vec()) {
+                Err("the answer is YES, not NO".into())
+            } else {
+                Ok(())
+            };
         };
         let mark = char::from(self.mark);
         let mut added = 0;
@@ -100,7 +127,10 @@ impl Finisher {
             added += u64::from(before != after);
         }
         if added != self.stones {
-            Err(format!("exactly {} new {mark} marks are needed, but the board has {added}", self.stones))
+            Err(format!(
+                "exactly {} new {mark} marks are needed, but the board has {added}",
+                self.stones
+            ))
         } else if !(Finisher { stones: 0, ..self.clone() }).complete(&mut answer.to_vec()) {
             Err(format!("{mark} has no line on the board given"))
         } else {
@@ -120,10 +150,15 @@ impl Finisher {
         }
         let mut best = None;
         for batch in windows.chunks(64) {
-            let open = batch.iter().rev().fold(0, |open, window| open << 1 | u64::from(window & !(own | empty) == 0));
+            let open = batch
+                .iter()
+                .rev()
+                .fold(0, |open, window| open << 1 | u64::from(window & !(own | empty) == 0));
             for index in crate::bits::ones(open) {
                 let needed = batch[index as usize] & empty;
-                let Some(spare) = self.stones.checked_sub(needed.count_ones().into()) else { continue };
+                let Some(spare) = self.stones.checked_sub(needed.count_ones().into()) else {
+                    continue;
+                };
                 let unused = (0..spare).fold(empty ^ needed, |rest, _| rest & (rest - 1));
                 let choice = empty ^ unused;
                 // Of two sets of one size, the first holds the lowest cell in which they differ.
@@ -164,7 +199,10 @@ impl Finisher {
                     let needed = &gaps[first_gap..];
                     if end + 1 >= k && needed.len() <= stones {
                         let (prefix, later) = first_choice(needed, stones);
-                        if best.as_ref().is_none_or(|best| (Reverse(prefix), later) < (best.0, &best.1[..])) {
+                        if best
+                            .as_ref()
+                            .is_none_or(|best| (Reverse(prefix), later) < (best.0, &best.1[..]))
+                        {
                             best = Some((Reverse(prefix), later.to_vec()));
                         }
                     }

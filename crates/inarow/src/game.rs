@@ -36,7 +36,11 @@ impl Game {
         self.record(mv.into(), Position::play)
     }
 
-    pub(crate) fn record(&mut self, mv: Move, play: fn(&mut Position, Move) -> Result<(), Error>) -> Result<(), Error> {
+    pub(crate) fn record(
+        &mut self,
+        mv: Move,
+        play: fn(&mut Position, Move) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let before = self.position.state;
         play(&mut self.position, mv)?;
         self.moves.push(mv);

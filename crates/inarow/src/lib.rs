@@ -60,6 +60,6 @@ pub mod internal {
     pub use crate::record::answers::Answers;
     pub use crate::record::input::{Chunk, Input, Inputs, Piece, Progress, Source};
     pub use crate::record::stream::{Context, Stream};
-    pub use crate::record::{Refusal, decode::utf8_reader, RECORD_LIMIT};
+    pub use crate::record::{RECORD_LIMIT, Refusal, decode::utf8_reader};
     pub use crate::track::Tracker;
 }

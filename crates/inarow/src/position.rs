@@ -46,7 +46,13 @@ impl Position {
     #[inline]
     pub(crate) fn empty(rules: Rules, grid: Grid) -> Position {
         let turn = Turn::first(&rules);
-        let state = State { stones: 0, turn, outcome: Outcome::Pending, reason: None, decider: Cell::default() };
+        let state = State {
+            stones: 0,
+            turn,
+            outcome: Outcome::Pending,
+            reason: None,
+            decider: Cell::default(),
+        };
         Position { rules, grid, state }
     }
 
@@ -66,13 +72,19 @@ impl Position {
     }
 
     /// Plays recorded moves up to the first illegal one, whose number the error gives.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn replay(&mut self, moves: &[Move]) -> Result<(), Error> {
-        with_store!(&mut self.grid, mut store => {
-            moves.iter().enumerate().try_for_each(|(index, &mv)| {
-                self.state.play(store, &self.rules, mv).map_err(|error| error.within(format_args!("move {}", index + 1)))
-            })
-        })
+        match &mut self.grid {
+            // The same code with the rules as constants, for the game that comes by the million.
+            Grid::Tiny(store) if self.rules == Rules::CLASSIC => {
+                self.state.replay(store, &Rules::CLASSIC, moves)
+            }
+            _ => self.replay_any(moves),
+        }
+    }
+
+    fn replay_any(&mut self, moves: &[Move]) -> Result<(), Error> {
+        with_store!(&mut self.grid, mut store => self.state.replay(store, &self.rules, moves))
     }
 
     /// Takes back `mv`, the last move, which was played in the state `before`.
@@ -144,7 +156,8 @@ impl Position {
     /// The cells of the winning line in row-major order, if a line decided the game. Of several
     /// lines made at once, it is the first of row, column, falling and rising diagonal.
     pub fn winning_line(&self) -> Option<Vec<Cell>> {
-        let (Outcome::Win(winner), Some(Reason::Line)) = (self.state.outcome, self.state.reason) else {
+        let (Outcome::Win(winner), Some(Reason::Line)) = (self.state.outcome, self.state.reason)
+        else {
             return None;
         };
         let run = with_store!(&self.grid, store => referee::winning_run(store, &self.rules, self.state.decider, winner));
@@ -162,6 +175,25 @@ impl Position {
 }
 
 impl State {
+    #[inline(always)]
+    fn replay(
+        &mut self,
+        store: &mut impl Store,
+        rules: &Rules,
+        moves: &[Move],
+    ) -> Result<(), Error> {
+        // A local copy can stay in registers.
+        let mut state = *self;
+        for (index, &mv) in moves.iter().enumerate() {
+            if let Err(error) = state.play(store, rules, mv) {
+                *self = state;
+                return Err(error.at_move(index));
+            }
+        }
+        *self = state;
+        Ok(())
+    }
+
     #[inline(always)]
     fn play(&mut self, store: &mut impl Store, rules: &Rules, mv: Move) -> Result<(), Error> {
         let player = self.turn.player;
@@ -183,7 +215,8 @@ impl State {
         if pending {
             if let Some(reason) = referee::decides(store, rules, cell, player) {
                 let winner = if reason == Reason::Line { player } else { player.other() };
-                (self.outcome, self.reason, self.decider) = (Outcome::Win(winner), Some(reason), cell);
+                (self.outcome, self.reason, self.decider) =
+                    (Outcome::Win(winner), Some(reason), cell);
             } else if u64::from(self.stones) == rules.area() {
                 (self.outcome, self.reason) = (Outcome::Draw, Some(Reason::Full));
             }
@@ -201,7 +234,9 @@ impl State {
         };
         let end = match (self.outcome, self.reason) {
             (Outcome::Win(winner), Some(Reason::Line)) => format!("{winner} has won"),
-            (Outcome::Win(winner), Some(foul)) => format!("{} lost by a foul ({foul})", winner.other()),
+            (Outcome::Win(winner), Some(foul)) => {
+                format!("{} lost by a foul ({foul})", winner.other())
+            }
             _ => "the board is full".into(),
         };
         Error::new(ErrorKind::AfterEnd, format!("{mv} comes after the end: {end}"))

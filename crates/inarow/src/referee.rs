@@ -37,29 +37,46 @@ impl Run {
 
 /// How a stone of `player` on the empty `cell` would decide the game, if it would.
 #[inline(always)]
-pub(crate) fn decides(store: &impl Store, rules: &Rules, cell: Cell, player: Player) -> Option<Reason> {
-    (store.may_reach_k(rules, cell, player) && makes_line(store, rules, cell, player)).then_some(Reason::Line)
+pub(crate) fn decides(
+    store: &impl Store,
+    rules: &Rules,
+    cell: Cell,
+    player: Player,
+) -> Option<Reason> {
+    (store.may_reach_k(rules, cell, player) && makes_line(store, rules, cell, player))
+        .then_some(Reason::Line)
 }
 
-#[inline]
+#[inline(always)]
 fn makes_line<S: Store>(store: &S, rules: &Rules, cell: Cell, player: Player) -> bool {
     if S::FILTER_IS_EXACT && rules.is_k_or_more() {
         return true;
     }
     (0..4).any(|direction| {
-        Run::through(cell, direction, store.reach(rules, cell, direction, player)).wins(store, rules, player)
+        Run::through(cell, direction, store.reach(rules, cell, direction, player))
+            .wins(store, rules, player)
     })
 }
 
 /// The first winning run through `player`'s stone on `cell`.
-pub(crate) fn winning_run(store: &impl Store, rules: &Rules, cell: Cell, player: Player) -> Option<Run> {
+pub(crate) fn winning_run(
+    store: &impl Store,
+    rules: &Rules,
+    cell: Cell,
+    player: Player,
+) -> Option<Run> {
     (0..4)
         .map(|direction| Run::through(cell, direction, store.walk(rules, cell, direction, player)))
         .find(|run| run.wins(store, rules, player))
 }
 
 /// Every winning run among `stones`, which are all of `player`'s.
-pub(crate) fn winning_runs(store: &impl Store, rules: &Rules, stones: &[Cell], player: Player) -> Vec<Run> {
+pub(crate) fn winning_runs(
+    store: &impl Store,
+    rules: &Rules,
+    stones: &[Cell],
+    player: Player,
+) -> Vec<Run> {
     let mut runs = Vec::new();
     for &cell in stones {
         for direction in 0..4 {

@@ -38,11 +38,13 @@ pub struct Rules {
 impl Default for Rules {
     /// Tic-tac-toe on 3×3.
     fn default() -> Rules {
-        Rules::named(Variant::TicTacToe)
+        Rules::CLASSIC
     }
 }
 
 impl Rules {
+    pub(crate) const CLASSIC: Rules = Rules::named(Variant::TicTacToe);
+
     /// A named game on its usual board.
     pub(crate) const fn named(variant: Variant) -> Rules {
         let (side, k, per_turn) = (3, 3, 1);
@@ -92,6 +94,7 @@ impl Rules {
     }
 
     #[inline]
+    #[expect(dead_code)]
     pub(crate) fn variant(&self) -> Variant {
         self.variant
     }
@@ -127,7 +130,12 @@ impl Rules {
     /// Whether `player` wins with a whole run of `length` stones. `closed` tells whether the
     /// opponent holds the cells at both of its ends.
     #[inline]
-    pub(crate) fn run_wins(&self, _player: Player, length: u32, _closed: impl FnOnce() -> bool) -> bool {
+    pub(crate) fn run_wins(
+        &self,
+        _player: Player,
+        length: u32,
+        _closed: impl FnOnce() -> bool,
+    ) -> bool {
         length >= self.k
     }
 
@@ -148,7 +156,10 @@ impl Rules {
     #[cold]
     pub(crate) fn off_board(&self, written: impl fmt::Display) -> Error {
         let size = format!("{}×{}", self.rows, self.cols);
-        Error::new(ErrorKind::OffBoard, format!("{written} is off the {size} board{}", self.size_hint()))
+        Error::new(
+            ErrorKind::OffBoard,
+            format!("{written} is off the {size} board{}", self.size_hint()),
+        )
     }
 
     /// Advice for input that does not fit the default board.
@@ -197,12 +208,15 @@ impl FromStr for Rules {
                 [rows, cols, k, p, q] => (rows, cols, k, p, q),
                 _ => return Err(unknown()),
             };
-            let turn = |stones| bounded(stones, u16::MAX.into(), "the stones in a turn").map(|n| n as u16);
+            let turn =
+                |stones| bounded(stones, u16::MAX.into(), "the stones in a turn").map(|n| n as u16);
             let k = bounded(k, MAX_SIDE, "K")?;
             let (per_turn, first_turn) = (turn(per_turn)?, turn(first_turn)?);
-            return Rules { k, per_turn, first_turn, ..Rules::named(Variant::Custom) }.resized(rows, cols);
+            return Rules { k, per_turn, first_turn, ..Rules::named(Variant::Custom) }
+                .resized(rows, cols);
         }
-        let (name, size) = spec.split_once(':').map_or((spec, None), |(name, size)| (name, Some(size)));
+        let (name, size) =
+            spec.split_once(':').map_or((spec, None), |(name, size)| (name, Some(size)));
         let name = name.trim().to_ascii_lowercase().replace('-', "");
         let &(_, variant) = NAMES.iter().find(|(known, _)| *known == name).ok_or_else(unknown)?;
         let rules = Rules::named(variant);

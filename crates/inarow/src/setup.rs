@@ -19,21 +19,29 @@ impl Position {
     /// assert_eq!(position.turn(), Some(Player::B));
     /// # Ok::<(), inarow::Error>(())
     /// ```
-    pub fn setup(rules: Rules, a: &[Cell], b: &[Cell], turn: Option<(Player, u32)>) -> Result<Position, Error> {
+    pub fn setup(
+        rules: Rules,
+        a: &[Cell],
+        b: &[Cell],
+        turn: Option<(Player, u32)>,
+    ) -> Result<Position, Error> {
         let (mut position, _) = Position::place(rules, a, b)?;
         let counted = Turn::from_counts(&rules, a.len() as u64, b.len() as u64);
         position.state.turn = match (turn, counted, position.outcome()) {
             (Some((player, left)), ..) => {
                 let most = rules.stones_per_turn().max(rules.first_turn_stones());
                 if !(1..=most).contains(&left) {
-                    return Err(Error::syntax(format!("`left` is {left}, but must be from 1 to {most}")));
+                    return Err(Error::syntax(format!(
+                        "`left` is {left}, but must be from 1 to {most}"
+                    )));
                 }
                 Turn { player, left: left as u16 }
             }
             (None, Some(turn), _) => turn,
             (None, None, Outcome::Pending) => {
                 let (a, b) = (a.len(), b.len());
-                let message = format!("{a} stones of A and {b} of B do not tell who moves: give `turn`");
+                let message =
+                    format!("{a} stones of A and {b} of B do not tell who moves: give `turn`");
                 return Err(Error::new(ErrorKind::Ambiguous, message));
             }
             (None, None, _) => position.state.turn,
@@ -47,16 +55,22 @@ impl Position {
         let (mut position, lines) = Position::place(rules, a, b)?;
         let counts = format_args!("{} X and {} O", a.len(), b.len());
         let Some(turn) = Turn::from_counts(&rules, a.len() as u64, b.len() as u64) else {
-            return Err(unreachable(format!("no game has {counts}: X moves first, then the sides alternate")));
+            return Err(unreachable(format!(
+                "no game has {counts}: X moves first, then the sides alternate"
+            )));
         };
         if let Outcome::Win(winner) = position.outcome() {
             let (last_player, stones) = last_turn(&rules, turn, position.stones());
             let mark = char::from(winner.mark());
             if last_player != winner {
-                return Err(unreachable(format!("{mark} has a line, but with {counts} the other side moved last")));
+                return Err(unreachable(format!(
+                    "{mark} has a line, but with {counts} the other side moved last"
+                )));
             }
             if !can_break(&lines, rules.k(), stones, &mut 0)? {
-                return Err(unreachable(format!("no last move could have made all of {mark}'s lines")));
+                return Err(unreachable(format!(
+                    "no last move could have made all of {mark}'s lines"
+                )));
             }
         }
         position.state.turn = turn;
@@ -89,7 +103,8 @@ impl Position {
             (true, _) => (Player::B, lines_b),
         };
         if let Some(line) = lines.first() {
-            (state.outcome, state.reason, state.decider) = (Outcome::Win(winner), Some(Reason::Line), line.start);
+            (state.outcome, state.reason, state.decider) =
+                (Outcome::Win(winner), Some(Reason::Line), line.start);
         } else if u64::from(state.stones) == rules.area() {
             (state.outcome, state.reason) = (Outcome::Draw, Some(Reason::Full));
         }
@@ -138,11 +153,18 @@ fn can_break(lines: &[Run], k: u32, stones: u32, work: &mut usize) -> Result<boo
     for steps in (0..k).rev() {
         *work += lines.len() * lines.len().min(64);
         if *work > MOST_WORK {
-            return Err(Error::limit("too many lines to tell whether one turn could have made them all"));
+            return Err(Error::limit(
+                "too many lines to tell whether one turn could have made them all",
+            ));
         }
         let removed = lines[0].cell(steps as i32);
         let pieces = lines.iter().flat_map(|&line| split(line, removed));
-        if can_break(&pieces.filter(|piece| piece.length >= k).collect::<Vec<_>>(), k, stones - 1, work)? {
+        if can_break(
+            &pieces.filter(|piece| piece.length >= k).collect::<Vec<_>>(),
+            k,
+            stones - 1,
+            work,
+        )? {
             return Ok(true);
         }
     }

@@ -9,6 +9,8 @@ use inarow::{Error, Player, Record};
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 /// Say whether O can complete a line with two more marks, and how
 #[derive(clap::Args)]
@@ -41,6 +43,8 @@ pub struct Args {
 struct Question<'a> {
     args: &'a Args,
     usual: Finisher,
+    /// The output for each 3×3 board met so far, padded with zeros: there are only 3⁹ of them.
+    seen: Vec<[AtomicU64; 2]>,
 }
 
 impl Question<'_> {
@@ -61,6 +65,29 @@ impl Job for Question<'_> {
 
     #[inline]
     fn visit(&self, record: &Record, page: &mut Page, board: &mut Vec<u8>, stream: &mut Stream) {
+        let Some(number) =
+            Finisher::classic_number(record).filter(|_| !self.args.json && !page.has_prefix())
+        else {
+            return self.answer(record, page, board, stream);
+        };
+        let [head, tail] = &self.seen[number];
+        let first = head.load(Acquire);
+        if first == 0 {
+            let (start, mut text) = (page.out.len(), [0; 16]);
+            self.answer(record, page, board, stream);
+            text[..page.out.len() - start].copy_from_slice(&page.out[start..]);
+            tail.store((u128::from_le_bytes(text) >> 64) as u64, Relaxed);
+            head.store(u128::from_le_bytes(text) as u64, Release);
+        } else {
+            let text = u128::from(tail.load(Relaxed)) << 64 | u128::from(first);
+            page.short(&text.to_le_bytes(), 16 - text.leading_zeros() as usize / 8);
+        }
+    }
+}
+
+impl Question<'_> {
+    #[inline(never)]
+    fn answer(&self, record: &Record, page: &mut Page, board: &mut Vec<u8>, stream: &mut Stream) {
         let found = self.load(record, board).map(|finisher| finisher.complete(board));
         let rows = board.chunks(record.rules().cols() as usize);
         let result = match &found {
@@ -72,7 +99,9 @@ impl Job for Question<'_> {
             }
         };
         if self.args.json {
-            let rows = (found == Ok(true)).then(|| rows.map(|row| String::from_utf8_lossy(row).into_owned()).collect::<Vec<_>>());
+            let rows = (found == Ok(true)).then(|| {
+                rows.map(|row| String::from_utf8_lossy(row).into_owned()).collect::<Vec<_>>()
+            });
             let error = found.as_ref().err();
             page.object(record, record.rules())
                 .field("result", result)
@@ -90,7 +119,9 @@ impl Job for Question<'_> {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let question = Question { args, usual: Finisher::new(args.input.options().rules(), args.player, args.stones)? };
+    let usual = Finisher::new(args.input.options().rules(), args.player, args.stones)?;
+    let question =
+        Question { args, usual, seen: (0..3u32.pow(9)).map(|_| Default::default()).collect() };
     match &args.check {
         Some(path) => check(&question, path),
         None => Ok(scan(&args.input, &question)?.1),
@@ -100,7 +131,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 fn check(question: &Question, path: &Path) -> anyhow::Result<Status> {
     let unreadable = || format!("cannot read {}", path.display());
     let file: Box<dyn Read> = match path.as_os_str() == "-" {
-        true if question.args.input.reads_stdin() => anyhow::bail!("the problem and the answers cannot both be standard input"),
+        true if question.args.input.reads_stdin() => {
+            anyhow::bail!("the problem and the answers cannot both be standard input")
+        }
         true => Box::new(io::stdin()),
         false => Box::new(std::fs::File::open(path).with_context(unreadable)?),
     };
@@ -114,19 +147,30 @@ fn check(question: &Question, path: &Path) -> anyhow::Result<Status> {
             Err(error) => return Ok(report::invalid(&record, error)),
         };
         if wrong.is_none() {
-            let checked = answers.next_answer(&record.rules()).and_then(|answer| finisher.check(&board, answer.as_deref()));
+            let checked = answers
+                .next_answer(&record.rules())
+                .and_then(|answer| finisher.check(&board, answer.as_deref()));
             wrong = checked.err().map(|why| format!("case {cases}: {why}"));
         }
         Ok(Status::Done)
     })?;
-    anyhow::ensure!(problem == Status::Done && cases > 0, "the problem file is bad, so the answers were not judged");
-    match wrong.or_else(|| answers.expect_end().err().map(|why| format!("after case {cases}: {why}"))) {
+    anyhow::ensure!(
+        problem == Status::Done && cases > 0,
+        "the problem file is bad, so the answers were not judged"
+    );
+    match wrong
+        .or_else(|| answers.expect_end().err().map(|why| format!("after case {cases}: {why}")))
+    {
         Some(why) => {
             report::say(format_args!("wrong answer, {why}"));
             Ok(Status::Invalid)
         }
         None => {
-            writeln!(io::stdout(), "OK: {cases} {} right", if cases == 1 { "answer is" } else { "answers are" })?;
+            writeln!(
+                io::stdout(),
+                "OK: {cases} {} right",
+                if cases == 1 { "answer is" } else { "answers are" }
+            )?;
             Ok(Status::Done)
         }
     }

@@ -3,8 +3,8 @@
 use crate::Status;
 use crate::input::InputArgs;
 use crate::scan::{Job, Page, scan};
-use inarow::internal::{Object, Stream};
-use inarow::{Outcome, Position, Reason, Record};
+use inarow::internal::{Object, Refusal, Stream};
+use inarow::{Outcome, Player, Position, Reason, Record};
 use std::io::{self, Write};
 
 /// Say who won each game: A, B, Draw, Pending or Invalid
@@ -44,7 +44,11 @@ impl Totals {
     }
 
     fn count(&self, wanted: impl Fn(&str, Option<&str>) -> bool) -> u64 {
-        self.counts.iter().filter(|((result, reason), _)| wanted(result, *reason)).map(|(_, count)| count).sum()
+        self.counts
+            .iter()
+            .filter(|((result, reason), _)| wanted(result, *reason))
+            .map(|(_, count)| count)
+            .sum()
     }
 
     fn write_text(&self, out: &mut Vec<u8>) -> io::Result<()> {
@@ -52,8 +56,14 @@ impl Totals {
         let width = games.to_string().len();
         for result in RESULTS {
             let own = self.counts.iter().filter(|((known, _), _)| *known == result);
-            let reasons: Vec<String> = own.filter_map(|((_, reason), count)| Some(format!("{} {count}", (*reason)?))).collect();
-            let reasons = if reasons.is_empty() { String::new() } else { format!("  ({})", reasons.join(", ")) };
+            let reasons: Vec<String> = own
+                .filter_map(|((_, reason), count)| Some(format!("{} {count}", (*reason)?)))
+                .collect();
+            let reasons = if reasons.is_empty() {
+                String::new()
+            } else {
+                format!("  ({})", reasons.join(", "))
+            };
             writeln!(out, "{result:8} {:width$}{reasons}", self.count(|known, _| known == result))?;
         }
         writeln!(out, "{:8} {games}", "Total")
@@ -67,7 +77,8 @@ impl Totals {
             results.field(result, self.count(|known, _| known == result));
         }
         results.end();
-        let names: std::collections::BTreeSet<&str> = self.counts.iter().filter_map(|((_, reason), _)| *reason).collect();
+        let names: std::collections::BTreeSet<&str> =
+            self.counts.iter().filter_map(|((_, reason), _)| *reason).collect();
         let mut reasons = Object::new(summary.key("reasons"));
         for reason in names {
             reasons.field(reason, self.count(|_, known| known == Some(reason)));
@@ -82,7 +93,37 @@ impl Job for Args {
 
     #[inline]
     fn visit(&self, record: &Record, page: &mut Page, totals: &mut Totals, stream: &mut Stream) {
-        let judged = record.judge();
+        match record.judge() {
+            Ok(position) if !self.summary && !self.json && !page.has_prefix() => {
+                let (text, length) = match position.outcome() {
+                    Outcome::Win(Player::A) => (b"A\n      ", 2),
+                    Outcome::Win(Player::B) => (b"B\n      ", 2),
+                    Outcome::Draw => (b"Draw\n   ", 5),
+                    Outcome::Pending => (b"Pending\n", 8),
+                };
+                page.short(text, length);
+            }
+            judged => self.report(judged, record, page, totals, stream),
+        }
+    }
+
+    fn merge(total: &mut Totals, part: Totals, _base: u64) {
+        for (key, games) in part.counts {
+            total.add(key, games);
+        }
+    }
+}
+
+impl Args {
+    #[inline(never)]
+    fn report(
+        &self,
+        judged: Result<Position, Refusal>,
+        record: &Record,
+        page: &mut Page,
+        totals: &mut Totals,
+        stream: &mut Stream,
+    ) {
         let (result, reason) = match &judged {
             Ok(position) => (position.outcome().as_str(), position.reason().map(Reason::as_str)),
             Err(refusal) => {
@@ -106,12 +147,6 @@ impl Job for Args {
             page.line(result.as_bytes());
         }
     }
-
-    fn merge(total: &mut Totals, part: Totals, _base: u64) {
-        for (key, games) in part.counts {
-            total.add(key, games);
-        }
-    }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
@@ -119,7 +154,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     if args.summary {
         totals.counts.sort();
         let mut out = Vec::new();
-        if args.json { totals.write_json(&mut out) } else { totals.write_text(&mut out)? }
+        if args.json {
+            totals.write_json(&mut out)
+        } else {
+            totals.write_text(&mut out)?
+        }
         io::stdout().write_all(&out)?;
     }
     Ok(status)

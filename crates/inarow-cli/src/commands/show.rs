@@ -46,7 +46,11 @@ fn show(args: &Args, record: &Record, out: &mut Vec<u8>) -> io::Result<Status> {
         Ok(game) => game,
         Err(error) => {
             match args.json {
-                true => report::end_invalid(report::object(out, record).field("result", "Invalid"), &["turn", "a", "b", "forbidden"], &error),
+                true => report::end_invalid(
+                    report::object(out, record).field("result", "Invalid"),
+                    &["turn", "a", "b", "forbidden"],
+                    &error,
+                ),
                 false => writeln!(out, "Invalid")?,
             }
             return Ok(report::invalid(record, error));

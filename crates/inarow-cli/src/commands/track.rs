@@ -40,7 +40,12 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         }
         match std::fs::File::open(path) {
             Ok(file) => follow(&mut tracker, file)?,
-            Err(error) => status = report::unreadable(&io::Error::other(format!("cannot read {}: {error}", path.display()))),
+            Err(error) => {
+                status = report::unreadable(&io::Error::other(format!(
+                    "cannot read {}: {error}",
+                    path.display()
+                )))
+            }
         }
     }
     Ok(status)

@@ -82,14 +82,20 @@ impl Grid {
 
     /// The smallest store for this board.
     pub fn compact(rules: &Rules) -> Grid {
-        if !Tiny::fits(rules) && Lines::fits(rules) { Grid::Packed(Packed::new(rules)) } else { Grid::new(rules) }
+        if !Tiny::fits(rules) && Lines::fits(rules) {
+            Grid::Packed(Packed::new(rules))
+        } else {
+            Grid::new(rules)
+        }
     }
 
     /// The stones of `player`, in row-major order.
     pub fn stones(&self, rules: &Rules, player: Player) -> Vec<Cell> {
         match self {
             Grid::Sparse(sparse) => sparse.stones(player),
-            _ => with_store!(self, store => rules.cells().filter(|&cell| store.has(rules, cell, player)).collect()),
+            _ => {
+                with_store!(self, store => rules.cells().filter(|&cell| store.has(rules, cell, player)).collect())
+            }
         }
     }
 }
@@ -100,16 +106,28 @@ macro_rules! with_store {
         match $grid {
             $crate::grid::Grid::Tiny($store) => $body,
             $crate::grid::Grid::Packed($store) => $body,
-            $crate::grid::Grid::Lines(boxed) => { let $store = &**boxed; $body }
-            $crate::grid::Grid::Sparse(boxed) => { let $store = &**boxed; $body }
+            $crate::grid::Grid::Lines(boxed) => {
+                let $store = &**boxed;
+                $body
+            }
+            $crate::grid::Grid::Sparse(boxed) => {
+                let $store = &**boxed;
+                $body
+            }
         }
     };
     ($grid:expr, mut $store:ident => $body:expr) => {
         match $grid {
             $crate::grid::Grid::Tiny($store) => $body,
             $crate::grid::Grid::Packed($store) => $body,
-            $crate::grid::Grid::Lines(boxed) => { let $store = &mut **boxed; $body }
-            $crate::grid::Grid::Sparse(boxed) => { let $store = &mut **boxed; $body }
+            $crate::grid::Grid::Lines(boxed) => {
+                let $store = &mut **boxed;
+                $body
+            }
+            $crate::grid::Grid::Sparse(boxed) => {
+                let $store = &mut **boxed;
+                $body
+            }
         }
     };
 }

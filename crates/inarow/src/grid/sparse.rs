@@ -22,7 +22,8 @@ impl Sparse {
         let mut stones = Vec::new();
         for (tile, words) in &self.tiles {
             let bits = crate::bits::ones(words[player.index()]);
-            stones.extend(bits.map(|bit| Cell::new(tile.row * 8 + bit / 8, tile.col * 8 + bit % 8)));
+            stones
+                .extend(bits.map(|bit| Cell::new(tile.row * 8 + bit / 8, tile.col * 8 + bit % 8)));
         }
         stones.sort_unstable();
         stones

@@ -37,7 +37,7 @@ impl Store for Tiny {
         self.0[player.index()] &= !Tiny::bit(rules, cell);
     }
 
-    #[inline]
+    #[inline(always)]
     fn may_reach_k(&self, rules: &Rules, cell: Cell, player: Player) -> bool {
         let stones = self.0[player.index()] | Tiny::bit(rules, cell);
         let shifts = [1, rules.cols(), rules.cols() + 1, rules.cols() + 2];

@@ -80,13 +80,19 @@ impl<'a> Scanner<'a> {
         match first {
             _ if depth == MAX_DEPTH => Err(Fault::TooDeep),
             b'{' => self.members(depth, |_, _| {}),
-            _ => self.sequence(if first == b'[' { b']' } else { b')' }, |this| this.nested(depth + 1).map(drop)),
+            _ => self.sequence(if first == b'[' { b']' } else { b')' }, |this| {
+                this.nested(depth + 1).map(drop)
+            }),
         }
     }
 
     /// Scans the object that starts here, and hands over each key and value.
     #[inline]
-    pub fn members(&mut self, depth: usize, mut member: impl FnMut(Value<'a>, Value<'a>)) -> Result<(), Fault> {
+    pub fn members(
+        &mut self,
+        depth: usize,
+        mut member: impl FnMut(Value<'a>, Value<'a>),
+    ) -> Result<(), Fault> {
         self.sequence(b'}', |this| {
             let (first, start) = (this.peek()?, this.at);
             if !matches!(first, b'"' | b'\'') {
@@ -104,7 +110,11 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    fn sequence(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Result<(), Fault>) -> Result<(), Fault> {
+    fn sequence(
+        &mut self,
+        close: u8,
+        mut item: impl FnMut(&mut Self) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         self.at += 1;
         while self.peek()? != close {
             item(self)?;
@@ -123,7 +133,9 @@ impl<'a> Scanner<'a> {
         loop {
             self.at += 1;
             match *self.text.get(self.at).ok_or(Fault::CutOff)? {
-                b'\\' if self.text.get(self.at + 1).is_some_and(|&next| next != b'\n') => self.at += 1,
+                b'\\' if self.text.get(self.at + 1).is_some_and(|&next| next != b'\n') => {
+                    self.at += 1
+                }
                 b'\n' => return Err(Fault::Expected("a closing quote")),
                 byte if byte == quote => break,
                 _ => {}
@@ -147,14 +159,24 @@ impl<'a> Scanner<'a> {
     pub fn explain(&self, fault: Fault, start: usize) -> Error {
         let later_lines = memchr::memchr_iter(b'\n', &self.text[start..self.at]).count();
         let rest = &self.text[self.at..];
-        let found = quote(rest.iter().take(200).position(|&b| b == b'\n').map_or(rest, |end| &rest[..end]).trim_ascii());
+        let found = quote(
+            rest.iter()
+                .take(200)
+                .position(|&b| b == b'\n')
+                .map_or(rest, |end| &rest[..end])
+                .trim_ascii(),
+        );
         match fault {
             Fault::TooDeep => Error::limit(format!("brackets nest more than {MAX_DEPTH} deep")),
-            Fault::CutOff => Error::syntax("the record is cut off: a bracket or quote is never closed"),
+            Fault::CutOff => {
+                Error::syntax("the record is cut off: a bracket or quote is never closed")
+            }
             Fault::Expected(what) if later_lines > 0 => Error::syntax(format!(
                 "the record is cut off, or damaged {later_lines} line(s) further down: expected {what} at {found}"
             )),
-            Fault::Expected(what) if found == "``" => Error::syntax(format!("the line is cut off: expected {what}")),
+            Fault::Expected(what) if found == "``" => {
+                Error::syntax(format!("the line is cut off: expected {what}"))
+            }
             Fault::Expected(what) => Error::syntax(format!("expected {what} at {found}")),
         }
     }
@@ -203,9 +225,13 @@ impl<'a> Value<'a> {
     #[inline]
     pub fn integer(self) -> Option<i64> {
         let (sign, text) = self.0.strip_prefix(b"-").map_or((1, self.0), |text| (-1, text));
-        let (digits, rest) = text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
-        let whole = rest.is_empty() || rest[0] == b'.' && rest[1..].iter().all(|&byte| byte == b'0');
-        let value = digits.iter().fold(0i64, |value, digit| value.saturating_mul(10).saturating_add((digit - b'0').into()));
+        let (digits, rest) =
+            text.split_at(text.iter().take_while(|byte| byte.is_ascii_digit()).count());
+        let whole =
+            rest.is_empty() || rest[0] == b'.' && rest[1..].iter().all(|&byte| byte == b'0');
+        let value = digits.iter().fold(0i64, |value, digit| {
+            value.saturating_mul(10).saturating_add((digit - b'0').into())
+        });
         (whole && !digits.is_empty()).then_some(sign * value)
     }
 
@@ -241,7 +267,9 @@ fn unescape(mut rest: &[u8]) -> Vec<u8> {
             rest = &rest[6 * c.len_utf16()..];
             continue;
         }
-        let escaped = (byte == b'\\').then(|| b"\"'\\/bfnrt".iter().position(|code| rest.get(1) == Some(code))).flatten();
+        let escaped = (byte == b'\\')
+            .then(|| b"\"'\\/bfnrt".iter().position(|code| rest.get(1) == Some(code)))
+            .flatten();
         // An unknown escape stays as written.
         text.push(escaped.map_or(byte, |code| b"\"'\\/\x08\x0c\n\r\t"[code]));
         rest = &rest[1 + usize::from(escaped.is_some())..];
@@ -263,7 +291,8 @@ impl<'a, const N: usize> Fields<'a, N> {
         let mut fields = Fields { values: [None; N], unknown: None, repeated: None };
         let scanned = scanner.members(0, |key, value| {
             let written = &key.0[1..key.0.len() - 1];
-            let loosely = || names.iter().position(|name| key.text().trim_ascii().eq_ignore_ascii_case(name));
+            let loosely =
+                || names.iter().position(|name| key.text().trim_ascii().eq_ignore_ascii_case(name));
             match names.iter().position(|name| *name == written).or_else(loosely) {
                 None => fields.unknown = fields.unknown.or(Some(key)),
                 Some(_) if value.is_null() => {}
@@ -276,6 +305,8 @@ impl<'a, const N: usize> Fields<'a, N> {
 
     #[inline]
     pub fn check_unique(&self) -> Result<(), Error> {
-        self.repeated.map_or(Ok(()), |key| Err(Error::syntax(format!("the key {} appears twice", key.quoted()))))
+        self.repeated.map_or(Ok(()), |key| {
+            Err(Error::syntax(format!("the key {} appears twice", key.quoted())))
+        })
     }
 }

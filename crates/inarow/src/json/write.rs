@@ -45,7 +45,12 @@ impl<'a> Object<'a> {
     }
 
     /// A list of objects, each filled by `fill`.
-    pub fn objects<T>(&mut self, key: &str, items: &[T], fill: impl Fn(&mut Object, &T)) -> &mut Self {
+    pub fn objects<T>(
+        &mut self,
+        key: &str,
+        items: &[T],
+        fill: impl Fn(&mut Object, &T),
+    ) -> &mut Self {
         list(self.key(key), items, |item, out| {
             let mut object = Object::new(out);
             fill(&mut object, item);
@@ -79,7 +84,9 @@ fn list<T>(out: &mut Vec<u8>, items: impl IntoIterator<Item = T>, write: impl Fn
 
 #[inline]
 fn is_plain(text: &[u8]) -> bool {
-    text.iter().fold(true, |plain, &byte| plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b'\\'))
+    text.iter().fold(true, |plain, &byte| {
+        plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b'\\')
+    })
 }
 
 impl Json for str {
@@ -92,7 +99,9 @@ impl Json for str {
             for c in self.chars() {
                 let _ = match c {
                     '"' | '\\' => write!(out, "\\{c}"),
-                    _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => write!(out, "\\u{:04x}", c as u32),
+                    _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') => {
+                        write!(out, "\\u{:04x}", c as u32)
+                    }
                     _ => write!(out, "{c}"),
                 };
             }
@@ -215,7 +224,9 @@ pub(crate) fn is_number(text: &[u8]) -> bool {
     let text = text.strip_prefix(b"-").unwrap_or(text);
     let rest = text.strip_prefix(b"0").or_else(|| after_digits(text));
     match rest.and_then(|rest| rest.strip_prefix(b".").map_or(Some(rest), after_digits)) {
-        Some([b'e' | b'E', b'+' | b'-', rest @ ..] | [b'e' | b'E', rest @ ..]) => after_digits(rest) == Some(&[]),
+        Some([b'e' | b'E', b'+' | b'-', rest @ ..] | [b'e' | b'E', rest @ ..]) => {
+            after_digits(rest) == Some(&[])
+        }
         rest => rest == Some(&[]),
     }
 }

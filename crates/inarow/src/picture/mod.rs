@@ -16,14 +16,20 @@ fn view(game: &Game) -> (Range<u32>, Range<u32>) {
     let rules = position.rules();
     let stones = [Player::A, Player::B].map(|player| position.stones_of(player)).concat();
     let focus = last_stone(game).or(stones.first().copied()).unwrap_or_default();
-    let span = |size: u32, of: fn(&Cell) -> u32| {
-        if size <= MOST_SHOWN {
-            return 0..size;
-        }
-        let (low, high) = stones.iter().map(of).fold((of(&focus), of(&focus)), |(low, high), at| (low.min(at), high.max(at)));
-        let start = low.saturating_sub(2).max(of(&focus).saturating_sub(if high - low + 5 > MOST_SHOWN { MOST_SHOWN / 2 } else { MOST_SHOWN }));
-        start..(high + 3).min(size).min(start + MOST_SHOWN)
-    };
+    let span =
+        |size: u32, of: fn(&Cell) -> u32| {
+            if size <= MOST_SHOWN {
+                return 0..size;
+            }
+            let (low, high) = stones
+                .iter()
+                .map(of)
+                .fold((of(&focus), of(&focus)), |(low, high), at| (low.min(at), high.max(at)));
+            let start = low.saturating_sub(2).max(of(&focus).saturating_sub(
+                if high - low + 5 > MOST_SHOWN { MOST_SHOWN / 2 } else { MOST_SHOWN },
+            ));
+            start..(high + 3).min(size).min(start + MOST_SHOWN)
+        };
     (span(rules.rows(), |cell| cell.row), span(rules.cols(), |cell| cell.col))
 }
 
@@ -36,9 +42,13 @@ pub(crate) fn status(position: &Position) -> String {
     let side = |player: Player| format!("{player} ({})", char::from(player.mark()));
     match (position.outcome(), position.reason(), position.stones_left()) {
         (Outcome::Win(winner), Some(Reason::Line), _) => format!("{} wins", side(winner)),
-        (Outcome::Win(winner), Some(foul), _) => format!("{} wins by {}'s {foul}", side(winner), winner.other()),
+        (Outcome::Win(winner), Some(foul), _) => {
+            format!("{} wins by {}'s {foul}", side(winner), winner.other())
+        }
         (Outcome::Pending, _, 1) => format!("{} to move", side(position.state.turn.player)),
-        (Outcome::Pending, _, left) => format!("{} to move, {left} stones", side(position.state.turn.player)),
+        (Outcome::Pending, _, left) => {
+            format!("{} to move, {left} stones", side(position.state.turn.player))
+        }
         _ => "Draw".into(),
     }
 }

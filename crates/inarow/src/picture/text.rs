@@ -15,7 +15,8 @@ pub fn text(game: &Game, colour: bool) -> String {
     let last = last_stone(game);
     let margin = (rules.rows() - rows.start).to_string().len();
     let width = (column_name(cols.end - 1).len() + 1).max(3);
-    let paint = |code: &str, text: String| if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text };
+    let paint =
+        |code: &str, text: String| if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text };
 
     let labels: String = cols.clone().map(|col| format!("{:^width$}", column_name(col))).collect();
     let mut out = format!("{:margin$} {}\n", "", paint("2", labels.trim_end().into()));
@@ -41,7 +42,12 @@ pub fn text(game: &Game, colour: bool) -> String {
         let _ = write!(out, " with {}-{}", rules.name(first), rules.name(end));
     }
     if let Some(mv) = game.moves().last() {
-        let _ = write!(out, "; move {} was {}", game.moves().len(), mv.cell().map_or("a pass".into(), |cell| rules.name(cell)));
+        let _ = write!(
+            out,
+            "; move {} was {}",
+            game.moves().len(),
+            mv.cell().map_or("a pass".into(), |cell| rules.name(cell))
+        );
     }
     if rows.len() as u64 * (cols.len() as u64) < rules.area() {
         out += "; only part of the board is shown";

@@ -20,8 +20,10 @@ impl<'a> Answers<'a> {
         let mut word = Vec::new();
         loop {
             let buffer = self.reader.fill_buf().map_err(|error| error.to_string())?;
-            let space = if word.is_empty() { buffer.len() - buffer.trim_ascii_start().len() } else { 0 };
-            let length = buffer[space..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
+            let space =
+                if word.is_empty() { buffer.len() - buffer.trim_ascii_start().len() } else { 0 };
+            let length =
+                buffer[space..].iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
             word.extend_from_slice(&buffer[space..space + length]);
             let ended = buffer.is_empty() || space + length < buffer.len();
             self.reader.consume(space + length);
@@ -48,11 +50,17 @@ impl<'a> Answers<'a> {
                 }
             }
         }
-        diagram::from_rows(rules, rows.iter().map(Vec::as_slice)).map(Some).map_err(|error| error.to_string())
+        diagram::from_rows(rules, rows.iter().map(Vec::as_slice))
+            .map(Some)
+            .map_err(|error| error.to_string())
     }
 
     pub fn expect_end(&mut self) -> Result<(), String> {
         let word = self.word()?;
-        if word.is_empty() { Ok(()) } else { Err(format!("{} follows the last answer", quote(&word))) }
+        if word.is_empty() {
+            Ok(())
+        } else {
+            Err(format!("{} follows the last answer", quote(&word)))
+        }
     }
 }

@@ -11,7 +11,10 @@ pub(crate) const BOM: &[u8] = b"\xef\xbb\xbf";
 pub(crate) fn peek<'a>(mut reader: impl Read + 'a) -> io::Result<(Vec<u8>, impl Read + 'a)> {
     let mut head = Vec::with_capacity(4);
     // Byte by byte, and not beyond a short first line: the writer may be waiting for our reply.
-    while head.len() < 4 && (head.len() < 2 || !head.ends_with(b"\n")) && (&mut reader).take(1).read_to_end(&mut head)? > 0 {}
+    while head.len() < 4
+        && (head.len() < 2 || head.contains(&0) || !head.ends_with(b"\n"))
+        && (&mut reader).take(1).read_to_end(&mut head)? > 0
+    {}
     Ok((head.clone(), Cursor::new(head).chain(reader)))
 }
 
@@ -34,7 +37,8 @@ pub fn utf8_reader<'a>(reader: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>>
 
 /// Text whose encoding nothing states: UTF-8 if it is valid, else Windows' Western code page.
 pub(crate) fn text(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes).map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+    std::str::from_utf8(bytes)
+        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
 }
 
 /// Replaces what word processors and East Asian keyboards type for ASCII.

@@ -25,7 +25,8 @@ pub(super) fn is_binary(head: &[u8]) -> bool {
 /// Whether a file met in a folder or an archive is a game file, sound or damaged.
 pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOptions) -> bool {
     let name = name.to_ascii_lowercase();
-    let extension = name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension);
+    let extension =
+        name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension);
     if matches!(extension, "sgf" | "psq" | "rec" | "rif" | "jsonl" | "ndjson") {
         return true;
     } else if is_binary(head) {
@@ -42,6 +43,7 @@ pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOp
         }
     }
     let data = matches!(extension, "txt" | "json" | "csv" | "data" | "in" | "");
-    let cut_short = data && (head.starts_with(b"[[") || memchr::memmem::find(head, b"\"moves\"").is_some());
+    let cut_short =
+        data && (head.starts_with(b"[[") || memchr::memmem::find(head, b"\"moves\"").is_some());
     games > others || data && games > 0 || cut_short || games + others == 0 && !whole
 }

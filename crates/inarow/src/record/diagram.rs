@@ -6,22 +6,47 @@ use crate::error::quote;
 use crate::{Error, Rules};
 
 /// Reads a diagram of bare upper-case rows and returns its length. Anything else is left to [`read`].
-#[inline]
+#[inline(always)]
 pub(super) fn read_plain(text: &[u8], record: &mut Record) -> Option<usize> {
-    let (rows, cols) = (record.rules.rows() as usize, record.rules.cols() as usize);
+    if !IS_PLAIN[usize::from(*text.first()?)] {
+        return None;
+    }
+    if record.rules == Rules::CLASSIC
+        && let Some(&[a, b, c, b'\n', d, e, f, b'\n', g, h, i, b'\n']) = text.first_chunk()
+    {
+        let board = [a, b, c, d, e, f, g, h, i];
+        record.board.extend(board);
+        return board
+            .iter()
+            .fold(true, |plain, &byte| plain & IS_PLAIN[usize::from(byte)])
+            .then_some(12);
+    }
+    read_plain_rows(
+        text,
+        &mut record.board,
+        record.rules.rows() as usize,
+        record.rules.cols() as usize,
+    )
+}
+
+fn read_plain_rows(text: &[u8], board: &mut Vec<u8>, rows: usize, cols: usize) -> Option<usize> {
     let stride = cols + 1 + usize::from(*text.get(cols)? == b'\r');
     let text = text.get(..rows.checked_mul(stride)?)?;
-    record.board.resize(rows * cols, 0);
     let mut plain = true;
-    for (line, row) in text.chunks_exact(stride).zip(record.board.chunks_exact_mut(cols)) {
-        for (&byte, mark) in line.iter().zip(row) {
-            plain &= (byte == b'X') | (byte == b'O') | (byte == b'.');
-            *mark = byte;
-        }
-        plain &= (line[stride - 1] == b'\n') & (line[cols] < b' ');
+    for row in 0..rows {
+        let line = &text[row * stride..][..stride];
+        plain &= line[..cols].iter().fold(true, |plain, &byte| plain & IS_PLAIN[usize::from(byte)]);
+        plain &= (line[stride - 1] == b'\n') & ((line[cols] == b'\n') | (line[cols] == b'\r'));
+        board.extend_from_slice(&line[..cols]);
     }
     plain.then_some(text.len())
 }
+
+const IS_PLAIN: [bool; 256] = {
+    let mut table = [false; 256];
+    (table[b'X' as usize], table[b'O' as usize], table[b'.' as usize]) = (true, true, true);
+    table
+};
 
 fn mark(byte: u8) -> Option<u8> {
     match byte {
@@ -36,7 +61,10 @@ fn mark(byte: u8) -> Option<u8> {
 pub(super) fn is_frame(line: &[u8]) -> bool {
     let labels = |name: &dyn Fn(u32) -> String| {
         let mut words = line.split(|byte| b" \t|".contains(byte)).filter(|word| !word.is_empty());
-        words.clone().nth(1).is_some() && (0..).zip(&mut words).all(|(col, word)| word.eq_ignore_ascii_case(name(col).as_bytes()))
+        words.clone().nth(1).is_some()
+            && (0..)
+                .zip(&mut words)
+                .all(|(col, word)| word.eq_ignore_ascii_case(name(col).as_bytes()))
     };
     line.iter().all(|byte| b"-+=|: ".contains(byte)) && line.iter().any(|byte| b"-=".contains(byte))
         || labels(&crate::rules::column_name)
@@ -54,14 +82,20 @@ fn unquoted(field: &[u8]) -> &[u8] {
 /// The cells of a row with separators, where a blank field is an empty cell.
 fn separated(line: &[u8], separator: u8, rules: &Rules) -> Option<Vec<u8>> {
     let (cols, area) = (rules.cols() as usize, rules.area() as usize);
-    let fields: Vec<&[u8]> = line.split(|&byte| byte == separator).take(area.min(1 << 21) + 4).map(unquoted).collect();
+    let fields: Vec<&[u8]> =
+        line.split(|&byte| byte == separator).take(area.min(1 << 21) + 4).map(unquoted).collect();
     let margin = |field: &[u8]| field.iter().all(u8::is_ascii_digit);
     let cells = match &fields[..] {
         fields if fields.len() == cols || fields.len() == area => fields,
         [first, inner @ .., last] if inner.len() == cols && margin(first) && margin(last) => inner,
         [inner @ .., []] if inner.len() == cols && !inner[0].is_empty() => inner,
         // A data set: the board, then its class.
-        fields if fields.len() > area && fields[area..].iter().all(|field| field.len() != 1 || margin(field)) => &fields[..area],
+        fields
+            if fields.len() > area
+                && fields[area..].iter().all(|field| field.len() != 1 || margin(field)) =>
+        {
+            &fields[..area]
+        }
         _ => return None,
     };
     let whole_board = cells.len() == area && cols != area;
@@ -83,12 +117,21 @@ fn marks(line: &[u8], rules: &Rules) -> Option<Vec<u8>> {
     }
     let is_label = |word: &[u8]| word.iter().all(|byte| byte.is_ascii_digit() || *byte == b'|');
     let mut line = line.trim_ascii();
-    if let Some(end) = line.iter().position(|&byte| byte == b' ').filter(|&end| is_label(&line[..end])) {
+    if let Some(end) =
+        line.iter().position(|&byte| byte == b' ').filter(|&end| is_label(&line[..end]))
+    {
         line = &line[end..];
-        line = line.iter().rposition(|&byte| byte == b' ').filter(|&start| is_label(&line[start + 1..])).map_or(line, |start| &line[..start]);
+        line = line
+            .iter()
+            .rposition(|&byte| byte == b' ')
+            .filter(|&start| is_label(&line[start + 1..]))
+            .map_or(line, |start| &line[..start]);
     }
     let mut rows = line.split(|&byte| byte == b'/').map(|row| {
-        row.iter().filter(|byte| !b" \t,;|\"".contains(byte)).map(|&byte| mark(byte)).collect::<Option<Vec<u8>>>()
+        row.iter()
+            .filter(|byte| !b" \t,;|\"".contains(byte))
+            .map(|&byte| mark(byte))
+            .collect::<Option<Vec<u8>>>()
     });
     let mut cells = rows.next()??;
     let width = cells.len();
@@ -100,7 +143,7 @@ fn marks(line: &[u8], rules: &Rules) -> Option<Vec<u8>> {
 
 enum Line {
     Row(Vec<u8>),
-    /// Dashes as wide as the board: an empty row, or a rule.
+    /// Dashes or empty fields as wide as the board: an empty row, or a rule.
     Dashes,
     Board(Vec<u8>),
     Frame,
@@ -116,7 +159,13 @@ fn classify(raw: &[u8], rules: &Rules) -> Line {
     let cols = rules.cols() as usize;
     if matches!(trimmed, [b'[' | b'(' | b'{', ..]) {
         Line::Other
-    } else if trimmed.iter().filter(|&&byte| byte != b' ').take(cols + 1).eq(std::iter::repeat_n(&b'-', cols)) {
+    } else if trimmed
+        .iter()
+        .filter(|&&byte| byte != b' ')
+        .take(cols + 1)
+        .eq(std::iter::repeat_n(&b'-', cols))
+        || cols > 1 && trimmed.len() == cols - 1 && trimmed.iter().all(|byte| b",;".contains(byte))
+    {
         Line::Dashes
     } else if is_frame(trimmed) {
         Line::Frame
@@ -124,7 +173,9 @@ fn classify(raw: &[u8], rules: &Rules) -> Line {
         if cells.len() as u64 == rules.area() { Line::Board(cells) } else { Line::Row(cells) }
     } else if lines::is_remark(trimmed) {
         Line::Blank
-    } else if trimmed.contains(&b'[') || text::moves(rules, trimmed).next().is_some_and(|first| first.is_ok()) {
+    } else if trimmed.contains(&b'[')
+        || text::moves(rules, trimmed).next().is_some_and(|first| first.is_ok())
+    {
         Line::Other
     } else {
         Line::Junk
@@ -135,7 +186,16 @@ fn classify(raw: &[u8], rules: &Rules) -> Line {
 fn is_mistyped_row(line: &[u8], rules: &Rules) -> bool {
     let signs = || line.iter().filter(|byte| !b" \t\r|".contains(byte));
     let cols = rules.cols() as usize;
-    signs().take(cols + 1).count() == cols && 2 * signs().filter(|&&byte| mark(byte).is_some()).count() > cols
+    signs().take(cols + 1).count() == cols
+        && 2 * signs().filter(|&&byte| mark(byte).is_some()).count() > cols
+}
+
+/// Whether a line looks like a board with a mistake in it, and not like prose.
+pub(super) fn is_mostly_marks(line: &[u8]) -> bool {
+    let words = || line.split(|byte| b" \t,;|/\"".contains(byte)).filter(|word| !word.is_empty());
+    let is_marks = |word: &&[u8]| word.iter().all(|byte| b"XOxob._".contains(byte));
+    let marks_only = line.iter().filter(|byte| b"XOxo.".contains(byte)).count();
+    2 * words().filter(is_marks).count() > words().count() || 3 * marks_only > 2 * line.len()
 }
 
 /// Reads the diagram that starts on the line at the cursor. False if none does.
@@ -148,7 +208,10 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Sta
     let draws_empties = |line: &[u8]| line.iter().any(|byte| b".|".contains(byte));
     while rows < height || wrong_width.is_some() {
         let Some((line, next)) = cursor.line_at(at)? else { break };
-        if rows == 0 && line.iter().take(8).any(u8::is_ascii_digit) && text::moves(&rules, line).next().is_some_and(|mv| mv.is_ok()) {
+        if rows == 0
+            && line.iter().take(8).any(u8::is_ascii_digit)
+            && text::moves(&rules, line).next().is_some_and(|mv| mv.is_ok())
+        {
             return Ok(false);
         }
         let row = match classify(line, &rules) {
@@ -156,26 +219,42 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Sta
                 (record.board, cursor.at) = (cells, next);
                 return Ok(true);
             }
-            Line::Dashes if rows == 0 && cursor.line_at(next)?.is_none_or(|(below, _)| draws_empties(below) || !matches!(classify(below, &rules), Line::Row(_) | Line::Dashes)) && height > 1 => return Ok(false),
+            Line::Dashes
+                if rows == 0
+                    && cursor.line_at(next)?.is_none_or(|(below, _)| {
+                        draws_empties(below)
+                            || !matches!(classify(below, &rules), Line::Row(_) | Line::Dashes)
+                    })
+                    && height > 1 =>
+            {
+                return Ok(false);
+            }
             Line::Dashes if !dashes_are_rules => Some(Ok(vec![b'.'; width])),
             Line::Row(cells) if rows >= height && Some(cells.len()) != wrong_width => break,
             Line::Row(cells) => Some(Ok(cells)),
-            Line::Junk if rows > 0 && rows < height || rows == 0 && is_mistyped_row(line, &rules) => Some(Err(not_a_row(line))),
+            Line::Junk
+                if rows > 0 && rows < height || rows == 0 && is_mistyped_row(line, &rules) =>
+            {
+                Some(Err(not_a_row(line)))
+            }
             Line::Frame | Line::Dashes if rows > 0 => None,
-            Line::Blank if rows > 0 && rows < height => match block_after_gap(cursor, at, height - rows, &rules)? {
-                Some(start) => {
-                    at = start;
-                    continue;
+            Line::Blank if rows > 0 && rows < height => {
+                match block_after_gap(cursor, at, height - rows, &rules)? {
+                    Some(start) => {
+                        at = start;
+                        continue;
+                    }
+                    None => break,
                 }
-                None => break,
-            },
+            }
             _ if rows == 0 => return Ok(false),
             _ => break,
         };
         if let Some(row) = row {
             dashes_are_rules |= draws_empties(line);
             let length = row.as_ref().map_or(width, Vec::len);
-            wrong_width = (length != width && (rows == 0 || wrong_width == Some(length))).then_some(length);
+            wrong_width =
+                (length != width && (rows == 0 || wrong_width == Some(length))).then_some(length);
             rows += 1;
             let added = row.and_then(|cells| add_row(&mut record.board, &cells, rows, &rules));
             record.note(added);
@@ -191,7 +270,12 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Sta
 
 /// Where the rows after the blank lines at `at` start, if they carry on a diagram that lacks
 /// `missing` rows and are not diagrams of their own.
-fn block_after_gap(cursor: &Cursor, mut at: usize, missing: usize, rules: &Rules) -> Result<Option<usize>, Starved> {
+fn block_after_gap(
+    cursor: &Cursor,
+    mut at: usize,
+    missing: usize,
+    rules: &Rules,
+) -> Result<Option<usize>, Starved> {
     const LOOKAHEAD: usize = 3000;
     let (mut start, mut rows) = (at, 0);
     while let Some((line, next)) = cursor.line_at(at)?.filter(|_| rows < LOOKAHEAD) {
@@ -204,20 +288,29 @@ fn block_after_gap(cursor: &Cursor, mut at: usize, missing: usize, rules: &Rules
         at = next;
     }
     let height = rules.rows() as usize;
-    Ok((rows > 0 && (rows <= missing || rows < LOOKAHEAD && (rows - missing).is_multiple_of(height))).then_some(start))
+    Ok((rows > 0
+        && (rows <= missing || rows < LOOKAHEAD && (rows - missing).is_multiple_of(height)))
+    .then_some(start))
 }
 
 fn add_row(board: &mut Vec<u8>, cells: &[u8], number: usize, rules: &Rules) -> Result<(), Error> {
     if cells.len() != rules.cols() as usize {
-        let (found, cols, hint) = (cells.len(), rules.cols(), rules.size_hint());
-        return Err(Error::syntax(format!("row {number} of the diagram has {found} cells, not {cols}{hint}")));
+        let (found, cols) = (cells.len(), rules.cols() as usize);
+        let hint = if found < cols { "; write an empty cell as `.`" } else { rules.size_hint() };
+        return Err(Error::syntax(format!(
+            "row {number} of the diagram has {found} cells, not {cols}{hint}"
+        )));
     }
     board.extend_from_slice(cells);
     Ok(())
 }
 
 fn wrong_height(rows: usize, rules: &Rules) -> Error {
-    Error::syntax(format!("the diagram has {rows} rows, not {}{}", rules.rows(), rules.size_hint()))
+    Error::syntax(format!(
+        "the diagram's row count is {rows}, not {}{}",
+        rules.rows(),
+        rules.size_hint()
+    ))
 }
 
 pub(super) fn not_a_row(line: &[u8]) -> Error {
@@ -225,17 +318,29 @@ pub(super) fn not_a_row(line: &[u8]) -> Error {
 }
 
 /// The board of a list of rows. A space is an empty cell in a row that is as long as the board is wide.
-pub(crate) fn from_rows<'a>(rules: &Rules, rows: impl Iterator<Item = &'a [u8]>) -> Result<Vec<u8>, Error> {
+pub(crate) fn from_rows<'a>(
+    rules: &Rules,
+    rows: impl Iterator<Item = &'a [u8]>,
+) -> Result<Vec<u8>, Error> {
     let (mut board, cols) = (Vec::new(), rules.cols() as usize);
-    for line in rows.flat_map(|row| row.split(|&byte| byte == b'\n')).filter(|line| !line.is_empty()) {
+    for line in
+        rows.flat_map(|row| row.split(|&byte| byte == b'\n')).filter(|line| !line.is_empty())
+    {
         let line = decode::plain(line);
         let spaces_count = line.len() == cols;
-        let line: Vec<u8> = line.iter().map(|&byte| if byte == b' ' && spaces_count { b'.' } else { byte }).collect();
+        let line: Vec<u8> = line
+            .iter()
+            .map(|&byte| if byte == b' ' && spaces_count { b'.' } else { byte })
+            .collect();
         let cells = marks(&line, rules).ok_or_else(|| not_a_row(&line))?;
         match board.len() / cols {
             0 if cells.len() as u64 == rules.area() => board = cells,
             rows => add_row(&mut board, &cells, rows + 1, rules)?,
         }
     }
-    if board.len() as u64 == rules.area() { Ok(board) } else { Err(wrong_height(board.len() / cols, rules)) }
+    if board.len() as u64 == rules.area() {
+        Ok(board)
+    } else {
+        Err(wrong_height(board.len() / cols, rules))
+    }
 }

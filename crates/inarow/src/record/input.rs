@@ -116,18 +116,29 @@ impl Cutter<'_> {
                 listed.push(Ok((input, false)));
                 continue;
             };
-            for entry in walkdir::WalkDir::new(&path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_visible) {
+            for entry in walkdir::WalkDir::new(&path)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter()
+                .filter_entry(is_visible)
+            {
                 match entry {
                     Ok(entry) if entry.file_type().is_dir() => {}
                     // A pipe or device is read only if it is named: it may never end.
-                    Ok(entry) if entry.depth() > 0 && !entry.file_type().is_file() => (self.send)(Piece::Skipped)?,
+                    Ok(entry) if entry.depth() > 0 && !entry.file_type().is_file() => {
+                        (self.send)(Piece::Skipped)?
+                    }
                     Ok(entry) => {
-                        self.progress.total.fetch_add(entry.metadata().map_or(0, |data| data.len()), Relaxed);
+                        self.progress
+                            .total
+                            .fetch_add(entry.metadata().map_or(0, |data| data.len()), Relaxed);
                         listed.push(Ok((Input::Path(entry.path().into()), entry.depth() > 0)));
                     }
                     Err(error) => {
                         let path = error.path().unwrap_or(&path).to_owned();
-                        listed.extend(error.into_io_error().map(|error| Err(unreadable(&path, &error))));
+                        listed.extend(
+                            error.into_io_error().map(|error| Err(unreadable(&path, &error))),
+                        );
                     }
                 }
             }
@@ -148,11 +159,21 @@ impl Cutter<'_> {
     fn moves(&mut self, text: String) -> Result<(), Gone> {
         let (text, format) = match text.trim().is_empty() {
             true => (b"[]".to_vec(), Some(Format::Json)),
-            false => (text.clone().into_bytes(), self.options.format.or_else(|| detect::format(text.as_bytes()))),
+            false => (
+                text.clone().into_bytes(),
+                self.options.format.or_else(|| detect::format(text.as_bytes())),
+            ),
         };
         let source = Arc::new(Source { name: "--moves".into(), found: false });
         let start = Some(Context::new(format, false));
-        (self.send)(Piece::Chunk(Chunk { source, start, last: true, text, first_line: 1, damage: None }))
+        (self.send)(Piece::Chunk(Chunk {
+            source,
+            start,
+            last: true,
+            text,
+            first_line: 1,
+            damage: None,
+        }))
     }
 
     fn file(&mut self, path: &Path, found: bool) -> Result<(), Gone> {
@@ -161,7 +182,10 @@ impl Cutter<'_> {
             Err(error) => (self.send)(unreadable(path, &error)),
             Ok(file) => {
                 let mut file = Counted { file, progress: self.progress };
-                match path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+                match path
+                    .extension()
+                    .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+                {
                     true => self.zip(source, io::BufReader::new(file), 0),
                     false => self.unpack(source, &mut io::BufReader::new(&mut file), 0),
                 }
@@ -175,19 +199,27 @@ impl Cutter<'_> {
             Err(error) => return self.refuse(source, damaged(&error)),
         };
         match magic[..] {
-            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4] if layers == MOST_LAYERS => {
-                self.refuse(source, Error::limit(format!("archives nest more than {MOST_LAYERS} deep")))
+            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4] if layers == MOST_LAYERS => self.refuse(
+                source,
+                Error::limit(format!("archives nest more than {MOST_LAYERS} deep")),
+            ),
+            [0x1f, 0x8b, ..] => {
+                self.unpack(source, &mut flate2::read::MultiGzDecoder::new(reader), layers + 1)
             }
-            [0x1f, 0x8b, ..] => self.unpack(source, &mut flate2::read::MultiGzDecoder::new(reader), layers + 1),
             // Office documents are zip files too.
-            [b'P', b'K', 3, 4] if source.found && !source.name.to_ascii_lowercase().ends_with(".zip") => (self.send)(Piece::Skipped),
+            [b'P', b'K', 3, 4]
+                if source.found && !source.name.to_ascii_lowercase().ends_with(".zip") =>
+            {
+                (self.send)(Piece::Skipped)
+            }
             [b'P', b'K', 3, 4] => {
                 let mut bytes = Vec::new();
                 match (&mut reader).take(PIPED_ZIP_LIMIT + 1).read_to_end(&mut bytes) {
                     Err(error) => self.refuse(source, damaged(&error)),
-                    Ok(length) if length as u64 > PIPED_ZIP_LIMIT => {
-                        self.refuse(source, Error::limit("a zip archive over 256 MiB must be a .zip file of its own"))
-                    }
+                    Ok(length) if length as u64 > PIPED_ZIP_LIMIT => self.refuse(
+                        source,
+                        Error::limit("a zip archive over 256 MiB must be a .zip file of its own"),
+                    ),
                     Ok(_) => self.zip(source, io::Cursor::new(bytes), layers),
                 }
             }
@@ -203,7 +235,8 @@ impl Cutter<'_> {
             Ok(archive) => archive,
             Err(error) => return self.refuse(source, damaged(&error)),
         };
-        let mut names: Vec<String> = archive.file_names().filter(|name| !name.ends_with('/')).map(String::from).collect();
+        let mut names: Vec<String> =
+            archive.file_names().filter(|name| !name.ends_with('/')).map(String::from).collect();
         names.sort_by(|a, b| a.split('/').cmp(b.split('/')));
         for name in names {
             let inner = Source { name: format!("{}/{name}", source.name), found: true };
@@ -219,7 +252,14 @@ impl Cutter<'_> {
     /// Sends a source that is one invalid record.
     fn refuse(&mut self, source: Source, error: Error) -> Result<(), Gone> {
         let (source, start) = (Arc::new(source), Some(Context::new(None, false)));
-        (self.send)(Piece::Chunk(Chunk { source, start, last: true, text: Vec::new(), first_line: 1, damage: Some(error) }))
+        (self.send)(Piece::Chunk(Chunk {
+            source,
+            start,
+            last: true,
+            text: Vec::new(),
+            first_line: 1,
+            damage: Some(error),
+        }))
     }
 
     fn cut(&mut self, source: Source, reader: &mut dyn Read) -> Result<(), Gone> {
@@ -235,19 +275,33 @@ impl Cutter<'_> {
             }
         };
         mend_line_ends(&mut text);
-        if source.found && filler.damage.is_none() && !detect::holds_games(&source.name, &text, filler.ended, &self.options) {
+        if source.found
+            && filler.damage.is_none()
+            && !detect::holds_games(&source.name, &text, filler.ended, &self.options)
+        {
             return (self.send)(Piece::Skipped);
         } else if detect::is_binary(&text) {
-            return self.refuse(source, Error::syntax("this is binary data, not a game record in UTF-8 or UTF-16"));
+            return self.refuse(
+                source,
+                Error::syntax("this is binary data, not a game record in UTF-8 or UTF-16"),
+            );
         }
         let context = Context::new(self.options.format.or_else(|| detect::format(&text)), true);
         let (source, mut start, mut first_line) = (Arc::new(source), Some(context.clone()), 1);
         loop {
-            let end = if filler.ended { text.len() } else { context.likely_end(&text, &self.options) };
+            let end =
+                if filler.ended { text.len() } else { context.likely_end(&text, &self.options) };
             let rest = text.split_off(end);
             let lines = memchr::memchr_iter(b'\n', &text).count() as u64;
             let (source, start, damage) = (Arc::clone(&source), start.take(), filler.damage.take());
-            (self.send)(Piece::Chunk(Chunk { source, start, last: filler.ended, text, first_line, damage }))?;
+            (self.send)(Piece::Chunk(Chunk {
+                source,
+                start,
+                last: filler.ended,
+                text,
+                first_line,
+                damage,
+            }))?;
             if filler.ended {
                 return Ok(());
             }
@@ -310,7 +364,10 @@ fn is_visible(entry: &walkdir::DirEntry) -> bool {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Piece {
-    Piece::Unreadable(io::Error::new(error.kind(), format!("cannot read {}: {error}", path.display())))
+    Piece::Unreadable(io::Error::new(
+        error.kind(),
+        format!("cannot read {}: {error}", path.display()),
+    ))
 }
 
 fn damaged(error: &dyn std::fmt::Display) -> Error {

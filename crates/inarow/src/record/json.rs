@@ -4,11 +4,11 @@ use super::stream::{Cursor, List, Starved};
 use super::{ReadOptions, Record, diagram, text};
 use crate::json::write::Json;
 use crate::json::{Fault, Fields, Scanner, Value, opens_list};
-use crate::{Cell, Error, Move, Player, Rules};
+use crate::{Cell, Error, ErrorKind, Move, Player, Rules};
 
 /// Reads a line such as `[[0,0],[1,1]]` or `[[0, 0], [1, 1]]`, and returns its length. Anything
 /// else is left to [`read`].
-#[inline]
+#[inline(always)]
 pub(super) fn read_plain_line(text: &[u8], record: &mut Record) -> Option<usize> {
     let end = read_plain_list(text, &mut record.moves)?;
     match text[end..] {
@@ -18,7 +18,7 @@ pub(super) fn read_plain_line(text: &[u8], record: &mut Record) -> Option<usize>
     }
 }
 
-#[inline]
+#[inline(always)]
 fn read_plain_list(text: &[u8], moves: &mut Vec<Move>) -> Option<usize> {
     let digit = |byte: u8| u32::from(byte.wrapping_sub(b'0'));
     let mut at = 1;
@@ -67,16 +67,22 @@ fn plain_number(text: &[u8], at: &mut usize, end: u8) -> Option<u32> {
 }
 
 /// Reads the value at `start`. False if it only opens a list of games.
-pub(super) fn read(cursor: &mut Cursor, start: usize, record: &mut Record) -> Result<bool, Starved> {
+pub(super) fn read(
+    cursor: &mut Cursor,
+    start: usize,
+    record: &mut Record,
+) -> Result<bool, Starved> {
     if opens_list_of_games(cursor, start, &record.rules)? {
         (cursor.at, cursor.context.list) = (start + 1, List::Open);
         return Ok(false);
     }
     let mut scanner = Scanner { text: cursor.text, at: start };
     let scanned = scan_record(&mut scanner, cursor.options, record).and_then(|()| {
-        let rest = cursor.line_at(scanner.at).map_err(|_| Fault::CutOff)?.unwrap_or((&[], scanner.at));
+        let rest =
+            cursor.line_at(scanner.at).map_err(|_| Fault::CutOff)?.unwrap_or((&[], scanner.at));
         let after = &rest.0[rest.0.iter().take_while(|byte| b" \t\r,;.".contains(byte)).count()..];
-        Scanner::new(after).peek().map_or(Ok(rest.1), |_| Err(Fault::Expected("the end of the line")))
+        let expected = "the end of the line (one pair of brackets must enclose the whole game)";
+        Scanner::new(after).peek().map_or(Ok(rest.1), |_| Err(Fault::Expected(expected)))
     });
     match scanned {
         Ok(next) => cursor.at = next,
@@ -86,7 +92,13 @@ pub(super) fn read(cursor: &mut Cursor, start: usize, record: &mut Record) -> Re
 }
 
 /// Makes the line at `start` an invalid record, so that reading resumes on the next.
-fn refuse(cursor: &mut Cursor, scanner: &Scanner, fault: Fault, start: usize, record: &mut Record) -> Result<(), Starved> {
+fn refuse(
+    cursor: &mut Cursor,
+    scanner: &Scanner,
+    fault: Fault,
+    start: usize,
+    record: &mut Record,
+) -> Result<(), Starved> {
     if fault == Fault::CutOff && !cursor.last {
         return Err(Starved);
     }
@@ -95,6 +107,13 @@ fn refuse(cursor: &mut Cursor, scanner: &Scanner, fault: Fault, start: usize, re
     record.error = Some(scanner.explain(fault, start));
     cursor.at = start;
     cursor.skip_line();
+    // A flood of brackets is one fault, however many lines it takes.
+    while fault == Fault::TooDeep
+        && let Ok(Some((line, next))) = cursor.line_at(cursor.at)
+        && line.iter().all(|byte| b"[( \t\r".contains(byte))
+    {
+        cursor.at = next;
+    }
     Ok(())
 }
 
@@ -110,7 +129,8 @@ fn opens_list_of_games(cursor: &Cursor, start: usize, rules: &Rules) -> Result<b
             b'{' => true,
             b'"' | b'\'' => text::count_cells(&first.text(), rules) > 1,
             b'[' | b'(' => first.items().next().is_none_or(|inner| {
-                inner.is_list() || inner.is_string() && !is_mark(inner) && !inner.0[1].is_ascii_digit()
+                inner.is_list()
+                    || inner.is_string() && !is_mark(inner) && !inner.0[1].is_ascii_digit()
             }),
             _ => false,
         }),
@@ -130,7 +150,8 @@ pub(super) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool
     }
     let Ok(first) = scanner.peek() else {
         // A comment may be cut in two, but space is safe to drop.
-        cursor.at += cursor.text[cursor.at..].iter().take_while(|byte| b" \t\r\n,".contains(byte)).count();
+        cursor.at +=
+            cursor.text[cursor.at..].iter().take_while(|byte| b" \t\r\n,".contains(byte)).count();
         return Err(Starved);
     };
     let start = scanner.at;
@@ -155,14 +176,20 @@ pub(super) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool
 pub(super) fn read_text(text: &[u8], record: &mut Record) -> Result<(), Error> {
     let inner = text.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or(text);
     let mut scanner = Scanner::new(if inner.starts_with(b"[") { inner } else { text });
-    let value = scanner.value().and_then(|value| scanner.peek().map_or(Ok(value), |_| Err(Fault::Expected("the end of the line"))));
+    let value = scanner.value().and_then(|value| {
+        scanner.peek().map_or(Ok(value), |_| Err(Fault::Expected("the end of the line")))
+    });
     read_moves(value.map_err(|fault| scanner.explain(fault, 0))?, record)
 }
 
 const KEYS: [&[u8]; 8] = [b"id", b"game", b"moves", b"board", b"a", b"b", b"turn", b"left"];
 
 /// Scans one value as a record. A value that is well formed but no record is a fault of the record.
-pub(crate) fn scan_record(scanner: &mut Scanner, options: &ReadOptions, record: &mut Record) -> Result<(), Fault> {
+pub(crate) fn scan_record(
+    scanner: &mut Scanner,
+    options: &ReadOptions,
+    record: &mut Record,
+) -> Result<(), Fault> {
     let read = if scanner.peek()? == b'{' {
         let (fields, scanned) = Fields::scan(scanner, &KEYS);
         if let Some(id) = fields.values[0] {
@@ -188,7 +215,11 @@ fn is_diagram(value: Value) -> bool {
     })
 }
 
-fn read_object(fields: &Fields<8>, options: &ReadOptions, record: &mut Record) -> Result<(), Error> {
+fn read_object(
+    fields: &Fields<8>,
+    options: &ReadOptions,
+    record: &mut Record,
+) -> Result<(), Error> {
     fields.check_unique()?;
     let [_, game, moves, board, a, b, turn, left] = fields.values;
     if let Some(game) = game.filter(|_| options.force_game.is_none()) {
@@ -205,7 +236,8 @@ fn read_object(fields: &Fields<8>, options: &ReadOptions, record: &mut Record) -
         let read = read_list(stones, record);
         let cells: Option<Vec<Cell>> = record.moves.drain(..).map(Move::cell).collect();
         read.map_err(|error| error.within(key))?;
-        record.setup[side] = cells.ok_or_else(|| Error::syntax("a pass is not a stone").within(key))?;
+        record.setup[side] =
+            cells.ok_or_else(|| Error::syntax("a pass is not a stone").within(key))?;
     }
     read_turn(turn, left, record)?;
     moves.map_or(Ok(()), |moves| read_moves(moves, record))
@@ -214,25 +246,35 @@ fn read_object(fields: &Fields<8>, options: &ReadOptions, record: &mut Record) -
 fn read_turn(turn: Option<Value>, left: Option<Value>, record: &mut Record) -> Result<(), Error> {
     let left = left.map(|left| {
         let number = left.integer().and_then(|number| u32::try_from(number).ok());
-        number.ok_or_else(|| Error::syntax(format!("`left` must be a number of stones, not {}", left.quoted())))
+        number.ok_or_else(|| {
+            Error::syntax(format!("`left` must be a number of stones, not {}", left.quoted()))
+        })
     });
     let player = match turn {
         Some(turn) => turn.parse().map_err(|error| error.within("`turn`"))?,
         None if left.is_some() => return Err(Error::syntax("`left` needs `turn`")),
         None => return Ok(()),
     };
-    let empty = record.setup.iter().all(Vec::is_empty) && record.board.iter().all(|&mark| mark == b'.');
-    let whole = if empty && player == Player::A { record.rules.first_turn_stones() } else { record.rules.stones_per_turn() };
+    let empty =
+        record.setup.iter().all(Vec::is_empty) && record.board.iter().all(|&mark| mark == b'.');
+    let whole = if empty && player == Player::A {
+        record.rules.first_turn_stones()
+    } else {
+        record.rules.stones_per_turn()
+    };
     record.turn = Some((player, left.transpose()?.unwrap_or(whole)));
     Ok(())
 }
 
 fn read_board(board: Value, record: &mut Record) -> Result<(), Error> {
     let row = |row: Value| match row.is_list() {
-        true => row.items().flat_map(|mark| match mark.text().trim_ascii() {
-            [] | b"null" | b"None" => vec![b'.'],
-            mark => mark.to_vec(),
-        }).collect(),
+        true => row
+            .items()
+            .flat_map(|mark| match mark.text().trim_ascii() {
+                [] | b"null" | b"None" => vec![b'.'],
+                mark => mark.to_vec(),
+            })
+            .collect(),
         false => row.text().into_owned(),
     };
     let rows: Vec<Vec<u8>> = match board.is_list() {
@@ -246,7 +288,10 @@ fn read_board(board: Value, record: &mut Record) -> Result<(), Error> {
 
 fn read_moves(value: Value, record: &mut Record) -> Result<(), Error> {
     if value.is_list() && value.items().next().is_some_and(|first| first.integer().is_some()) {
-        return Err(Error::syntax(format!("{} is not a list of moves such as [[0,0],[1,1]]", value.quoted())));
+        return Err(Error::syntax(format!(
+            "{} is not a list of moves such as [[0,0],[1,1]]",
+            value.quoted()
+        )));
     }
     read_list(value, record).map_err(|error| record.at_next_move(error))
 }
@@ -256,7 +301,8 @@ fn read_list(value: Value, record: &mut Record) -> Result<(), Error> {
     let (rules, moves) = (&record.rules, &mut record.moves);
     if value.is_string() {
         let text = value.text();
-        text::moves(rules, &super::decode::plain(&text)).try_for_each(|mv| mv.map(|mv| moves.push(mv)))
+        text::moves(rules, &super::decode::plain(&text))
+            .try_for_each(|mv| mv.map(|mv| moves.push(mv)))
     } else if !value.is_list() {
         Err(Error::syntax(format!("{} is not a list of cells", value.quoted())))
     } else if read_plain_list(value.0, moves) == Some(value.0.len()) {
@@ -271,7 +317,8 @@ fn read_list(value: Value, record: &mut Record) -> Result<(), Error> {
 #[inline]
 pub(crate) fn read_move(rules: &Rules, value: Value) -> Result<Move, Error> {
     match *value.0 {
-        [b'[', row @ b'0'..=b'9', b',', col @ b'0'..=b'9', b']'] | [b'[', row @ b'0'..=b'9', b',', b' ', col @ b'0'..=b'9', b']'] => {
+        [b'[', row @ b'0'..=b'9', b',', col @ b'0'..=b'9', b']']
+        | [b'[', row @ b'0'..=b'9', b',', b' ', col @ b'0'..=b'9', b']'] => {
             Ok(Move::Place(Cell::new((row - b'0').into(), (col - b'0').into())))
         }
         [b'[' | b'(', ..] => read_pair(rules, value),
@@ -284,8 +331,14 @@ fn read_pair(rules: &Rules, pair: Value) -> Result<Move, Error> {
     match [numbers.next(), numbers.next(), numbers.next()] {
         [Some(Some(row)), Some(Some(col)), None] => match (row.try_into(), col.try_into()) {
             (Ok(row), Ok(col)) => Ok(Move::Place(Cell::new(row, col))),
-            _ => Err(rules.off_board(pair.quoted())),
+            _ => Err(Error::new(
+                ErrorKind::OffBoard,
+                format!("{} is off every board", pair.quoted()),
+            )),
         },
-        _ => Err(Error::syntax(format!("{} is not a cell: [row,col] takes two whole numbers", pair.quoted()))),
+        _ => Err(Error::syntax(format!(
+            "{} is not a cell: [row,col] takes two whole numbers",
+            pair.quoted()
+        ))),
     }
 }

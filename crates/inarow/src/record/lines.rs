@@ -1,30 +1,27 @@
 //! Files of JSON, text and diagrams in any mix: tells from each line which it starts.
 
-use super::stream::{Cursor, List, Preamble, Starved};
+use super::stream::{Context, Cursor, List, Preamble, Starved};
 use super::{Format, Record, decode, detect, diagram, json, text};
 use crate::Rules;
 
-/// Reads the next record, passing over blank lines, comments, a title and a count.
-#[inline]
-pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
-    record.offset = cursor.at;
-    let context = &cursor.context;
-    if context.preamble == Preamble::Over && context.list == List::Outside && !context.skipping {
-        let rest = &cursor.text[cursor.at..];
-        let length = match (rest.first(), context.format) {
-            (Some(b'['), None | Some(Format::Json)) => json::read_plain_line(rest, record),
-            (Some(b'X' | b'O' | b'.'), None | Some(Format::Diagram)) => diagram::read_plain(rest, record),
-            _ => None,
-        };
-        if let Some(length) = length {
-            cursor.at += length;
-            return Ok(());
+/// Reads a record in one of the forms that programs write, and returns its length.
+#[inline(always)]
+pub(super) fn read_plain(text: &[u8], context: &Context, record: &mut Record) -> Option<usize> {
+    match (text.first()?, context.format) {
+        _ if context.preamble != Preamble::Over
+            || context.list != List::Outside
+            || context.skipping =>
+        {
+            None
         }
+        (b'[', None | Some(Format::Json)) => json::read_plain_line(text, record),
+        (_, None | Some(Format::Diagram)) => diagram::read_plain(text, record),
+        _ => None,
     }
-    read_any(cursor, record)
 }
 
-fn read_any(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
+/// Reads the next record, passing over blank lines, comments, a title and a count.
+pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     if cursor.context.skipping {
         cursor.skip_line();
     }
@@ -81,7 +78,10 @@ fn starts_with_word(line: &[u8], word: &str) -> bool {
 /// Drops labels such as `Input: moves =` and `Game 3:`.
 fn without_label(mut line: &[u8]) -> &[u8] {
     while ["input", "moves", "game", "board"].iter().any(|word| starts_with_word(line, word)) {
-        let end = line.iter().take(24).position(|&byte| !(byte.is_ascii_alphanumeric() || b" _#\xc2\xa0".contains(&byte)));
+        let end = line
+            .iter()
+            .take(24)
+            .position(|&byte| !(byte.is_ascii_alphanumeric() || b" _#\xc2\xa0".contains(&byte)));
         match end.filter(|&end| matches!(line[end], b':' | b'=')) {
             Some(end) => line = line[end + 1..].trim_ascii_start(),
             None => break,
@@ -93,7 +93,9 @@ fn without_label(mut line: &[u8]) -> &[u8] {
 /// Blank lines, empty spreadsheet rows, comments, code fences and the rest of a pasted example.
 pub(super) fn is_remark(line: &[u8]) -> bool {
     line.iter().all(|byte| b" \t,;\x1a".contains(byte))
-        || ["#", "//", "```", "sep=", "example ", "output:", "explanation:"].iter().any(|word| starts_with_word(line, word))
+        || ["#", "//", "```", "sep=", "example ", "output:", "explanation:"]
+            .iter()
+            .any(|word| starts_with_word(line, word))
 }
 
 fn count(line: &[u8]) -> Option<u64> {
@@ -107,13 +109,17 @@ pub(super) fn is_title(line: &[u8], rules: &Rules) -> bool {
         && line.iter().any(|&byte| byte.is_ascii_alphabetic() || byte >= 0x80)
         && !line.iter().any(|&byte| b"[]{}".contains(&byte) || detect::is_control(byte))
         && !text::holds_cell(line, rules)
+        && !diagram::is_mostly_marks(line)
 }
 
 /// Whether the first line of `head` is whole and shows that this is a file of such lines.
 pub(super) fn starts_with_a_game(head: &[u8]) -> bool {
     let Some(end) = memchr::memchr(b'\n', head) else { return false };
     // Anything that arrives in bulk is no conversation, so there is no harm in looking further.
-    end + 1 == head.len() && (head.starts_with(b"[") || head.starts_with(b"{") || text::holds_cell(head, &Rules::default()))
+    end + 1 == head.len()
+        && (head.starts_with(b"[")
+            || head.starts_with(b"{")
+            || text::holds_cell(head, &Rules::default()))
 }
 
 /// Where the last whole record of `text`, which starts with a record, probably ends.
@@ -125,10 +131,14 @@ pub(super) fn likely_end(text: &[u8], rules: &Rules) -> usize {
         // Diagrams with nothing between them: go back to a whole number of boards.
         let rows = memchr::memchr_iter(b'\n', text).count() - usize::from(text[0].is_ascii_digit());
         let spare = rows % rules.rows() as usize;
-        let after_blank = starts.clone().take(rules.rows() as usize).find(|&at| text[..at].ends_with(b"\n\n"));
+        let after_blank =
+            starts.clone().take(rules.rows() as usize).find(|&at| text[..at].ends_with(b"\n\n"));
         return after_blank.or_else(|| starts.nth(spare.checked_sub(1)?)).unwrap_or(last);
     }
     // Indented JSON that the chunk has cut: go back to the start of a value.
     let cut = last < text.len() && text[last] == b' ';
-    starts.take(if cut { 1000 } else { 0 }).find(|&at| matches!(text[at], b'[' | b'{')).unwrap_or(last)
+    starts
+        .take(if cut { 1000 } else { 0 })
+        .find(|&at| matches!(text[at], b'[' | b'{'))
+        .unwrap_or(last)
 }

@@ -110,19 +110,27 @@ impl Record {
     }
 
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn judge(&self) -> Result<Position, Refusal> {
+        if self.rules == Rules::CLASSIC && self.error.is_none() && !self.has_setup() {
+            let mut position = Position::new(Rules::CLASSIC);
+            if position.replay(&self.moves).is_ok() {
+                return Ok(position);
+            }
+        }
         self.replay(self.rules)
     }
 
-    #[inline]
     fn replay(&self, rules: Rules) -> Result<Position, Refusal> {
         let unplayed = |error| Refusal { error, stones: None };
         // An off-board cell is an illegal move like any other, so an earlier one comes first.
-        if let Some(error) = self.error.as_ref().filter(|error| error.kind() != crate::ErrorKind::OffBoard) {
+        if let Some(error) =
+            self.error.as_ref().filter(|error| error.kind() != crate::ErrorKind::OffBoard)
+        {
             return Err(unplayed(error.clone()));
         }
-        let mut position = self.start(rules).map_err(|error| unplayed(self.error.clone().unwrap_or(error)))?;
+        let mut position =
+            self.start(rules).map_err(|error| unplayed(self.error.clone().unwrap_or(error)))?;
         match position.replay(&self.moves).err().or_else(|| self.error.clone()) {
             None => Ok(position),
             Some(error) => Err(Refusal { error, stones: Some(position.stones()) }),
@@ -131,15 +139,27 @@ impl Record {
 
     #[inline]
     fn start(&self, rules: Rules) -> Result<Position, Error> {
-        if self.board.is_empty() && !self.has_loose_setup() { Ok(Position::new(rules)) } else { self.set_up(rules) }
+        if self.has_setup() { self.set_up(rules) } else { Ok(Position::new(rules)) }
     }
 
     fn set_up(&self, rules: Rules) -> Result<Position, Error> {
         let [a, b] = [Player::A, Player::B].map(|player| {
             let drawn = rules.cells().zip(&self.board).filter(|&(_, &mark)| mark == player.mark());
-            drawn.map(|(cell, _)| cell).chain(self.setup[player.index()].iter().copied()).collect::<Vec<_>>()
+            drawn
+                .map(|(cell, _)| cell)
+                .chain(self.setup[player.index()].iter().copied())
+                .collect::<Vec<_>>()
         });
-        if self.has_loose_setup() { Position::setup(rules, &a, &b, self.turn) } else { Position::diagram(rules, &a, &b) }
+        if self.has_loose_setup() {
+            Position::setup(rules, &a, &b, self.turn)
+        } else {
+            Position::diagram(rules, &a, &b)
+        }
+    }
+
+    #[inline]
+    fn has_setup(&self) -> bool {
+        !self.board.is_empty() || self.has_loose_setup()
     }
 
     #[inline]
@@ -150,7 +170,8 @@ impl Record {
     /// The board of a sound record that is a diagram and no more.
     #[inline]
     pub(crate) fn bare_diagram(&self) -> Option<&[u8]> {
-        let bare = self.error.is_none() && self.moves.is_empty() && self.setup.iter().all(Vec::is_empty);
+        let bare =
+            self.error.is_none() && self.moves.is_empty() && self.setup.iter().all(Vec::is_empty);
         (bare && !self.board.is_empty()).then_some(&self.board)
     }
 
@@ -176,6 +197,6 @@ impl Record {
     /// Says that `error` is about the move after the last one read.
     #[cold]
     pub(crate) fn at_next_move(&self, error: Error) -> Error {
-        error.within(format_args!("move {}", self.moves.len() + 1))
+        error.at_move(self.moves.len())
     }
 }

@@ -14,7 +14,8 @@ pub enum Format {
     Diagram,
 }
 
-const NAMES: [(&str, Format); 3] = [("json", Format::Json), ("text", Format::Text), ("diagram", Format::Diagram)];
+const NAMES: [(&str, Format); 3] =
+    [("json", Format::Json), ("text", Format::Text), ("diagram", Format::Diagram)];
 
 impl std::str::FromStr for Format {
     type Err = Error;
@@ -22,7 +23,9 @@ impl std::str::FromStr for Format {
     fn from_str(name: &str) -> Result<Format, Error> {
         let known = NAMES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
         let names = NAMES.map(|(name, _)| name).join(", ");
-        known.map(|&(_, format)| format).ok_or_else(|| Error::syntax(format!("the formats are {names}")))
+        known
+            .map(|&(_, format)| format)
+            .ok_or_else(|| Error::syntax(format!("the formats are {names}")))
     }
 }
 

@@ -39,7 +39,11 @@ pub(super) enum List {
 
 impl Context {
     pub(crate) fn new(format: Option<Format>, is_file: bool) -> Context {
-        Context { format, preamble: if is_file { Preamble::Title } else { Preamble::Over }, ..Context::default() }
+        Context {
+            format,
+            preamble: if is_file { Preamble::Title } else { Preamble::Over },
+            ..Context::default()
+        }
     }
 
     /// Where the last whole record of `text` probably ends. A wrong guess only costs time.
@@ -56,6 +60,7 @@ pub(super) struct Cursor<'a> {
     pub last: bool,
     pub context: &'a mut Context,
     pub options: &'a ReadOptions,
+    #[expect(dead_code)]
     pub source: Option<&'a Source>,
 }
 
@@ -108,10 +113,27 @@ pub struct Stream {
 impl Stream {
     pub fn new(context: Context, options: ReadOptions) -> Stream {
         let (rules, text) = (options.rules(), Vec::new());
-        Stream { options, rules, context, source: None, text, at: 0, last: false, damage: None, counted: (1, 0), retry_at: 0, records: 0 }
+        Stream {
+            options,
+            rules,
+            context,
+            source: None,
+            text,
+            at: 0,
+            last: false,
+            damage: None,
+            counted: (1, 0),
+            retry_at: 0,
+            records: 0,
+        }
     }
 
-    pub(super) fn of_text(text: &[u8], last: bool, context: Context, options: ReadOptions) -> Stream {
+    pub(super) fn of_text(
+        text: &[u8],
+        last: bool,
+        context: Context,
+        options: ReadOptions,
+    ) -> Stream {
         Stream { text: text.into(), last, ..Stream::new(context, options) }
     }
 
@@ -127,12 +149,29 @@ impl Stream {
             self.text.drain(..self.at);
             self.text.extend_from_slice(&chunk.text);
         }
-        (self.at, self.last, self.damage, self.source) = (0, chunk.last, chunk.damage, Some(chunk.source));
+        (self.at, self.last, self.damage, self.source) =
+            (0, chunk.last, chunk.damage, Some(chunk.source));
     }
 
     /// Reads the next record into `record`, all but its source and line; false if there is none yet.
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, record: &mut Record) -> bool {
+        record.reset(self.rules);
+        let plain = if self.retry_at == 0 {
+            lines::read_plain(&self.text[self.at..], &self.context, record)
+        } else {
+            None
+        };
+        let Some(length) = plain.filter(|&length| length <= RECORD_LIMIT) else {
+            return self.next_of_any_form(record);
+        };
+        (record.offset, record.index) = (self.at, self.records);
+        self.at += length;
+        self.records += 1;
+        true
+    }
+
+    fn next_of_any_form(&mut self, record: &mut Record) -> bool {
         if self.text.len() - self.at < self.retry_at && !self.last {
             return false;
         }
@@ -140,9 +179,18 @@ impl Stream {
         let (text, source) = (&self.text[..], self.source.as_deref());
         // The record at the end of a damaged source is cut off, however whole it looks.
         let last = self.last && self.damage.is_none();
-        let mut cursor = Cursor { text, at: self.at, last, context: &mut self.context, options: &self.options, source };
+        let mut cursor = Cursor {
+            text,
+            at: self.at,
+            last,
+            context: &mut self.context,
+            options: &self.options,
+            source,
+        };
         let starved = cursor.read(record).is_err();
-        let too_long = if starved { text.len() - cursor.at } else { cursor.at.saturating_sub(record.offset) } > RECORD_LIMIT;
+        let too_long =
+            if starved { text.len() - cursor.at } else { cursor.at.saturating_sub(record.offset) }
+                > RECORD_LIMIT;
         if too_long {
             if starved {
                 record.offset = cursor.at;
@@ -169,12 +217,18 @@ impl Stream {
             return false;
         }
         record.reset(self.rules);
-        (record.offset, self.at) = (self.at.min(self.text.len().saturating_sub(1)), self.text.len());
+        (record.offset, self.at) =
+            (self.at.min(self.text.len().saturating_sub(1)), self.text.len());
         let context = std::mem::take(&mut self.context);
-        let miscount = context.declared.filter(|&declared| declared != self.records).map(|declared| {
-            Error::syntax(format!("the count line promises {declared} boards, but there are {}", self.records))
-        });
-        let unclosed = (context.list == List::Open).then(|| Error::syntax("the list of games is cut off: it is never closed"));
+        let miscount =
+            context.declared.filter(|&declared| declared != self.records).map(|declared| {
+                Error::syntax(format!(
+                    "the count line promises {declared} boards, but there are {}",
+                    self.records
+                ))
+            });
+        let unclosed = (context.list == List::Open)
+            .then(|| Error::syntax("the list of games is cut off: it is never closed"));
         record.error = self.damage.take().or(miscount).or(unclosed);
         record.error.is_some()
     }
@@ -186,7 +240,8 @@ impl Stream {
 
     fn line_of(&mut self, offset: usize) -> u64 {
         let (line, from) = self.counted;
-        let breaks = memchr::memchr_iter(b'\n', &self.text[from.min(offset)..from.max(offset)]).count() as u64;
+        let breaks = memchr::memchr_iter(b'\n', &self.text[from.min(offset)..from.max(offset)])
+            .count() as u64;
         self.counted = (if offset >= from { line + breaks } else { line - breaks }, offset);
         self.counted.0
     }

@@ -17,7 +17,21 @@ pub(crate) fn moves<'a>(rules: &Rules, text: &'a [u8]) -> Moves<'a> {
 
 #[inline]
 fn is_separator(byte: u8) -> bool {
-    matches!(byte, b' ' | b',' | b';' | b'\t' | b'\r' | b'\n' | b'"' | b'\'' | b'|' | b'/' | b'-' | b'+' | b'>')
+    matches!(
+        byte,
+        b' ' | b','
+            | b';'
+            | b'\t'
+            | b'\r'
+            | b'\n'
+            | b'"'
+            | b'\''
+            | b'|'
+            | b'/'
+            | b'-'
+            | b'+'
+            | b'>'
+    )
 }
 
 impl Iterator for Moves<'_> {
@@ -28,7 +42,8 @@ impl Iterator for Moves<'_> {
         // One letter and one or two digits, with no branch on which: that is a coin toss.
         if let Some(&[letter, first, second, third]) = self.text[self.at..].first_chunk() {
             let col = u32::from((letter | 0x20).wrapping_sub(b'a'));
-            let [tens, ones, more] = [first, second, third].map(|digit| u32::from(digit.wrapping_sub(b'0')));
+            let [tens, ones, more] =
+                [first, second, third].map(|digit| u32::from(digit.wrapping_sub(b'0')));
             let two = ones < 10;
             let (number, after) = if two { (10 * tens + ones, third) } else { (tens, second) };
             let cell = Cell::new(self.rules.rows().wrapping_sub(number), col);
@@ -66,17 +81,28 @@ impl Moves<'_> {
             } else if letters > 0 && digits > 0 {
                 let (letters, digits) = word.split_at(letters);
                 let fold = |text: &[u8], base: u64, zero: u8| {
-                    let add = |value: u64, &byte: &u8| value.saturating_mul(base).saturating_add((byte.to_ascii_lowercase() - zero).into());
+                    let add = |value: u64, &byte: &u8| {
+                        value
+                            .saturating_mul(base)
+                            .saturating_add((byte.to_ascii_lowercase() - zero).into())
+                    };
                     text.iter().fold(0, add)
                 };
                 let (col, number) = (fold(letters, 26, b'a' - 1) - 1, fold(digits, 10, b'0'));
-                if col < self.rules.cols().into() && (1..=self.rules.rows().into()).contains(&number) {
-                    return Some(Ok(Move::Place(Cell::new(self.rules.rows() - number as u32, col as u32))));
+                if col < self.rules.cols().into()
+                    && (1..=self.rules.rows().into()).contains(&number)
+                {
+                    return Some(Ok(Move::Place(Cell::new(
+                        self.rules.rows() - number as u32,
+                        col as u32,
+                    ))));
                 } else if letters.len() <= longest_column(&self.rules) {
                     self.at = self.text.len();
                     return Some(Err(self.rules.off_board(quote(word))));
                 }
-            } else if digits > 0 && matches!(self.text[self.at..], [b'.' | b')' | b':', b' ' | b'A'..=b'z', ..]) {
+            } else if digits > 0
+                && matches!(self.text[self.at..], [b'.' | b')' | b':', b' ' | b'A'..=b'z', ..])
+            {
                 self.at += 1;
                 continue;
             }
@@ -93,12 +119,16 @@ fn longest_column(rules: &Rules) -> usize {
 
 #[cold]
 fn not_a_move(text: &[u8], at: usize) -> Error {
-    if text.contains(&b',') && text.iter().all(|&byte| byte.is_ascii_digit() || is_separator(byte)) {
+    if text.contains(&b',') && text.iter().all(|&byte| byte.is_ascii_digit() || is_separator(byte))
+    {
         let message = "bare numbers are ambiguous: write cells as [[row,col],…], or use --from offsets for Gomocup openings";
         return Error::new(ErrorKind::Ambiguous, message);
     }
     let word = text[at..].split(|&byte| is_separator(byte)).next().unwrap_or_default();
-    Error::syntax(format!("{} is not a move: write cells like h8 or [row,col], and diagrams with X, O and .", quote(word)))
+    Error::syntax(format!(
+        "{} is not a move: write cells like h8 or [row,col], and diagrams with X, O and .",
+        quote(word)
+    ))
 }
 
 /// Appends the moves in `text` to the record.

@@ -1,0 +1,40 @@
+//! `finish` and its checker as a user runs them.
+
+mod common;
+
+use common::inarow;
+
+#[test]
+fn the_examples_of_the_problem() {
+    let run =
+        inarow(&["finish"], "4\nX.X\n.O.\n...\nO.X\n.O.\nX..\nX.X\n.X.\n...\n...\nOO.\n...\n");
+    assert_eq!(
+        (run.out.as_str(), run.code),
+        ("YES\nXOX\n.O.\n.O.\nYES\nOOX\n.O.\nXO.\nNO\nYES\nO..\nOOO\n...\n", 0)
+    );
+}
+
+#[test]
+fn the_checker_accepts_every_valid_choice_and_no_other() {
+    let check = |problem: &str, answers: &str| {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, answers).unwrap();
+        inarow(&["finish", "--check", file.path().to_str().unwrap()], problem)
+    };
+    let problem = "2\nX.X\n.X.\n...\n...\nOO.\n...\n";
+    assert_eq!(check(problem, "no\r\nYes\r\n...\r\nOOO\r\n..O").code, 0);
+    for wrong in [
+        "NO",
+        "YES ... OOO ...",
+        "YES O.O OO. ...",
+        "YES X.O OOO ...",
+        "YES O.. OOO",
+        "",
+        "maybe",
+        "YES O.. OOO ... NO",
+    ] {
+        let run = check(problem, &format!("NO\n{wrong}"));
+        assert!(run.code == 1 && run.err.contains("case 2"), "{wrong}: {}", run.err);
+    }
+    assert_eq!(check("3\nX.X\n.X.\n...\n", "YES").code, 2);
+}

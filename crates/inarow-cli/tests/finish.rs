@@ -15,6 +15,21 @@ fn the_examples_of_the_problem() {
 }
 
 #[test]
+fn every_board_twice_gives_the_answers_of_the_library() {
+    let (mut problem, mut expected) = (String::new(), String::new());
+    for code in 0..19_683 {
+        let marks: String =
+            (0..9).map(|place| ['.', 'X', 'O'][code / 3usize.pow(place) % 3]).collect();
+        let rows = [&marks[..3], &marks[3..6], &marks[6..]];
+        problem += &(rows.join("\n") + "\n");
+        let answer = inarow::finish(inarow::Rules::default(), &rows, inarow::Player::B, 2).unwrap();
+        expected += &answer.map_or("NO\n".into(), |rows| format!("YES\n{}\n", rows.join("\n")));
+    }
+    let run = inarow(&["finish"], format!("39366\n{problem}{}", problem.replace('\n', "\r\n")));
+    assert!(run.code == 0 && run.out == expected.repeat(2));
+}
+
+#[test]
 fn the_checker_accepts_every_valid_choice_and_no_other() {
     let check = |problem: &str, answers: &str| {
         let file = tempfile::NamedTempFile::new().unwrap();

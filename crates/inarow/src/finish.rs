@@ -73,12 +73,7 @@ impl Finisher {
     pub fn classic_number(record: &Record) -> Option<usize> {
         let board: &[u8; 9] =
             record.bare_diagram().filter(|_| record.rules() == Rules::CLASSIC)?.try_into().ok()?;
-        // Bit 6 sets `.` apart, and bit 4 tells `X` from `O`.
-        Some(
-            board
-                .iter()
-                .fold(0, |number, &mark| 3 * number + usize::from((mark >> 6) + (mark >> 4 & 1))),
-        )
+        Some(crate::record::diagram::board_number(board))
     }
 
     /// Fills `board` with the stones of a record, whose diagram need not be reachable.

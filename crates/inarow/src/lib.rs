@@ -58,6 +58,7 @@ pub mod internal {
     pub use crate::json::write::Object;
     pub use crate::picture::text as draw_text;
     pub use crate::record::answers::Answers;
+    pub use crate::record::diagram::CLASSIC_BOARDS;
     pub use crate::record::input::{Chunk, Input, Inputs, Piece, Progress, Source};
     pub use crate::record::stream::{Context, Stream};
     pub use crate::record::{RECORD_LIMIT, Refusal, decode::utf8_reader};

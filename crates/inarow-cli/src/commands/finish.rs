@@ -4,7 +4,7 @@ use crate::input::InputArgs;
 use crate::scan::{Job, Page, scan};
 use crate::{Status, report};
 use anyhow::Context;
-use inarow::internal::{Answers, Finisher, Stream};
+use inarow::internal::{Answers, CLASSIC_BOARDS, Finisher, Stream};
 use inarow::{Error, Player, Record};
 use std::borrow::Cow;
 use std::io::{self, Read, Write};
@@ -70,22 +70,31 @@ impl Job for Question<'_> {
         else {
             return self.answer(record, page, board, stream);
         };
-        let [head, tail] = &self.seen[number];
-        let first = head.load(Acquire);
-        if first == 0 {
+        if !self.repeat(number, page) {
             let (start, mut text) = (page.out.len(), [0; 16]);
             self.answer(record, page, board, stream);
             text[..page.out.len() - start].copy_from_slice(&page.out[start..]);
+            let [head, tail] = &self.seen[number];
             tail.store((u128::from_le_bytes(text) >> 64) as u64, Relaxed);
             head.store(u128::from_le_bytes(text) as u64, Release);
-        } else {
-            let text = u128::from(tail.load(Relaxed)) << 64 | u128::from(first);
-            page.short(&text.to_le_bytes(), 16 - text.leading_zeros() as usize / 8);
         }
+        stream.skim_classic_boards(|number| self.repeat(number, page));
     }
 }
 
 impl Question<'_> {
+    /// Writes the answer for a 3×3 board again, if it was met before.
+    #[inline(always)]
+    fn repeat(&self, number: usize, page: &mut Page) -> bool {
+        let [head, tail] = &self.seen[number];
+        let first = head.load(Acquire);
+        if first != 0 {
+            let text = u128::from(tail.load(Relaxed)) << 64 | u128::from(first);
+            page.short(&text.to_le_bytes(), 16 - text.leading_zeros() as usize / 8);
+        }
+        first != 0
+    }
+
     #[inline(never)]
     fn answer(&self, record: &Record, page: &mut Page, board: &mut Vec<u8>, stream: &mut Stream) {
         let found = self.load(record, board).map(|finisher| finisher.complete(board));
@@ -121,7 +130,7 @@ impl Question<'_> {
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let usual = Finisher::new(args.input.options().rules(), args.player, args.stones)?;
     let question =
-        Question { args, usual, seen: (0..3u32.pow(9)).map(|_| Default::default()).collect() };
+        Question { args, usual, seen: (0..CLASSIC_BOARDS).map(|_| Default::default()).collect() };
     match &args.check {
         Some(path) => check(&question, path),
         None => Ok(scan(&args.input, &question)?.1),

@@ -6,47 +6,49 @@ use crate::error::quote;
 use crate::{Error, Rules};
 
 /// Reads a diagram of bare upper-case rows and returns its length. Anything else is left to [`read`].
-#[inline(always)]
 pub(super) fn read_plain(text: &[u8], record: &mut Record) -> Option<usize> {
-    if !IS_PLAIN[usize::from(*text.first()?)] {
-        return None;
-    }
-    if record.rules == Rules::CLASSIC
-        && let Some(&[a, b, c, b'\n', d, e, f, b'\n', g, h, i, b'\n']) = text.first_chunk()
-    {
-        let board = [a, b, c, d, e, f, g, h, i];
-        record.board.extend(board);
-        return board
-            .iter()
-            .fold(true, |plain, &byte| plain & IS_PLAIN[usize::from(byte)])
-            .then_some(12);
-    }
-    read_plain_rows(
-        text,
-        &mut record.board,
-        record.rules.rows() as usize,
-        record.rules.cols() as usize,
-    )
-}
-
-fn read_plain_rows(text: &[u8], board: &mut Vec<u8>, rows: usize, cols: usize) -> Option<usize> {
+    let (rows, cols, board) =
+        (record.rules.rows() as usize, record.rules.cols() as usize, &mut record.board);
     let stride = cols + 1 + usize::from(*text.get(cols)? == b'\r');
     let text = text.get(..rows.checked_mul(stride)?)?;
     let mut plain = true;
     for row in 0..rows {
         let line = &text[row * stride..][..stride];
-        plain &= line[..cols].iter().fold(true, |plain, &byte| plain & IS_PLAIN[usize::from(byte)]);
+        plain &=
+            line[..cols].iter().fold(true, |plain, &byte| plain & (DIGITS[usize::from(byte)] < 3));
         plain &= (line[stride - 1] == b'\n') & ((line[cols] == b'\n') | (line[cols] == b'\r'));
         board.extend_from_slice(&line[..cols]);
     }
     plain.then_some(text.len())
 }
 
-const IS_PLAIN: [bool; 256] = {
-    let mut table = [false; 256];
-    (table[b'X' as usize], table[b'O' as usize], table[b'.' as usize]) = (true, true, true);
+const DIGITS: [u16; 256] = {
+    let mut table = [CLASSIC_BOARDS as u16; 256];
+    (table[b'.' as usize], table[b'X' as usize], table[b'O' as usize]) = (0, 1, 2);
     table
 };
+
+/// The number, below 3⁹, and the length of the bare 3×3 diagram that starts `text`.
+#[inline(always)]
+pub(super) fn classic_number(text: &[u8]) -> Option<(usize, usize)> {
+    let (board, length) = match *text {
+        [a, b, c, b'\n', d, e, f, b'\n', g, h, i, b'\n', ..] => ([a, b, c, d, e, f, g, h, i], 12),
+        [a, b, c, b'\r', b'\n', d, e, f, b'\r', b'\n', g, h, i, b'\r', b'\n', ..] => {
+            ([a, b, c, d, e, f, g, h, i], 15)
+        }
+        _ => return None,
+    };
+    let number = board_number(&board);
+    (number < CLASSIC_BOARDS).then_some((number, length))
+}
+
+pub const CLASSIC_BOARDS: usize = 3usize.pow(9);
+
+/// The board as a number in base 3, which is too large if it holds anything but marks.
+#[inline(always)]
+pub(crate) fn board_number(board: &[u8; 9]) -> usize {
+    board.iter().fold(0, |number, &byte| 3 * number + usize::from(DIGITS[usize::from(byte)]))
+}
 
 fn mark(byte: u8) -> Option<u8> {
     match byte {

@@ -321,12 +321,12 @@ pub(crate) fn read_move(rules: &Rules, value: Value) -> Result<Move, Error> {
         | [b'[', row @ b'0'..=b'9', b',', b' ', col @ b'0'..=b'9', b']'] => {
             Ok(Move::Place(Cell::new((row - b'0').into(), (col - b'0').into())))
         }
-        [b'[' | b'(', ..] => read_pair(rules, value),
+        [b'[' | b'(', ..] => read_pair(value),
         _ => text::only_move(rules, &value.text()),
     }
 }
 
-fn read_pair(rules: &Rules, pair: Value) -> Result<Move, Error> {
+fn read_pair(pair: Value) -> Result<Move, Error> {
     let mut numbers = pair.items().map(Value::integer);
     match [numbers.next(), numbers.next(), numbers.next()] {
         [Some(Some(row)), Some(Some(col)), None] => match (row.try_into(), col.try_into()) {

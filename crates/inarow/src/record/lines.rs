@@ -15,7 +15,7 @@ pub(super) fn read_plain(text: &[u8], context: &Context, record: &mut Record) ->
             None
         }
         (b'[', None | Some(Format::Json)) => json::read_plain_line(text, record),
-        (_, None | Some(Format::Diagram)) => diagram::read_plain(text, record),
+        (b'X' | b'O' | b'.', None | Some(Format::Diagram)) => diagram::read_plain(text, record),
         _ => None,
     }
 }

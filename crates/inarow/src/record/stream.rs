@@ -171,6 +171,23 @@ impl Stream {
         true
     }
 
+    /// After a tic-tac-toe diagram, passes over those that follow for as long as `known` accepts
+    /// their numbers. It spares a job that has met a board before the cost of a record.
+    #[inline(always)]
+    pub fn skim_classic_boards(&mut self, mut known: impl FnMut(usize) -> bool) {
+        let plain = matches!(self.context.format, None | Some(Format::Diagram))
+            && self.context.list == List::Outside;
+        let (mut at, mut records) = (self.at, self.records);
+        while plain
+            && self.rules == Rules::CLASSIC
+            && let Some((number, length)) = super::diagram::classic_number(&self.text[at..])
+            && known(number)
+        {
+            (at, records) = (at + length, records + 1);
+        }
+        (self.at, self.records) = (at, records);
+    }
+
     fn next_of_any_form(&mut self, record: &mut Record) -> bool {
         if self.text.len() - self.at < self.retry_at && !self.last {
             return false;

@@ -9,7 +9,8 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct GameArgs {
-    /// The game, where a record states none: tictactoe[:N] or ROWS,COLS,K[,P,Q] [default: tictactoe]
+    /// The game, where a record states none: tictactoe, freestyle, standard, renju, caro, connect6,
+    /// NAME:N or ROWS,COLS,K[,P,Q] [default: tictactoe]
     #[arg(short, long, value_name = "SPEC")]
     game: Option<Rules>,
 
@@ -39,7 +40,7 @@ pub struct InputArgs {
     #[command(flatten)]
     game: GameArgs,
 
-    /// The format, if it is not to be detected: json, text or diagram
+    /// The format, if it is not to be detected: json, text, diagram, offsets, csv, psq, sgf or rif
     #[arg(long, value_name = "FORMAT")]
     from: Option<Format>,
 
@@ -94,8 +95,24 @@ impl InputArgs {
         Inputs::open(inputs, self.options())
     }
 
-    /// Visits the records one after another, and returns the worst status.
+    /// Visits the records one after another, and returns the worst status. Says once if a rule is assumed.
     pub fn each_record(
+        &self,
+        mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
+    ) -> anyhow::Result<Status> {
+        let mut warned = false;
+        self.each_record_quietly(|record| {
+            if record.rule_is_assumed() && !std::mem::replace(&mut warned, true) {
+                report::say(format_args!(
+                    "{} states no rule, so freestyle is assumed; name another with --game",
+                    record.source()
+                ));
+            }
+            visit(record)
+        })
+    }
+
+    pub fn each_record_quietly(
         &self,
         mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {

@@ -7,7 +7,7 @@ mod report;
 mod scan;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{finish, judge, show, track};
+use commands::{convert, finish, judge, show, track};
 use std::ffi::OsString;
 use std::io::{self, Write};
 
@@ -22,8 +22,8 @@ struct Cli {
 const EXAMPLES: &str = "\
 Examples:
   echo '[[0,0],[2,0],[1,1],[2,1],[2,2]]' | inarow judge
-  inarow judge --summary games.jsonl
-  inarow show --game 7,7,5 --moves 'd4 c3 e5'
+  inarow judge --game renju --summary tournament.zip
+  inarow show --game renju --moves 'h8 i9 j10'
 
 Exit status: 0 all done; 1 a record was invalid or a check failed; 2 could not run.";
 
@@ -33,6 +33,7 @@ enum Command {
     Finish(finish::Args),
     Track(track::Args),
     Show(show::Args),
+    Convert(convert::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  inarow completions bash > ~/.local/share/bash-completion/completions/inarow"
@@ -65,6 +66,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Finish(args) => finish::run(&args),
         Command::Track(args) => track::run(&args),
         Command::Show(args) => show::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     match ran.and_then(|status| Ok(io::stdout().flush().map(|()| status)?)) {

@@ -61,6 +61,11 @@ pub fn end_invalid(object: &mut Object, keys: &[&str], error: &Error) {
     object.field("reason", error.kind().as_str()).field("error", error.to_string()).end_line();
 }
 
+/// The players of a game, if the record names both.
+pub fn players(record: &Record) -> Option<String> {
+    Some(format!("{} – {}", record.tag("black")?, record.tag("white")?))
+}
+
 pub fn wants_colour() -> bool {
     io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }

@@ -37,6 +37,7 @@ mod picture;
 mod position;
 mod record;
 mod referee;
+mod renju;
 mod rules;
 mod setup;
 mod track;
@@ -56,11 +57,12 @@ pub mod internal {
     pub use crate::error::printable;
     pub use crate::finish::Finisher;
     pub use crate::json::write::Object;
-    pub use crate::picture::text as draw_text;
+    pub use crate::picture::{Figure, document as svg_document, text as draw_text};
     pub use crate::record::answers::Answers;
     pub use crate::record::diagram::CLASSIC_BOARDS;
     pub use crate::record::input::{Chunk, Input, Inputs, Piece, Progress, Source};
     pub use crate::record::stream::{Context, Stream};
+    pub use crate::record::write::write as write_record;
     pub use crate::record::{RECORD_LIMIT, Refusal, decode::utf8_reader};
     pub use crate::track::Tracker;
 }

@@ -41,6 +41,12 @@ pub enum Reason {
     Line,
     /// No cell is left.
     Full,
+    /// Renju: A made two open threes at once, and lost.
+    DoubleThree,
+    /// Renju: A made two fours at once, and lost.
+    DoubleFour,
+    /// Renju: A made six or more in a row, and lost.
+    Overline,
 }
 
 impl Reason {
@@ -49,6 +55,9 @@ impl Reason {
         match self {
             Reason::Line => "line",
             Reason::Full => "full",
+            Reason::DoubleThree => "double-three",
+            Reason::DoubleFour => "double-four",
+            Reason::Overline => "overline",
         }
     }
 }

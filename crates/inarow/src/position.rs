@@ -164,9 +164,41 @@ impl Position {
         run.map(|run| run.cells().collect())
     }
 
-    /// The cells where the side to move can play, in row-major order.
+    /// The cells where the side to move can play, in row-major order. Forbidden points are left
+    /// out unless nothing else remains.
     pub fn legal_moves(&self) -> impl Iterator<Item = Cell> + '_ {
-        self.turn().into_iter().flat_map(|_| self.empty_cells())
+        let any_allowed =
+            self.turn().is_some() && self.empty_cells().any(|cell| !self.is_forbidden(cell));
+        self.turn()
+            .into_iter()
+            .flat_map(|_| self.empty_cells())
+            .filter(move |&cell| !any_allowed || !self.is_forbidden(cell))
+    }
+
+    /// The cells where the side to move would lose by a foul, in row-major order. Only A in Renju has any.
+    pub fn forbidden(&self) -> Vec<Cell> {
+        if !self.turn().is_some_and(|player| self.rules.has_fouls(player)) {
+            return Vec::new();
+        }
+        // Every foul lies within two steps of a black stone, along a line.
+        let around = |stone: Cell| {
+            (0..4)
+                .flat_map(move |direction| [-2, -1, 1, 2].map(|steps| stone.step(direction, steps)))
+        };
+        let near = self.stones_of(Player::A).into_iter().flat_map(around);
+        let mut cells: Vec<Cell> =
+            near.filter(|&cell| self.rules.contains(cell) && self.get(cell).is_none()).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells.retain(|&cell| self.is_forbidden(cell));
+        cells
+    }
+
+    /// Whether the empty `cell` is a foul for the side to move.
+    pub(crate) fn is_forbidden(&self, cell: Cell) -> bool {
+        self.rules.has_fouls(self.state.turn.player)
+            && with_store!(&self.grid, store => crate::renju::foul_on(store, &self.rules, cell))
+                .is_some()
     }
 
     pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> + '_ {

@@ -43,8 +43,13 @@ pub(crate) fn decides(
     cell: Cell,
     player: Player,
 ) -> Option<Reason> {
-    (store.may_reach_k(rules, cell, player) && makes_line(store, rules, cell, player))
-        .then_some(Reason::Line)
+    if store.may_reach_k(rules, cell, player) && makes_line(store, rules, cell, player) {
+        Some(Reason::Line)
+    } else if rules.has_fouls(player) {
+        crate::renju::foul_on(store, rules, cell)
+    } else {
+        None
+    }
 }
 
 #[inline(always)]

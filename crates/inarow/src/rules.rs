@@ -1,7 +1,7 @@
 //! What a game is: its board, its winning line and its stones per turn.
 
 use crate::error::quote;
-use crate::{Cell, Error, ErrorKind, Player};
+use crate::{Cell, Error, ErrorKind, Move, Player};
 use std::fmt;
 use std::str::FromStr;
 
@@ -11,10 +11,15 @@ const MAX_SIDE: u32 = 1_000_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Variant {
     TicTacToe,
+    Freestyle,
+    Standard,
+    Renju,
+    Caro,
+    Connect6,
     Custom,
 }
 
-/// The rules of one game, parsed from a spec such as `tictactoe`, `7,7,5` or `6,6,5,2,1`.
+/// The rules of one game, parsed from a spec such as `renju`, `freestyle:20`, `7,7,5` or `6,6,5,2,1`.
 ///
 /// ```
 /// use inarow::{Cell, Rules};
@@ -47,8 +52,24 @@ impl Rules {
 
     /// A named game on its usual board.
     pub(crate) const fn named(variant: Variant) -> Rules {
-        let (side, k, per_turn) = (3, 3, 1);
+        let (side, k, per_turn) = match variant {
+            Variant::TicTacToe | Variant::Custom => (3, 3, 1),
+            Variant::Connect6 => (19, 6, 2),
+            _ => (15, 5, 1),
+        };
         Rules { rows: side, cols: side, k, per_turn, first_turn: 1, variant }
+    }
+
+    /// The game with this rule number in the Gomocup protocol.
+    #[doc(hidden)]
+    pub fn of_gomocup(rule: u32) -> Option<Rules> {
+        let known = [
+            (0, Variant::Freestyle),
+            (1, Variant::Standard),
+            (4, Variant::Renju),
+            (9, Variant::Caro),
+        ];
+        known.iter().find(|(number, _)| *number == rule).map(|&(_, variant)| Rules::named(variant))
     }
 
     /// The same rule on another board.
@@ -61,6 +82,11 @@ impl Rules {
             Variant::TicTacToe => Ok(Rules { rows, cols, k: rows, ..self }),
             _ => Ok(Rules { rows, cols, ..self }),
         }
+    }
+
+    /// Another five-in-a-row rule on the same board.
+    pub(crate) fn with_variant(self, variant: Variant) -> Rules {
+        Rules { variant, ..self }
     }
 
     /// The number of rows.
@@ -94,7 +120,6 @@ impl Rules {
     }
 
     #[inline]
-    #[expect(dead_code)]
     pub(crate) fn variant(&self) -> Variant {
         self.variant
     }
@@ -124,7 +149,7 @@ impl Rules {
     /// Whether every run of `k` or more wins, for both sides.
     #[inline]
     pub(crate) fn is_k_or_more(&self) -> bool {
-        true
+        !matches!(self.variant, Variant::Standard | Variant::Renju | Variant::Caro)
     }
 
     /// Whether `player` wins with a whole run of `length` stones. `closed` tells whether the
@@ -132,11 +157,21 @@ impl Rules {
     #[inline]
     pub(crate) fn run_wins(
         &self,
-        _player: Player,
+        player: Player,
         length: u32,
-        _closed: impl FnOnce() -> bool,
+        closed: impl FnOnce() -> bool,
     ) -> bool {
-        length >= self.k
+        match (self.variant, player) {
+            (Variant::Standard, _) | (Variant::Renju, Player::A) => length == self.k,
+            (Variant::Caro, _) => length == self.k && !closed(),
+            _ => length >= self.k,
+        }
+    }
+
+    /// Whether some moves of `player` are forbidden.
+    #[inline]
+    pub(crate) fn has_fouls(&self, player: Player) -> bool {
+        self.variant == Variant::Renju && player == Player::A
     }
 
     /// Reads the name of a cell on this board: columns `a`…`z`, `aa`…, rows from 1 at the bottom.
@@ -191,7 +226,14 @@ pub(crate) fn numbers(text: &str, separators: &[char]) -> Option<Vec<u64>> {
     text.splitn(6, separators).map(|part| number(part.trim())).collect()
 }
 
-const NAMES: [(&str, Variant); 1] = [("tictactoe", Variant::TicTacToe)];
+const NAMES: [(&str, Variant); 6] = [
+    ("tictactoe", Variant::TicTacToe),
+    ("freestyle", Variant::Freestyle),
+    ("standard", Variant::Standard),
+    ("renju", Variant::Renju),
+    ("caro", Variant::Caro),
+    ("connect6", Variant::Connect6),
+];
 
 impl FromStr for Rules {
     type Err = Error;
@@ -218,6 +260,11 @@ impl FromStr for Rules {
         let (name, size) =
             spec.split_once(':').map_or((spec, None), |(name, size)| (name, Some(size)));
         let name = name.trim().to_ascii_lowercase().replace('-', "");
+        if name == "gomoku" {
+            return Err(Error::syntax(
+                "`gomoku` has two meanings: use freestyle (five or more in a row wins) or standard (exactly five)",
+            ));
+        }
         let &(_, variant) = NAMES.iter().find(|(known, _)| *known == name).ok_or_else(unknown)?;
         let rules = Rules::named(variant);
         match size.map(|size| numbers(size, &['x', 'X', '×'])).as_ref().map(Option::as_deref) {
@@ -257,6 +304,11 @@ impl Turn {
     #[inline]
     pub fn whole(rules: &Rules, player: Player) -> Turn {
         Turn { player, left: rules.per_turn }
+    }
+
+    #[inline]
+    pub fn after(self, mv: Move, rules: &Rules) -> Turn {
+        if mv == Move::Pass { self.after_pass(rules) } else { self.after_stone(rules) }
     }
 
     #[inline]

@@ -27,7 +27,8 @@ fn every_tic_tac_toe_move_list() {
 fn random_games_on_every_kind_of_board() {
     let mut random = fastrand::Rng::with_seed(1);
     let specs = "1,1,1 1,9,3 9,1,3 1,61,3 1,63,2 1,70,3 70,1,3 2,31,2 31,1,2 3,5,3 7,7,4 7,8,5 8,8,5 4,4,9 5,32,4 32,32,5 \
-                 33,5,4 40,40,4 35,35,7 tictactoe:4 6,6,5,2,1 7,9,4,3,2 34,4,4,2,1";
+                 33,5,4 40,40,4 35,35,7 tictactoe:4 6,6,5,2,1 7,9,4,3,2 34,4,4,2,1 freestyle standard standard:7 \
+ standard:6x34 caro caro:7 caro:33x7 renju renju:7 renju:34x9 connect6";
     for spec in specs.split_whitespace() {
         for _ in 0..30 {
             let (mut game, mut naive) = (Game::new(rules(spec)), Naive::new(rules(spec)));

@@ -3,7 +3,7 @@
 use crate::Status;
 use crate::input::InputArgs;
 use crate::scan::{Job, Page, scan};
-use inarow::internal::{Object, Refusal, Stream};
+use inarow::internal::{Object, Refusal, Stream, printable};
 use inarow::{Outcome, Player, Position, Reason, Record};
 use std::io::{self, Write};
 
@@ -12,7 +12,7 @@ use std::io::{self, Write};
 #[command(after_help = "\
 Examples:
   echo '[[0,0],[2,0],[1,1],[2,1],[2,2]]' | inarow judge
-  inarow judge --game 7,7,5 --moves 'd4 c3 e5' --json
+  inarow judge --game renju --moves 'h8 i9 j10' --json
   inarow judge --summary archive.zip")]
 pub struct Args {
     #[command(flatten)]
@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Print totals instead of a line per game
+    /// Print totals, and the games whose recorded result contradicts the board
     #[arg(long)]
     summary: bool,
 }
@@ -33,6 +33,15 @@ const RESULTS: [&str; 5] = ["A", "B", "Draw", "Pending", "Invalid"];
 pub struct Totals {
     /// The number of games with each result and reason.
     counts: Vec<((&'static str, Option<&'static str>), u64)>,
+    contradictions: Vec<Contradiction>,
+}
+
+/// A game that the board decides one way and its file another.
+struct Contradiction {
+    source: String,
+    index: u64,
+    result: Outcome,
+    recorded: Outcome,
 }
 
 impl Totals {
@@ -66,7 +75,23 @@ impl Totals {
             };
             writeln!(out, "{result:8} {:width$}{reasons}", self.count(|known, _| known == result))?;
         }
-        writeln!(out, "{:8} {games}", "Total")
+        writeln!(out, "{:8} {games}", "Total")?;
+        if !self.contradictions.is_empty() {
+            writeln!(
+                out,
+                "\nRecorded results that the board contradicts: {}",
+                self.contradictions.len()
+            )?;
+        }
+        for Contradiction { source, index, result, recorded } in &self.contradictions {
+            writeln!(
+                out,
+                "{}: game {}: recorded {recorded}, but the board says {result}",
+                printable(source),
+                index + 1
+            )?;
+        }
+        Ok(())
     }
 
     fn write_json(&self, out: &mut Vec<u8>) {
@@ -84,6 +109,10 @@ impl Totals {
             reasons.field(reason, self.count(|_, known| known == Some(reason)));
         }
         reasons.end();
+        summary.objects("contradictions", &self.contradictions, |object, game| {
+            object.field("source", &game.source).field("index", game.index);
+            object.field("result", game.result.as_str()).field("recorded", game.recorded.as_str());
+        });
         summary.end_line();
     }
 }
@@ -107,7 +136,9 @@ impl Job for Args {
         }
     }
 
-    fn merge(total: &mut Totals, part: Totals, _base: u64) {
+    fn merge(total: &mut Totals, part: Totals, base: u64) {
+        let numbered = |game: Contradiction| Contradiction { index: base + game.index, ..game };
+        total.contradictions.extend(part.contradictions.into_iter().map(numbered));
         for (key, games) in part.counts {
             total.add(key, games);
         }
@@ -133,6 +164,21 @@ impl Args {
         };
         if self.summary {
             totals.add((result, reason), 1);
+            let decided = judged
+                .ok()
+                .map(|position| position.outcome())
+                .filter(|&result| result != Outcome::Pending);
+            if let Some((result, recorded)) =
+                decided.zip(record.recorded()).filter(|(result, recorded)| result != recorded)
+            {
+                let source = stream.source().map_or_else(String::new, |source| source.name.clone());
+                totals.contradictions.push(Contradiction {
+                    source,
+                    index: record.index(),
+                    result,
+                    recorded,
+                });
+            }
         } else if self.json {
             let (position, refusal) = (judged.as_ref().ok(), judged.as_ref().err());
             page.object(record, position.map_or(record.rules(), Position::rules))

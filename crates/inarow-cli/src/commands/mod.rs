@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and a `run`.
 
+pub mod convert;
 pub mod finish;
 pub mod judge;
 pub mod show;

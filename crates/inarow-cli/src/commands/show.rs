@@ -2,16 +2,17 @@
 
 use crate::input::InputArgs;
 use crate::{Status, report};
-use inarow::internal::{draw_text, printable};
-use inarow::{Cell, Player, Record};
+use inarow::internal::{Figure, draw_text, printable, svg_document};
+use inarow::{Game, Player, Record};
 use std::io::{self, Write};
 
-/// Draw each game's last position. (X) is the last move and [X] the winning line
+/// Draw each game's last position. (X) is the last move, [X] the winning line and ! a forbidden point
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   inarow show --moves 'a1 b2 a2 b1 a3'
-  inarow show --at 3 games.jsonl")]
+  inarow show --at 3 games.jsonl
+  inarow show --game renju --svg game.psq > game.svg")]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -23,9 +24,48 @@ pub struct Args {
     /// Print one JSON object per game, with the stones of each side
     #[arg(long)]
     json: bool,
+
+    /// Print one SVG picture, with move numbers
+    #[arg(long, conflicts_with = "json")]
+    svg: bool,
+}
+
+/// A picture's size must be known before it is written, so its games are held in memory.
+const MOST_FIGURES: usize = 1000;
+
+impl Args {
+    fn game(&self, record: &Record) -> Result<Game, inarow::Error> {
+        let mut game = record.game()?;
+        while self.at.is_some_and(|at| game.moves().len() > at) {
+            game.undo();
+        }
+        Ok(game)
+    }
+}
+
+fn picture(args: &Args) -> anyhow::Result<Status> {
+    let mut figures = Vec::new();
+    let status = args.input.each_record(|record| {
+        anyhow::ensure!(
+            figures.len() < MOST_FIGURES,
+            "one picture holds at most {MOST_FIGURES} games"
+        );
+        match args.game(&record) {
+            Ok(game) => figures.push(Figure::new(&game, report::players(&record).as_deref())),
+            Err(error) => return Ok(report::invalid(&record, error)),
+        }
+        Ok(Status::Done)
+    })?;
+    if !figures.is_empty() {
+        io::stdout().write_all(svg_document(&figures).as_bytes())?;
+    }
+    Ok(status)
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
+    if args.svg {
+        return picture(args);
+    }
     let (mut out, mut first) = (Vec::new(), true);
     args.input.each_record(|record| {
         out.clear();
@@ -42,7 +82,7 @@ fn show(args: &Args, record: &Record, out: &mut Vec<u8>) -> io::Result<Status> {
     if !args.json && args.input.names_file(record) {
         writeln!(out, "{}: game {}", printable(record.source()), record.index() + 1)?;
     }
-    let mut game = match record.game() {
+    let game = match args.game(record) {
         Ok(game) => game,
         Err(error) => {
             match args.json {
@@ -56,9 +96,6 @@ fn show(args: &Args, record: &Record, out: &mut Vec<u8>) -> io::Result<Status> {
             return Ok(report::invalid(record, error));
         }
     };
-    while args.at.is_some_and(|at| game.moves().len() > at) {
-        game.undo();
-    }
     let position = game.position();
     if args.json {
         report::object(out, record)
@@ -66,7 +103,7 @@ fn show(args: &Args, record: &Record, out: &mut Vec<u8>) -> io::Result<Status> {
             .field("turn", position.turn())
             .field("a", position.stones_of(Player::A))
             .field("b", position.stones_of(Player::B))
-            .field("forbidden", Vec::<Cell>::new())
+            .field("forbidden", position.forbidden())
             .field("reason", position.reason().map(|reason| reason.as_str()))
             .raw("error", None)
             .end_line();

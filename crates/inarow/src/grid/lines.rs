@@ -70,6 +70,11 @@ impl Store for Lines {
     }
 
     #[inline]
+    fn window(&self, _: &Rules, cell: Cell, direction: usize, player: Player) -> u32 {
+        (self.centred(cell, direction, player) >> 27) as u32 & 0x7ff
+    }
+
+    #[inline]
     fn may_reach_k(&self, rules: &Rules, cell: Cell, player: Player) -> bool {
         let starts_five = |direction| {
             let (word, bit) = Lines::locate(cell, direction);

@@ -51,11 +51,22 @@ pub(crate) trait Store {
         self.walk(rules, cell, direction, player)
     }
 
+    /// The stones of `player` within five steps of `cell`, which is bit 5.
+    #[inline]
+    fn window(&self, rules: &Rules, cell: Cell, direction: usize, player: Player) -> u32 {
+        gather(cell, direction, |cell| self.holds(rules, cell, player))
+    }
+
     /// A quick filter: false only if a stone on `cell` would not make a run of `k` or more.
     #[inline]
     fn may_reach_k(&self, _rules: &Rules, _cell: Cell, _player: Player) -> bool {
         true
     }
+}
+
+/// The window of the cells within five steps of `cell` that are `wanted`.
+pub(crate) fn gather(cell: Cell, direction: usize, wanted: impl Fn(Cell) -> bool) -> u32 {
+    (0..11).fold(0, |window, bit| window | u32::from(wanted(cell.step(direction, bit - 5))) << bit)
 }
 
 /// The store of one position.

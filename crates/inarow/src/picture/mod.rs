@@ -1,7 +1,9 @@
 //! Positions drawn for people.
 
+mod svg;
 mod text;
 
+pub use svg::{Figure, document};
 pub use text::text;
 
 use crate::{Cell, Game, Outcome, Player, Position, Reason};

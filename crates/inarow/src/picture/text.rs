@@ -12,6 +12,7 @@ pub fn text(game: &Game, colour: bool) -> String {
     let rules = position.rules();
     let (rows, cols) = view(game);
     let line = position.winning_line().unwrap_or_default();
+    let forbidden = position.forbidden();
     let last = last_stone(game);
     let margin = (rules.rows() - rows.start).to_string().len();
     let width = (column_name(cols.end - 1).len() + 1).max(3);
@@ -26,6 +27,7 @@ pub fn text(game: &Game, colour: bool) -> String {
             let (mark, code) = match position.get(cell) {
                 Some(Player::A) => ('X', "1;31"),
                 Some(Player::B) => ('O', "1;36"),
+                None if forbidden.binary_search(&cell).is_ok() => ('!', "33"),
                 None => ('.', "2"),
             };
             let drawn = match (line.binary_search(&cell).is_ok(), last == Some(cell)) {
@@ -47,6 +49,13 @@ pub fn text(game: &Game, colour: bool) -> String {
             "; move {} was {}",
             game.moves().len(),
             mv.cell().map_or("a pass".into(), |cell| rules.name(cell))
+        );
+    }
+    if !forbidden.is_empty() {
+        let _ = write!(
+            out,
+            "; forbidden (!): {}",
+            forbidden.iter().map(|&cell| rules.name(cell)).collect::<Vec<_>>().join(" ")
         );
     }
     if rows.len() as u64 * (cols.len() as u64) < rules.area() {

@@ -1,12 +1,42 @@
 //! What a file holds, told from its first bytes.
 
 use super::stream::{Context, Stream};
-use super::{Format, ReadOptions, Record};
-use crate::ErrorKind;
+use super::{Format, ReadOptions, Record, csv, lines, psq, sgf, text};
+use crate::{ErrorKind, Rules};
 
 /// The format of a file that starts with `head`. `None` is any mix of JSON, text and diagrams,
 /// which is told apart line by line.
-pub(super) fn format(_head: &[u8]) -> Option<Format> {
+pub(super) fn format(head: &[u8]) -> Option<Format> {
+    let mut at = 0;
+    let mut names = 0;
+    for line in head.split(|&byte| byte == b'\n').take(200) {
+        let rest = head[at..].trim_ascii_start();
+        at += line.len() + 1;
+        let line = line.trim_ascii();
+        if lines::is_remark(line) {
+            continue;
+        } else if sgf::opens_tree(rest) {
+            return Some(Format::Sgf);
+        } else if ["<?xml", "<!DOCTYPE", "<database", "<games", "<game ", "<!--"]
+            .iter()
+            .any(|tag| lines::starts_with_word(line, tag))
+        {
+            return Some(Format::Rif);
+        } else if psq::is_header(line) {
+            return Some(Format::Psq);
+        } else if csv::Header::parse(line).is_some_and(|header| header.width() > 1) {
+            return Some(Format::Csv);
+        } else if let Some((_, fields)) = psq::move_line(line) {
+            // A `.rec` file has two names and no header.
+            return (fields == 3 && names >= 2).then_some(Format::Psq);
+        } else if matches!(line[0], b'[' | b'{')
+            || text::count_cells(line, &Rules::CLASSIC) > 2
+            || names == 6
+        {
+            break;
+        }
+        names += 1;
+    }
     None
 }
 
@@ -45,5 +75,10 @@ pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOp
     let data = matches!(extension, "txt" | "json" | "csv" | "data" | "in" | "");
     let cut_short =
         data && (head.starts_with(b"[[") || memchr::memmem::find(head, b"\"moves\"").is_some());
-    games > others || data && games > 0 || cut_short || games + others == 0 && !whole
+    games > others
+        || data && games > 0
+        || cut_short
+        || games + others == 0
+            && !whole
+            && (format != Some(Format::Rif) || memchr::memmem::find(head, b"<database").is_some())
 }

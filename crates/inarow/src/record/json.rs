@@ -1,10 +1,9 @@
 //! JSON records: move lists, objects, and lists of either.
 
 use super::stream::{Cursor, List, Starved};
-use super::{ReadOptions, Record, diagram, text};
-use crate::json::write::Json;
+use super::{ReadOptions, Record, Tag, diagram, text};
 use crate::json::{Fault, Fields, Scanner, Value, opens_list};
-use crate::{Cell, Error, ErrorKind, Move, Player, Rules};
+use crate::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules};
 
 /// Reads a line such as `[[0,0],[1,1]]` or `[[0, 0], [1, 1]]`, and returns its length. Anything
 /// else is left to [`read`].
@@ -182,7 +181,21 @@ pub(super) fn read_text(text: &[u8], record: &mut Record) -> Result<(), Error> {
     read_moves(value.map_err(|fault| scanner.explain(fault, 0))?, record)
 }
 
-const KEYS: [&[u8]; 8] = [b"id", b"game", b"moves", b"board", b"a", b"b", b"turn", b"left"];
+const KEYS: [&[u8]; 13] = [
+    b"id",
+    b"game",
+    b"moves",
+    b"board",
+    b"a",
+    b"b",
+    b"turn",
+    b"left",
+    b"recorded",
+    b"black",
+    b"white",
+    b"event",
+    b"date",
+];
 
 /// Scans one value as a record. A value that is well formed but no record is a fault of the record.
 pub(crate) fn scan_record(
@@ -193,9 +206,7 @@ pub(crate) fn scan_record(
     let read = if scanner.peek()? == b'{' {
         let (fields, scanned) = Fields::scan(scanner, &KEYS);
         if let Some(id) = fields.values[0] {
-            let mut json = std::mem::take(&mut record.id).into_bytes();
-            id.write(&mut json);
-            record.id = String::from_utf8(json).unwrap_or_default();
+            record.set_id(id);
         }
         scanned?;
         read_object(&fields, options, record)
@@ -216,12 +227,21 @@ fn is_diagram(value: Value) -> bool {
 }
 
 fn read_object(
-    fields: &Fields<8>,
+    fields: &Fields<13>,
     options: &ReadOptions,
     record: &mut Record,
 ) -> Result<(), Error> {
     fields.check_unique()?;
-    let [_, game, moves, board, a, b, turn, left] = fields.values;
+    let [_, game, moves, board, a, b, turn, left, recorded, tags @ ..] = fields.values;
+    record.recorded = recorded.and_then(|result| match &*result.text() {
+        b"B" => Some(Outcome::Win(Player::B)),
+        name => super::outcome_named(&String::from_utf8_lossy(name)),
+    });
+    for ((tag, _), value) in Tag::NAMES.into_iter().zip(tags) {
+        value
+            .filter(|value| value.is_string())
+            .inspect(|value| record.set_tag(tag, value.text().iter().copied()));
+    }
     if let Some(game) = game.filter(|_| options.force_game.is_none()) {
         record.rules = game.parse()?;
     }

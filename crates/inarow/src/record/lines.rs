@@ -35,7 +35,9 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
         record.offset = cursor.at;
         let (raw, next) = cursor.line_at(cursor.at)?.ok_or(Starved)?;
         let body = without_label(raw.strip_prefix(decode::BOM).unwrap_or(raw).trim_ascii_start());
-        if allows(Format::Json) && matches!(body.first(), Some(b'[' | b'(' | b'{')) {
+        if (allows(Format::Json) || allows(Format::Text))
+            && matches!(body.first(), Some(b'[' | b'(' | b'{'))
+        {
             let found = json::read(cursor, cursor.at + raw.len() - body.len(), record)?;
             cursor.context.preamble = Preamble::Over;
             if found {
@@ -60,10 +62,11 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
         } else {
             cursor.context.preamble = Preamble::Over;
             let read = match format {
-                None if line.contains(&b'[') => json::read_text(line, record),
+                None | Some(Format::Text) if line.contains(&b'[') => json::read_text(line, record),
                 None | Some(Format::Text) => text::read_moves(line, record),
                 Some(Format::Json) => json::read_text(line, record),
-                Some(Format::Diagram) => Err(diagram::not_a_row(line)),
+                Some(Format::Offsets) => super::offsets::read_moves(line, record),
+                _ => Err(diagram::not_a_row(line)),
             };
             record.note(read);
             return Ok(());
@@ -71,7 +74,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     }
 }
 
-fn starts_with_word(line: &[u8], word: &str) -> bool {
+pub(super) fn starts_with_word(line: &[u8], word: &str) -> bool {
     line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
 }
 

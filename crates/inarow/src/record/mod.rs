@@ -4,22 +4,31 @@
 //! per format turns text into a [`Record`].
 
 pub(crate) mod answers;
+mod csv;
 pub(crate) mod decode;
 mod detect;
 pub(crate) mod diagram;
 pub(crate) mod input;
 pub(crate) mod json;
 mod lines;
+mod offsets;
 mod options;
+mod psq;
 mod reader;
+mod rif;
+mod sgf;
 pub(crate) mod stream;
+mod tags;
 pub(crate) mod text;
+pub(crate) mod write;
 
 pub use options::{Format, ReadOptions};
 pub use reader::Reader;
 
-use crate::{Cell, Error, Game, Move, Outcome, Player, Position, Rules};
+use crate::rules::Variant;
+use crate::{Cell, Error, ErrorKind, Game, Move, Outcome, Player, Position, Rules};
 use std::sync::Arc;
+use tags::{Tag, outcome_name, outcome_named};
 
 /// The most bytes that one record may take, after unpacking.
 pub const RECORD_LIMIT: usize = 64 << 20;
@@ -39,12 +48,20 @@ pub struct Record {
     /// As JSON; empty if there is none.
     pub(crate) id: String,
     pub(crate) rules: Rules,
+    /// Whether nothing stated the rule, so that `rules` is freestyle for want of better.
+    pub(crate) assumed: bool,
     /// A diagram as `X`, `O` and `.` in row-major order, or empty.
     pub(crate) board: Vec<u8>,
     pub(crate) setup: [Vec<Cell>; 2],
     pub(crate) turn: Option<(Player, u32)>,
     /// The moves, up to the first that could not be read.
     pub(crate) moves: Vec<Move>,
+    /// The colour that an SGF file gives each move.
+    pub(crate) movers: Vec<Player>,
+    /// Ranges of `tag_bytes`, which are decoded only on demand.
+    pub(crate) tags: Vec<(Tag, std::ops::Range<usize>)>,
+    pub(crate) tag_bytes: Vec<u8>,
+    pub(crate) encoding: Option<&'static encoding_rs::Encoding>,
     pub(crate) recorded: Option<Outcome>,
     pub(crate) error: Option<Error>,
 }
@@ -85,6 +102,11 @@ impl Record {
         self.rules
     }
 
+    /// Whether neither the record nor the options state the rule. [`Record::rules`] is then freestyle.
+    pub fn rule_is_assumed(&self) -> bool {
+        self.assumed
+    }
+
     /// The moves after any setup; in a damaged record, those before the damage.
     pub fn moves(&self) -> &[Move] {
         &self.moves
@@ -97,11 +119,14 @@ impl Record {
     }
 
     /// Replays the record and returns its last position, or its first fault.
+    ///
+    /// An assumed rule never decides: the game is replayed as freestyle, standard and Renju, and
+    /// the rules that allow it must agree on the result.
     pub fn position(&self) -> Result<Position, Error> {
         self.judge().map_err(|refusal| refusal.error)
     }
 
-    /// Replays the record as a game with its history.
+    /// Replays the record as a game with its history, under [`Record::rules`].
     pub fn game(&self) -> Result<Game, Error> {
         self.replay(self.rules).map_err(|refusal| refusal.error)?;
         let mut game = Game::from(self.start(self.rules)?);
@@ -118,14 +143,34 @@ impl Record {
                 return Ok(position);
             }
         }
-        self.replay(self.rules)
+        if self.assumed { self.replay_under_each_rule() } else { self.replay(self.rules) }
+    }
+
+    fn replay_under_each_rule(&self) -> Result<Position, Refusal> {
+        let under = |variant| self.replay(self.rules.with_variant(variant));
+        let replays = [Variant::Freestyle, Variant::Standard, Variant::Renju].map(under);
+        let valid = || replays.iter().flatten();
+        if valid().zip(valid().skip(1)).any(|(one, other)| one.outcome() != other.outcome()) {
+            let results: Vec<String> = valid()
+                .map(|position| format!("{} as {}", position.outcome(), position.rules()))
+                .collect();
+            let message = format!(
+                "the file states no rule, and the result is {}: name the rule with --game",
+                results.join(", ")
+            );
+            return Err(Refusal { error: Error::new(ErrorKind::Ambiguous, message), stones: None });
+        }
+        let [freestyle, standard, renju] = replays;
+        freestyle.or_else(|refusal| standard.or(renju).or(Err(refusal)))
     }
 
     fn replay(&self, rules: Rules) -> Result<Position, Refusal> {
         let unplayed = |error| Refusal { error, stones: None };
-        // An off-board cell is an illegal move like any other, so an earlier one comes first.
-        if let Some(error) =
-            self.error.as_ref().filter(|error| error.kind() != crate::ErrorKind::OffBoard)
+        // The reader finds some illegal moves, but an earlier one comes first.
+        if let Some(error) = self
+            .error
+            .as_ref()
+            .filter(|error| !matches!(error.kind(), ErrorKind::OffBoard | ErrorKind::OutOfTurn))
         {
             return Err(unplayed(error.clone()));
         }
@@ -142,14 +187,16 @@ impl Record {
         if self.has_setup() { self.set_up(rules) } else { Ok(Position::new(rules)) }
     }
 
-    fn set_up(&self, rules: Rules) -> Result<Position, Error> {
-        let [a, b] = [Player::A, Player::B].map(|player| {
+    /// The stones of each side before the first move.
+    fn setup_stones(&self, rules: &Rules) -> [Vec<Cell>; 2] {
+        [Player::A, Player::B].map(|player| {
             let drawn = rules.cells().zip(&self.board).filter(|&(_, &mark)| mark == player.mark());
-            drawn
-                .map(|(cell, _)| cell)
-                .chain(self.setup[player.index()].iter().copied())
-                .collect::<Vec<_>>()
-        });
+            drawn.map(|(cell, _)| cell).chain(self.setup[player.index()].iter().copied()).collect()
+        })
+    }
+
+    fn set_up(&self, rules: Rules) -> Result<Position, Error> {
+        let [a, b] = self.setup_stones(&rules);
         if self.has_loose_setup() {
             Position::setup(rules, &a, &b, self.turn)
         } else {
@@ -180,6 +227,9 @@ impl Record {
     pub(crate) fn reset(&mut self, rules: Rules) {
         self.rules = rules;
         self.id.clear();
+        self.tags.clear();
+        self.tag_bytes.clear();
+        (self.assumed, self.encoding) = (false, None);
         self.board.clear();
         self.setup.iter_mut().for_each(Vec::clear);
         self.moves.clear();

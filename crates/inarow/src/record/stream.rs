@@ -1,7 +1,7 @@
 //! From chunks to records: keeps what a format needs between chunks, and joins divided records.
 
 use super::input::{Chunk, Source};
-use super::{Format, RECORD_LIMIT, ReadOptions, Record, lines};
+use super::{Format, RECORD_LIMIT, ReadOptions, Record, csv, lines, psq, rif, sgf};
 use crate::{Error, Rules};
 use std::sync::Arc;
 
@@ -16,6 +16,8 @@ pub struct Context {
     pub(super) list: List,
     /// The rest of a record that was refused is being passed over.
     pub(super) skipping: bool,
+    pub(super) header: Option<Arc<csv::Header>>,
+    pub(super) tables: Option<Arc<rif::Tables>>,
 }
 
 /// What may still come before the first record.
@@ -27,7 +29,7 @@ pub(super) enum Preamble {
     Over,
 }
 
-/// Whether the records are the items of one JSON list.
+/// Whether the records are the items of one JSON list or XML element.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum List {
     #[default]
@@ -48,7 +50,11 @@ impl Context {
 
     /// Where the last whole record of `text` probably ends. A wrong guess only costs time.
     pub(super) fn likely_end(&self, text: &[u8], options: &ReadOptions) -> usize {
-        lines::likely_end(text, &options.rules())
+        match self.format {
+            Some(Format::Sgf) => sgf::likely_end(text),
+            Some(Format::Rif) => rif::likely_end(text),
+            _ => lines::likely_end(text, &options.rules()),
+        }
     }
 }
 
@@ -60,7 +66,6 @@ pub(super) struct Cursor<'a> {
     pub last: bool,
     pub context: &'a mut Context,
     pub options: &'a ReadOptions,
-    #[expect(dead_code)]
     pub source: Option<&'a Source>,
 }
 
@@ -89,7 +94,13 @@ impl<'a> Cursor<'a> {
     /// Reads the next record, or stops at its start.
     #[inline]
     fn read(&mut self, record: &mut Record) -> Result<(), Starved> {
-        lines::read(self, record)
+        match self.context.format {
+            Some(Format::Csv) => csv::read(self, record),
+            Some(Format::Psq) => psq::read(self, record),
+            Some(Format::Sgf) => sgf::read(self, record),
+            Some(Format::Rif) => rif::read(self, record),
+            _ => lines::read(self, record),
+        }
     }
 }
 
@@ -212,6 +223,8 @@ impl Stream {
             if starved {
                 record.offset = cursor.at;
                 cursor.skip_line();
+                cursor.context.skipping |=
+                    matches!(cursor.context.format, Some(Format::Psq | Format::Sgf | Format::Rif));
             }
             record.error = Some(super::too_large());
         }

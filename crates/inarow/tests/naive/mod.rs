@@ -86,8 +86,65 @@ impl Naive {
     pub fn wins_at(&self, at: Point, player: Player) -> bool {
         DIRECTIONS.into_iter().any(|direction| {
             let (first, last) = self.run(at, direction, player);
-            last - first + 1 >= self.rules.k() as i32
+            let (length, k) = (last - first + 1, self.rules.k() as i32);
+            let closed = [first - 1, last + 1].map(|end| self.at(along(at, direction, end)))
+                == [Some(Some(player.other())); 2];
+            match (&self.name[..], player) {
+                ("standard", _) | ("renju", Player::A) => length == k,
+                ("caro", _) => length == k && !closed,
+                _ => length >= k,
+            }
         })
+    }
+
+    /// The foul that a black stone on the empty `at` would be, straight from the text of the rules.
+    pub fn foul(&self, at: Point) -> Option<&'static str> {
+        if self.name != "renju" || self.wins_at(at, Player::A) {
+            return None;
+        }
+        let with = |board: &Naive, at| {
+            let mut board = board.clone();
+            board.set(at, Some(Player::A));
+            board
+        };
+        let empties = |board: &Naive, direction| {
+            (-4..=4)
+                .filter(|&n| board.at(along(at, direction, n)) == Some(None))
+                .collect::<Vec<i32>>()
+        };
+        // For each stone that would make five through `at`: the four stones that it joins.
+        let fives = |board: &Naive, direction| -> Vec<Vec<i32>> {
+            let joined = empties(board, direction).into_iter().filter_map(|n| {
+                let (first, last) = board.run(along(at, direction, n), direction, Player::A);
+                let five = n + first..=n + last;
+                (last - first == 4 && five.contains(&0))
+                    .then(|| five.filter(|&step| step != n).collect())
+            });
+            joined.collect()
+        };
+        let board = with(self, at);
+        let fours = |direction| {
+            fives(&board, direction).into_iter().collect::<std::collections::HashSet<_>>().len()
+        };
+        let three = |&direction: &Point| {
+            empties(&board, direction).into_iter().any(|n| {
+                let next = along(at, direction, n);
+                let straight = matches!(&fives(&with(&board, next), direction)[..], [one, other] if one == other && one.contains(&n));
+                straight && !board.wins_at(next, Player::A) && board.foul(next).is_none()
+            })
+        };
+        let crowded = |&&direction: &&Point| {
+            (-4..=4).filter(|&n| board.at(along(at, direction, n)) == Some(Some(Player::A))).count()
+                > 2
+        };
+        if DIRECTIONS.iter().any(|&direction| matches!(board.run(at, direction, Player::A), (first, last) if last - first > 4)) {
+            Some("overline")
+        } else if DIRECTIONS.into_iter().map(fours).sum::<usize>() > 1 {
+            Some("double-four")
+        } else {
+            let lines: Vec<&Point> = DIRECTIONS.iter().filter(crowded).collect();
+            (lines.len() > 1 && lines.into_iter().filter(|direction| three(direction)).count() > 1).then_some("double-three")
+        }
     }
 
     pub fn has_line(&self, player: Player) -> bool {
@@ -105,6 +162,8 @@ impl Naive {
         );
         if self.wins_at(at, self.turn) {
             self.outcome = Outcome::Win(self.turn);
+        } else if self.turn == Player::A && self.foul(at).is_some() {
+            self.outcome = Outcome::Win(Player::B);
         }
         self.set(at, Some(self.turn));
         if self.outcome == Outcome::Pending && self.cells.iter().all(Option::is_some) {

@@ -1,0 +1,48 @@
+//! `inarow convert`: rewrite records in another format.
+
+use crate::input::InputArgs;
+use crate::{Status, report};
+use inarow::Format;
+use inarow::internal::write_record;
+use std::io::{self, Write};
+
+/// Rewrite games as JSON, text, PSQ or SGF, on standard output
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  inarow convert --to sgf --game renju tournament/ > tournament.sgf
+  inarow convert --to json games.rif > games.jsonl")]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", ignore_case = true, value_parser = ["json", "text", "psq", "sgf"])]
+    to: String,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let format: Format = args.to.parse()?;
+    let (mut out, mut text, mut warned) =
+        (io::BufWriter::new(io::stdout().lock()), Vec::new(), false);
+    let status = args.input.each_record_quietly(|record| {
+        text.clear();
+        if let Err(error) = write_record(&record, format, &mut text) {
+            return Ok(report::invalid(&record, format_args!("not converted: {error}")));
+        }
+        out.write_all(&text)?;
+        if record.rule_is_assumed() {
+            if !std::mem::replace(&mut warned, true) {
+                report::say(format_args!(
+                    "{} states no rule, so none is written; name it with --game",
+                    record.source()
+                ));
+            }
+        } else if let Err(error) = record.position() {
+            return Ok(report::invalid(&record, format_args!("converted, but invalid: {error}")));
+        }
+        Ok(Status::Done)
+    })?;
+    out.flush()?;
+    Ok(status)
+}

@@ -44,7 +44,7 @@ def run(bench: Bench) -> Iterator[Row]:
     yield stream(bench)
     # The most stones with which no random game can have ended, by a line or by a foul.
     yield live_games(bench, "tictactoe", side=3, stones=4)
-    yield live_games(bench, "15,15,5", side=15, stones=8)
+    yield live_games(bench, "renju", side=15, stones=8)
     tenth = bench.sized(200_000)
     for name, shape in [("scattered", inputs.scattered), ("two rows", inputs.two_rows)]:
         large, small = (long_game(bench, shape, moves) for moves in (10 * tenth, tenth))

@@ -67,11 +67,13 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
             return read_game(cursor, record);
         }
         // Only a comment or a DTD may hold a `<`, so damage to any other tag stays within it.
-        let end = if rest.starts_with(b"<!") { None } else { memchr::memchr(b'<', &rest[1..]) };
+        let unbounded = rest.starts_with(b"<!") && !cursor.context.is_riddled();
+        let end = if unbounded { None } else { memchr::memchr(b'<', &rest[1..]) };
         let mut reader = events(end.map_or(rest, |end| &rest[..=end]));
         match reader.read_event() {
             Err(_) if end.is_none() && !cursor.last => return Err(Starved),
             Err(error) => {
+                cursor.context.overruns += u32::from(unbounded);
                 cursor.at += 1;
                 record.note(Err(Error::syntax(format!("damaged XML: {error}"))));
                 return Ok(());

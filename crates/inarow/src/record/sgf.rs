@@ -2,7 +2,7 @@
 
 use super::options::Stated;
 use super::stream::{Cursor, Starved};
-use super::{Record, Tag, text};
+use super::{ReadOptions, Record, Tag, text};
 use crate::error::quote;
 use crate::rules::{Turn, Variant};
 use crate::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules};
@@ -32,10 +32,19 @@ fn is_lone(text: &[u8]) -> bool {
         .is_some_and(|rest| rest.is_empty() || opens_game(rest))
 }
 
+/// The line break before the next line that opens a tree.
+fn next_tree(text: &[u8], from: usize) -> Option<usize> {
+    memchr::memmem::find(&text[from..], b"\n(;").map(|length| from + length)
+}
+
 pub(super) fn likely_end(text: &[u8]) -> usize {
     let mut opens = memchr::memrchr_iter(b'(', text).filter(|&at| at > 0);
     let at_line_start = opens.clone().find(|&at| text[at - 1] == b'\n');
-    opens.find(|&at| opens_game(&text[at..])).or(at_line_start).unwrap_or(text.len())
+    opens.find(|&at| opens_game(&text[at..])).or(at_line_start).unwrap_or_else(|| {
+        // Only what follows a `)` shows whether it ends the game, so a chunk must not end there.
+        let tail = text.iter().rev().take(1024);
+        text.len() - tail.take_while(|&&byte| byte == b')' || byte.is_ascii_whitespace()).count()
+    })
 }
 
 pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
@@ -64,8 +73,10 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     };
     record.offset = cursor.at;
     record.movers.clear();
+    let bound = cursor.context.is_riddled().then(|| next_tree(text, cursor.at)).flatten();
     let mut game = Tree {
-        text,
+        text: bound.map_or(text, |end| &text[..end]),
+        overruns: &mut cursor.context.overruns,
         at: cursor.at + 1,
         last: cursor.last,
         record,
@@ -78,7 +89,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     }
     cursor.context.skipping = !game.scan()?;
     cursor.at = game.at;
-    let finished = game.finish(cursor);
+    let finished = game.finish(cursor.options);
     record.note(finished);
     Ok(())
 }
@@ -86,6 +97,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
 /// One game being read.
 struct Tree<'a> {
     text: &'a [u8],
+    overruns: &'a mut u32,
     at: usize,
     last: bool,
     record: &'a mut Record,
@@ -199,9 +211,9 @@ impl<'a> Tree<'a> {
         if !self.last {
             return Err(Starved);
         }
-        let next = memchr::memmem::find(&self.text[start..], b"\n(;")
-            .filter(|_| !opens_game(&self.text[start..]));
-        self.cut_off(next.map_or(self.text.len(), |next| start + next))
+        *self.overruns = self.overruns.saturating_add(1);
+        let next = next_tree(self.text, start).filter(|_| !opens_game(&self.text[start..]));
+        self.cut_off(next.unwrap_or(self.text.len()))
     }
 
     #[inline]
@@ -336,9 +348,9 @@ impl<'a> Tree<'a> {
     }
 
     /// Settles the rules, and checks the colours of the moves against them.
-    fn finish(self, cursor: &Cursor) -> Result<(), Error> {
+    fn finish(self, options: &ReadOptions) -> Result<(), Error> {
         let record = self.record;
-        self.stated.apply(record, cursor.options, 15)?;
+        self.stated.apply(record, options, 15)?;
         let rules = record.rules;
         if self.capitals && rules.rows().max(rules.cols()) <= 26 {
             let placed = record

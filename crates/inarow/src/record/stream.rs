@@ -16,6 +16,8 @@ pub struct Context {
     pub(super) list: List,
     /// The rest of a record that was refused is being passed over.
     pub(super) skipping: bool,
+    /// How many brackets were followed to the end of the source without closing.
+    pub(super) overruns: u32,
     pub(super) header: Option<Arc<csv::Header>>,
     pub(super) tables: Option<Arc<rif::Tables>>,
 }
@@ -48,7 +50,14 @@ impl Context {
         }
     }
 
-    /// Where the last whole record of `text` probably ends. A wrong guess only costs time.
+    /// Whether so many brackets never closed that following each to the end would take quadratic
+    /// time. Readers then stop where the next record seems to start.
+    pub(super) fn is_riddled(&self) -> bool {
+        self.overruns >= 16
+    }
+
+    /// Where the last whole record of `text` probably ends. A wrong guess only costs time, but SGF
+    /// must not be cut between a `)` and a node.
     pub(super) fn likely_end(&self, text: &[u8], options: &ReadOptions) -> usize {
         match self.format {
             Some(Format::Sgf) => sgf::likely_end(text),
@@ -153,15 +162,18 @@ impl Stream {
         if let Some(context) = chunk.start {
             *self = Stream::new(context, self.options);
         }
-        if self.at == self.text.len() {
+        (self.last, self.damage, self.source) = (chunk.last, chunk.damage, Some(chunk.source));
+        if chunk.text.is_empty() {
+            // The old text stays, because a fault at the end of the source lies on its last line.
+            return;
+        } else if self.at == self.text.len() {
             (self.text, self.counted) = (chunk.text, (chunk.first_line, 0));
         } else {
             self.counted = (self.line_of(self.at), 0);
             self.text.drain(..self.at);
             self.text.extend_from_slice(&chunk.text);
         }
-        (self.at, self.last, self.damage, self.source) =
-            (0, chunk.last, chunk.damage, Some(chunk.source));
+        self.at = 0;
     }
 
     /// Reads the next record into `record`, all but its source and line; false if there is none yet.
@@ -297,5 +309,85 @@ impl Stream {
     /// Continues as `ahead`, which read the next chunk from a right guess.
     pub fn adopt(&mut self, ahead: Stream) {
         *self = Stream { records: self.records + ahead.records, ..ahead };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What a user sees of the records of `text`, read at once or `step()` bytes at a time.
+    fn records(
+        text: &[u8],
+        format: Option<Format>,
+        mut step: Option<&mut dyn FnMut() -> usize>,
+    ) -> Vec<String> {
+        let source = Arc::new(Source { name: "-".into(), found: false });
+        let (context, options) = (Context::new(format, true), ReadOptions::default());
+        let mut stream = Stream::new(context.clone(), options);
+        let (mut rest, mut arrived, mut first_line, mut last) = (text, 0, 1, false);
+        let (mut record, mut seen) = (Record::default(), Vec::new());
+        while !last {
+            last = arrived == rest.len() || step.is_none();
+            arrived += step.as_mut().map_or(usize::MAX, |step| step()).min(rest.len() - arrived);
+            let end = if last { arrived } else { context.likely_end(&rest[..arrived], &options) };
+            let text = rest.split_off(..end).unwrap();
+            arrived -= end;
+            let source = Arc::clone(&source);
+            stream.load(Chunk {
+                source,
+                start: None,
+                last,
+                text: text.into(),
+                first_line,
+                damage: None,
+            });
+            first_line += memchr::memchr_iter(b'\n', text).count() as u64;
+            while stream.next(&mut record) {
+                let (line, Record { index, id, moves, .. }) = (stream.line(&record), &record);
+                let verdict =
+                    record.position().map(|end| end.outcome()).map_err(|error| error.kind());
+                seen.push(format!("{index} line {line} {id} {moves:?} {verdict:?}"));
+            }
+        }
+        seen
+    }
+
+    fn mutated(sample: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+        let mut text = sample.to_vec();
+        for _ in 0..random.usize(..4) {
+            let (at, from) = (random.usize(..=text.len()), random.usize(..sample.len()));
+            let end = text.len().min(at + random.usize(..12));
+            match random.u8(..5) {
+                0 => text.truncate(at),
+                1 => drop(text.drain(at..end)),
+                2 => text.insert(at, random.choice(*b"\n\"()[]<>;,\\/# \xc2\xb0").unwrap()),
+                3 => text.insert(at, sample[from]),
+                _ => drop(
+                    text.splice(at..at, sample[from..].iter().take(random.usize(..40)).copied()),
+                ),
+            }
+        }
+        text
+    }
+
+    #[test]
+    fn records_do_not_depend_on_where_reads_and_chunks_end() {
+        let seeds = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/seeds");
+        for name in ["lines", "offsets", "csv", "psq", "sgf", "rif"] {
+            for path in
+                std::fs::read_dir(seeds.join(name)).unwrap().map(|entry| entry.unwrap().path())
+            {
+                let (sample, format) = (std::fs::read(&path).unwrap(), name.parse().ok());
+                let mut random = fastrand::Rng::with_seed(1);
+                for round in 0..1000 {
+                    let text = mutated(&sample, &mut random);
+                    let whole = records(&text, format, None);
+                    let most = [1, 8, 100][round % 3];
+                    let divided = records(&text, format, Some(&mut || random.usize(1..=most)));
+                    assert_eq!(whole, divided, "{}", text.escape_ascii());
+                }
+            }
+        }
     }
 }

@@ -40,8 +40,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     let (mut at, mut begun) = (cursor.at, false);
     game.record.offset = at;
     let file_name = cursor.source.map_or("", |source| &source.name);
-    loop {
-        let Some((line, next)) = cursor.line_at(at)? else { break };
+    while let Some((line, next)) = cursor.line_at(at)? {
         let line = decode::plain(line);
         let read = if is_header(&line) {
             if begun {

@@ -11,7 +11,10 @@ use std::fmt::Write;
 pub fn write(record: &Record, format: Format, out: &mut Vec<u8>) -> Result<(), Error> {
     record.error.clone().map_or(Ok(()), Err)?;
     let text = match format {
-        Format::Json => return Ok(json(record, out)),
+        Format::Json => {
+            json(record, out);
+            return Ok(());
+        }
         Format::Text => text(record)?,
         Format::Psq => psq(record)?,
         Format::Sgf => {

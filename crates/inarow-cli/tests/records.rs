@@ -102,6 +102,16 @@ fn an_assumed_rule_never_decides() {
 }
 
 #[test]
+fn a_size_from_the_options_or_a_column_counts() {
+    assert_eq!(judged(&["--game", "freestyle:20"], "(;FF[4];B[tt])", &["stones"]), ["1"]);
+    let table = "moves,rule,size\nt20,4,20\nh8,house rules,15\n";
+    assert_eq!(
+        judged(&["--game", "freestyle"], table, &["game", "result"]),
+        ["renju:20 Pending", "freestyle:15 Invalid"]
+    );
+}
+
+#[test]
 fn entities_are_not_expanded() {
     let text = "<?xml version=\"1.0\"?><!DOCTYPE database [<!ENTITY m \"h8\">]><database><games>\
                 <game><move>&m;</move></game><game><move>h8&#32;h9</move></game></games></database>";

@@ -216,7 +216,7 @@ impl<S: Store> Trial for Overlay<'_, S> {
         };
         let (rows, cols) =
             (room(down, cell.row, self.rules.rows()), room(right, cell.col, self.rules.cols()));
-        let inside = (2 * CENTRE << rows.1.min(cols.1)) - (CENTRE >> rows.0.min(cols.0));
+        let inside = ((2 * CENTRE) << rows.1.min(cols.1)) - (CENTRE >> rows.0.min(cols.0));
         Window {
             black,
             empty: inside & !black & !self.store.window(self.rules, cell, direction, Player::B),

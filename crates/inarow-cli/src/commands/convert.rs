@@ -34,8 +34,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         if record.rule_is_assumed() {
             if !std::mem::replace(&mut warned, true) {
                 report::say(format_args!(
-                    "{} states no rule, so none is written; name it with --game",
-                    record.source()
+                    "{} states no rule, so none is written, and json and text then lack the size ({}×{}); name the rule with --game", record.source(), record.rules().rows(), record.rules().cols()
                 ));
             }
         } else if let Err(error) = record.position() {

@@ -47,7 +47,13 @@ impl Figure {
         let ((x0, y0), (x1, y1)) =
             (at(Cell::new(rows.start, cols.start)), at(Cell::new(rows.end - 1, cols.end - 1)));
 
-        let caption = format!("{rules}: {}", status(position));
+        let caption = format!(
+            "{rules}: {}",
+            status(position)
+                .replace("A (X)", "Black")
+                .replace("B (O)", "White")
+                .replace("A's", "Black's")
+        );
         let mut svg = format!(
             "<title>{caption}</title><rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
         );

@@ -4,7 +4,7 @@
 
 use super::stream::{Cursor, Starved};
 use super::{Record, Tag, decode, json, lines, text};
-use crate::Error;
+use crate::{Error, Rules};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,7 @@ enum Column {
     /// A game spec, or else a number or name of no concern.
     Game,
     Rule,
+    Size,
     Tag(Tag),
     Other,
 }
@@ -52,6 +53,7 @@ impl Column {
             "winner" => Column::Winner,
             "id" | "game_id" | "gameid" => Column::Id,
             "game" => Column::Game,
+            "size" | "board_size" => Column::Size,
             "rule" | "rules" => Column::Rule,
             name => Tag::named(name).map_or(Column::Other, Column::Tag),
         }
@@ -90,6 +92,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
 
 fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result<(), Starved> {
     let (mut at, mut moves, mut count) = (cursor.at, None, 0);
+    let mut size = None;
     loop {
         let Some((value, end)) = field(cursor, at, header.separator)? else {
             record.error = Some(Error::syntax("the row is cut off: a quote is never closed"));
@@ -105,11 +108,22 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
             Some(column @ (Column::Game | Column::Rule))
                 if !value.is_empty() && cursor.options.force_game.is_none() =>
             {
-                match (String::from_utf8_lossy(value).parse(), cursor.options.game) {
-                    (Ok(rules), _) => record.rules = rules,
-                    (Err(error), None) if *column == Column::Rule => record.note(Err(error)),
-                    (Err(_), _) => {}
+                let name = String::from_utf8_lossy(value);
+                let numbered = name
+                    .parse()
+                    .ok()
+                    .and_then(Rules::of_gomocup)
+                    .filter(|_| *column == Column::Rule);
+                match numbered.map_or_else(|| name.parse(), Ok) {
+                    Ok(rules) => record.rules = rules,
+                    Err(error) if *column == Column::Rule => {
+                        record.note(Err(error.within("`rule`, unless --force-game overrides it")))
+                    }
+                    Err(_) => {}
                 }
+            }
+            Some(Column::Size) if !value.is_empty() && cursor.options.force_game.is_none() => {
+                size = Some(value)
             }
             Some(&Column::Tag(tag)) => record.set_tag(tag, value.iter().copied()),
             None if !value.is_empty() => record.note(Err(Error::syntax(
@@ -123,6 +137,19 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
         }
     }
     cursor.at = at.min(cursor.text.len());
+    if let Some(size) = size {
+        let resized = match crate::rules::numbers(&String::from_utf8_lossy(size), &['x', 'X'])
+            .as_deref()
+        {
+            Some(&[side]) => record.rules.resized(side, side),
+            Some(&[rows, cols]) => record.rules.resized(rows, cols),
+            _ => Err(Error::syntax(format!("{} is not a board size", crate::error::quote(size)))),
+        };
+        // A size alone must not turn a Gomoku table into 15 in a row.
+        let sized = record.rules != Rules::CLASSIC || cursor.options.game.is_some();
+        let resized = resized.map(|rules| record.rules = if sized { rules } else { record.rules });
+        record.note(resized);
+    }
     let whole = header.columns.get(count - 1) != Some(&Column::Moves) || count == header.width();
     let read = match moves.filter(|_| whole) {
         Some(moves) if moves.starts_with(b"[") => json::read_text(

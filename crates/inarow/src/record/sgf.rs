@@ -81,6 +81,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
         last: cursor.last,
         record,
         stated: Stated::default(),
+        given_side: cursor.options.rules().rows().max(cursor.options.rules().cols()),
         first: None,
         capitals: false,
     };
@@ -102,6 +103,8 @@ struct Tree<'a> {
     last: bool,
     record: &'a mut Record,
     stated: Stated,
+    /// The longer side of the board that the options give.
+    given_side: u32,
     /// Who `PL` says moves first.
     first: Option<Player>,
     /// Whether a point had capitals, which on a small board are just another case.
@@ -283,7 +286,8 @@ impl<'a> Tree<'a> {
 
     /// One move value: a point, two points, Little Golem's cells, or a pass.
     fn turn(&mut self, colour: u8, value: &[u8]) -> Result<(), Error> {
-        let small = self.stated.size.is_none_or(|(rows, cols)| rows.max(cols) <= 19);
+        let small =
+            self.stated.size.map_or(self.given_side.into(), |(rows, cols)| rows.max(cols)) <= 19;
         if value.is_empty() || value.eq_ignore_ascii_case(b"pass") || value == b"tt" && small {
             self.push(colour, Move::Pass);
         } else if value.iter().any(u8::is_ascii_digit) {

@@ -1,0 +1,343 @@
+//! The checker must refuse damaged and forged proofs, and keep accepting old ones.
+
+mod common;
+
+use common::inarow;
+use fastrand::Rng;
+use inarow::{Cell, Outcome, Player, Position, Rules, SolveOptions, Value, solve, verify};
+use std::collections::HashMap;
+
+/// Never regenerate this: every release must accept it.
+const STORED: &str = include_str!("proofs/tictactoe-v1.proof");
+const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
+const HEADER_LINES: usize = 6;
+/// Games in groups that share a board.
+const GAMES: [&[&str]; 3] = [
+    &["3,4,3", "3,4,4", "3,4,3,1,2"],
+    &["4,4,4", "4,4,3", "4,4,4,2,1"],
+    &["freestyle:6", "standard:6", "renju:6", "caro:6", "6,6,5,2,1"],
+];
+
+#[track_caller]
+fn assert_refused(proof: &str, why: &str) {
+    let error = verify(proof.as_bytes()).err().unwrap_or_else(|| panic!("accepted:\n{proof}"));
+    assert!(error.to_string().contains(why), "expected `{why}`, got `{error}`:\n{proof}");
+}
+
+/// A proof from `game | a | b | turn | value` and lines that are separated by `; `.
+fn written(header: &str, body: &str) -> String {
+    let keys = ["game", "a", "b", "turn", "value"].iter().zip(header.split('|'));
+    let header: String = keys.map(|(key, text)| format!("{key} {}\n", text.trim())).collect();
+    format!("inarow-proof 1\n{header}{}\nend\n", body.replace("; ", "\n"))
+}
+
+fn cells(rules: Rules) -> impl Iterator<Item = Cell> {
+    (0..rules.rows()).flat_map(move |row| (0..rules.cols()).map(move |col| Cell::new(row, col)))
+}
+
+fn empty_cells(position: &Position) -> Vec<Cell> {
+    cells(position.rules()).filter(|&cell| position.get(cell).is_none()).collect()
+}
+
+fn after(position: &Position, cell: Cell) -> Position {
+    let mut next = position.clone();
+    next.play(cell).unwrap();
+    next
+}
+
+/// Plain minimax, which shares nothing with the search or the checker but the referee.
+fn minimax(position: &Position, seen: &mut HashMap<Vec<Option<Player>>, Outcome>) -> Outcome {
+    let Some(mover) = position.turn() else { return position.outcome() };
+    let key: Vec<_> = cells(position.rules()).map(|cell| position.get(cell)).collect();
+    if let Some(&outcome) = seen.get(&key) {
+        return outcome;
+    }
+    let mut best = Outcome::Win(mover.other());
+    for cell in empty_cells(position) {
+        let outcome = minimax(&after(position, cell), seen);
+        if outcome != Outcome::Win(mover.other()) {
+            best = outcome;
+        }
+        if best == Outcome::Win(mover) {
+            break;
+        }
+    }
+    seen.insert(key, best);
+    best
+}
+
+fn true_value(position: &Position, side: Player) -> Value {
+    match minimax(position, &mut HashMap::new()) {
+        Outcome::Win(winner) if winner == side => Value::Win,
+        Outcome::Win(_) => Value::Loss,
+        _ => Value::Draw,
+    }
+}
+
+/// Proofs of a win, a draw and a loss, as far as random late positions of `game` have them.
+fn real_proofs(game: &str, rng: &mut Rng) -> Vec<(Value, String)> {
+    let mut options = SolveOptions::default();
+    options.proof = true;
+    let mut longest: HashMap<Value, String> = HashMap::new();
+    for _ in 0..60 {
+        let mut position = Position::new(game.parse().unwrap());
+        while empty_cells(&position).len() > 9 {
+            let moves = empty_cells(&position).into_iter().map(|cell| after(&position, cell));
+            let open: Vec<_> = moves.filter(|next| next.turn().is_some()).collect();
+            let Some(next) = rng.choice(open) else { break };
+            position = next;
+        }
+        let solution = solve(&position, &options).unwrap();
+        let (proof, kept) = (solution.proof.unwrap(), longest.entry(solution.value).or_default());
+        if proof.len() > kept.len() {
+            *kept = proof;
+        }
+    }
+    VALUES.into_iter().filter_map(|value| Some((value, longest.remove(&value)?))).collect()
+}
+
+/// Changes the value, and the claims with it, so that only the steps can give the lie away.
+fn claiming(proof: &str, value: Value, rng: &mut Rng) -> String {
+    let mut lines: Vec<String> = proof.lines().map(String::from).collect();
+    let is_claim = |line: &String| line.starts_with("wins") || line.starts_with("stopped");
+    let claims = lines.split_off(lines.iter().position(is_claim).unwrap());
+    let roots: Vec<_> = claims.iter().filter_map(|line| line.split(' ').nth(2)).collect();
+    let turn: Player = lines[4].split(' ').nth(1).unwrap().parse().unwrap();
+    let mut root = || rng.choice(&roots).unwrap();
+    lines[5] = format!("value {value}");
+    lines.push(match value {
+        Value::Win => format!("wins {turn} {}", root()),
+        Value::Loss => format!("wins {} {}", turn.other(), root()),
+        _ => format!("stopped A {}\nstopped B {}", root(), root()),
+    });
+    lines.join("\n") + "\nend\n"
+}
+
+/// One random change to the game, the position or a step.
+fn mutate(proof: &str, games: &[&str], rng: &mut Rng) -> String {
+    let words = |line: &str| line.split(' ').map(String::from).collect::<Vec<_>>();
+    let mut lines: Vec<Vec<String>> = proof.lines().map(words).collect();
+    let board: Rules = games[0].parse().unwrap();
+    let cell = board.name(rng.choice(cells(board).collect::<Vec<_>>()).unwrap()).to_string();
+    let (side, at) = (rng.usize(2..4), rng.usize(HEADER_LINES..lines.len() - 1));
+    let (stone, word) = (rng.usize(..lines[side].len()), rng.usize(..lines[at].len()));
+    match rng.u8(..9) {
+        0 => lines[1][1] = rng.choice(games).unwrap().to_string(),
+        1 => lines[4][1] = if lines[4][1] == "A" { "B" } else { "A" }.into(),
+        2 => lines[4][2] = rng.u8(1..=2).to_string(),
+        3 if stone > 0 => {
+            let stone = lines[side].remove(stone);
+            lines[5 - side].extend(rng.bool().then_some(stone));
+        }
+        4 => lines[side].push(cell),
+        5 if word > 0 => {
+            let end = lines[at].len().min(word + rng.usize(1..=3));
+            lines[at].drain(word..end);
+        }
+        6 => {
+            let kinds = ["play", "each", "four", "block", "steal", "breaker", "pairs", "zones"];
+            lines[at][0] = rng.choice(kinds).unwrap().into();
+        }
+        _ if lines[at][word].parse::<u32>().is_ok() => {
+            lines[at][word] = rng.usize(..=at - HEADER_LINES).to_string();
+        }
+        _ => lines[at][word] = cell,
+    }
+    lines.iter().map(|line| line.join(" ") + "\n").collect()
+}
+
+#[test]
+fn no_mutant_verifies_with_a_wrong_value() {
+    let mut rng = Rng::with_seed(1);
+    let (mut accepted, mut refused, mut values) = (0, 0, Vec::new());
+    for (games, game) in GAMES.iter().flat_map(|&games| games.iter().map(move |game| (games, game)))
+    {
+        for (value, proof) in real_proofs(game, &mut rng) {
+            assert_eq!(verify(proof.as_bytes()).unwrap().value, value);
+            values.push(value);
+            for _ in 0..250 {
+                let claimed = if rng.bool() { value } else { rng.choice(VALUES).unwrap() };
+                let mut mutant = if claimed == value {
+                    proof.clone()
+                } else {
+                    claiming(&proof, claimed, &mut rng)
+                };
+                for _ in 0..rng.u8(1..=2) {
+                    mutant = mutate(&mutant, games, &mut rng);
+                }
+                let Ok(verified) = verify(mutant.as_bytes()) else {
+                    refused += 1;
+                    continue;
+                };
+                accepted += 1;
+                let truth = true_value(&verified.position, verified.turn);
+                assert_eq!(verified.value, truth, "a false proof was accepted:\n{mutant}");
+            }
+        }
+    }
+    assert!(VALUES.iter().all(|value| values.contains(value)));
+    assert!(accepted > 100 && refused > accepted, "{accepted} accepted, {refused} refused");
+}
+
+#[test]
+fn real_proofs_fail_with_another_value_a_cycle_or_a_cut() {
+    let mut rng = Rng::with_seed(2);
+    for (value, proof) in GAMES.concat().iter().flat_map(|game| real_proofs(game, &mut rng)) {
+        for other in VALUES.into_iter().filter(|&other| other != value) {
+            let renamed = proof.replace(&format!("value {value}"), &format!("value {other}"));
+            assert_refused(&renamed, "do not amount to");
+            assert_refused(&claiming(&proof, other, &mut Rng::with_seed(3)), "fails");
+        }
+        let mut lines: Vec<&str> = proof.lines().collect();
+        lines.insert(HEADER_LINES, "play a1 1");
+        assert_refused(&lines.join("\n"), "does not come earlier");
+        for length in 0..proof.trim_end().len() {
+            assert_refused(&proof[..length], "");
+        }
+    }
+}
+
+#[test]
+fn the_stored_proof_of_version_1_verifies() {
+    for text in [STORED.to_owned(), STORED.replace('\n', "\r\n\r\n")] {
+        let verified = verify(text.as_bytes()).unwrap();
+        assert_eq!((verified.value, verified.turn, verified.steps), (Value::Draw, Player::A, 49));
+    }
+}
+
+#[test]
+fn damage_to_the_stored_proof_is_located() {
+    for (from, to, why) in [
+        ("each b2 48 c1 19 b1 5", "each c1 19 b1 5", "step 49 fails: the move b2 is not answered"),
+        ("zones c1 a1 3 c3 c1 2 a3", "zones c1 a1 3", "step 4 fails"),
+        ("play c1 47", "play b2 47", "step 48 fails"),
+        ("pairs a2 a1 a3 b3", "pairs a2 b3 a3 a1", "step 2 fails"),
+        ("game tictactoe:3", "game 3,4,3", "fails"),
+        ("turn A 1", "turn B 1", "step 49 fails"),
+        ("play c1 47", "play c1 49", "step 49 does not come earlier"),
+        ("play c1 47", "play d1 47", "step 48"),
+        ("stopped B 1", "stopped A 49", "do not amount to"),
+        ("inarow-proof 1", "inarow-proof 999", "version"),
+        ("end", "end\nsteal", "text follows"),
+    ] {
+        assert!(STORED.contains(from));
+        assert_refused(&STORED.replace(from, to), why);
+    }
+}
+
+const CARO: &str = "caro:7 | b1 c1 d1 e1 a3 a4 a5 a6 | a1 | B 1 | loss";
+const FORK: &str = "3,3,3 | a1 a2 b1 | b2 c2 | B 1 | loss";
+const THREE_ROWS: &str = "3,5,5 | | | A 1 | draw";
+
+#[test]
+fn small_true_proofs_verify() {
+    for (header, body) in [
+        (CARO, "play a7 0; four f1 f1 1 g1 1; wins A 2"),
+        (FORK, "play a3 0; play c1 0; each a3 2 1; wins A 3"),
+        (FORK, "play c1 0; block a3 1; wins A 2"),
+        (THREE_ROWS, "pairs; split a1 1 a2 1 a3 1; breaker 2; steal; stopped A 3; stopped B 4"),
+    ] {
+        verify(written(header, body).as_bytes()).unwrap_or_else(|error| panic!("{body}: {error}"));
+    }
+}
+
+#[test]
+fn each_condition_on_a_move_is_checked() {
+    let race = "3,3,3 | a1 a2 b1 | c2 c3 | B 1 | loss";
+    let single = "3,3,3 | a1 a2 | c2 | B 1 | loss";
+    let overline = |game| format!("{game} | a1 b1 c1 e1 f1 | | A 1 | win");
+    let two_stones = "4,4,4,2,1 | a1 a2 a3 b1 c1 | | B 2 | loss";
+    for (header, body, why) in [
+        (single, "play a3 0; wins A 1", "wrong side"),
+        ("3,3,3 | a1 a2 | c2 | A 1 | win", "play c2 0; wins A 1", "taken"),
+        ("3,3,3 | a1 a2 | c2 | A 1 | win", "each a3 0; wins A 1", "wrong side"),
+        ("3,3,3 | a1 a2 a3 | c2 c3 | B 1 | win", "wins B 0", "the game ends as A"),
+        (&overline("standard:7"), "play d1 0; wins A 1", "not over"),
+        (&overline("renju:7"), "play d1 0; wins A 1", "the game ends as B"),
+        (single, "play a3 0; each b1 1; wins A 2", "not answered"),
+        (single, "play a3 0; each 1; wins A 2", "taken"),
+        (FORK, "each; play c3 1; each 2; wins A 3", "another `each`"),
+        (single, "four c3; wins A 1", "no threat"),
+        (race, "play c1 0; four a3 a3 1; wins A 2", "can win at once"),
+        (two_stones, "play d1 0; four a4 a4 1; wins A 2", "one stone a turn"),
+        (CARO, "play a7 0; four f1 f1 1; wins A 2", "after g1"),
+        (CARO, "play a7 0; block f1 1; wins A 2", "k or more"),
+        (single, "play a3 0; block c3 1; wins A 2", "complete no line"),
+        ("4,4,4,2,1 | a1 a2 | | B 2 | loss", "block a3 0; wins A 1", "complete no line"),
+        (race, "play c1 0; block a3 1; wins A 2", "can win at once"),
+        ("3,3,3 | | | A 1 | win", "steal; wins A 1", "stealing"),
+        ("3,3,3 | | | A 1 | win", "pairs; breaker 1; wins A 2", "proves nothing"),
+    ] {
+        assert_refused(&written(header, body), why);
+    }
+}
+
+#[test]
+fn each_condition_on_blocking_is_checked() {
+    let start = "3,3,3 | | | A 1";
+    let stealing = "pairs; breaker 1; steal; stopped A 2; stopped B 3";
+    for (position, body, why) in [
+        ("3,4,3 | | | A 1", "steal; stopped A 1; stopped B 1", "stealing"),
+        ("3,3,3 | | a1 b2 c2 b3 | A 1", stealing, "stealing"),
+        ("4,4,4 | | | B 1", stealing, "stealing"),
+        ("renju:5 | | | A 1", stealing, "stealing"),
+        ("renju:5 | | | A 1", "pairs; breaker 1; stopped A 2; stopped B 2", "proves nothing"),
+        ("4,4,4,2,1 | | | A 1", stealing, "one stone a turn"),
+        ("4,4,4,1,2 | | | A 2", stealing, "one stone a turn"),
+        ("3,3,3 | a1 a2 | | A 1", stealing, "completes a line"),
+        ("3,3,3 | b2 | | B 1", "pairs; breaker b2 1; stopped A 2; stopped B 0", "taken"),
+        (start, "pairs; breaker b2 1; stopped A 2; stopped B 0", "wrong side"),
+        (start, "breaker 0; stopped A 1; stopped B 0", "nothing shows"),
+    ] {
+        assert_refused(&written(&format!("{position} | draw"), body), why);
+    }
+    for (position, step, why) in [
+        (start, "pairs", "too strong"),
+        // The potential is exactly 1, and A wins with b1.
+        ("1,3,2 | | | A 1", "pairs", "too strong"),
+        ("1,3,2 | | | A 1", "pairs a1 b1 b1 c1", "used twice"),
+        ("1,3,2 | | | A 1", "pairs b1 b1", "used twice"),
+        ("1,3,2 | | | A 1", "pairs a1 b1 1", "completes a line"),
+        (start, "pairs a1 a2 a3", "no partner"),
+        (start, "split a1 1 b1 1", "all connected"),
+        (start, "split a1 1", "two parts"),
+        ("3,5,5 | | | A 1", "split a1 1 a2 1", "in no part"),
+        (start, "zones", "not answered"),
+        ("1,3,2 | | | A 1", "zones a1 b1 1", "b1 is not answered"),
+        ("1,3,2 | | | A 1", "zones a1 b1 1 a1", "b1 is not answered"),
+        ("1,3,2 | | | A 1", "zones a1 b1 1 b1", "used twice"),
+        ("1,3,2 | | | A 1", "zones b1 b1 1", "used twice"),
+        (start, "steal", "about blocking"),
+    ] {
+        let body = format!("pairs; {step}; breaker 2; steal; stopped A 3; stopped B 4");
+        assert_refused(&written(&format!("{position} | draw"), &body), why);
+    }
+}
+
+#[test]
+fn the_commands_write_and_check_proofs() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name).display().to_string();
+    for (name, game, moves, value) in [
+        ("win", "4,4,3", "", "win"),
+        ("draw.gz", "4,4,4", "", "draw"),
+        ("loss", "3,3,3", "b2 b3 a1", "loss"),
+    ] {
+        assert_eq!(
+            inarow(&["solve", "-g", game, "--moves", moves, "--proof", &path(name)], "").code,
+            0
+        );
+        let run = inarow(&["verify", "--json", &path(name)], "");
+        assert_eq!((run.code, run.json()[0]["value"].as_str()), (0, Some(value)), "{run:?}");
+    }
+    assert_eq!(inarow(&["verify"], STORED).code, 0);
+    let run = inarow(&["verify", "-"], STORED.replace("each b2 48", "each"));
+    assert!(run.code == 1 && run.out.is_empty() && run.err.contains("step 49"), "{run:?}");
+    assert_eq!(inarow(&["verify", &path("absent")], "").code, 2);
+    assert_eq!(inarow(&["solve", "--proof", &path("absent/proof")], "").code, 2);
+    assert_eq!(inarow(&["solve", "--proof", &path("two")], "a1\nb2\n").code, 2);
+
+    let run = inarow(&["solve", "-g", "renju", "--time", "0.01", "--proof", &path("none")], "");
+    assert!(run.out.starts_with("unknown") && run.err.contains("no proof"), "{run:?}");
+    assert!(!folder.path().join("none").exists());
+}

@@ -3,7 +3,7 @@
 use crate::{Status, report};
 use inarow::internal::{Input, Inputs};
 use inarow::{Format, ReadOptions, Reader, Record, Rules};
-use std::io::IsTerminal;
+use std::io::{BufRead, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
@@ -98,27 +98,47 @@ impl InputArgs {
     /// Visits the records one after another, and returns the worst status. Says once if a rule is assumed.
     pub fn each_record(
         &self,
-        mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
+        visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        let mut warned = false;
-        self.each_record_quietly(|record| {
-            if record.rule_is_assumed() && !std::mem::replace(&mut warned, true) {
-                report::say(format_args!(
-                    "{} states no rule, so freestyle is assumed; name another with --game",
-                    record.source()
-                ));
-            }
-            visit(record)
-        })
+        self.visit(self.open(), warning_once(visit))
     }
 
     pub fn each_record_quietly(
         &self,
+        visit: impl FnMut(Record) -> anyhow::Result<Status>,
+    ) -> anyhow::Result<Status> {
+        self.visit(self.open(), visit)
+    }
+
+    /// Like [`InputArgs::each_record`], but no input at all stands for the empty board.
+    pub fn each_position(
+        &self,
+        visit: impl FnMut(Record) -> anyhow::Result<Status>,
+    ) -> anyhow::Result<Status> {
+        let stdin = std::io::stdin();
+        let is_empty = || {
+            stdin
+                .lock()
+                .fill_buf()
+                .is_ok_and(|start| start.len() <= 2 && start.trim_ascii().is_empty())
+        };
+        if self.moves.is_none() && self.paths.is_empty() && (stdin.is_terminal() || is_empty()) {
+            return self
+                .visit(Inputs::open(vec![Input::Moves(String::new())], self.options()), visit);
+        }
+        self.each_record(visit)
+    }
+
+    fn visit(
+        &self,
+        inputs: Inputs,
         mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        let mut reader = Reader::of(self.open(), self.options());
+        let mut reader = Reader::of(inputs, self.options());
         let (mut status, mut any) = (Status::Done, false);
-        for record in &mut reader {
+        while status != Status::Interrupted
+            && let Some(record) = reader.next()
+        {
             any = true;
             status = status.max(match record {
                 Ok(record) => visit(record)?,
@@ -127,5 +147,18 @@ impl InputArgs {
         }
         report::leftovers(reader.skipped(), any);
         Ok(status)
+    }
+}
+
+fn warning_once<T>(mut visit: impl FnMut(Record) -> T) -> impl FnMut(Record) -> T {
+    let mut warned = false;
+    move |record| {
+        if record.rule_is_assumed() && !std::mem::replace(&mut warned, true) {
+            report::say(format_args!(
+                "{} states no rule, so freestyle is assumed; name another with --game",
+                record.source()
+            ));
+        }
+        visit(record)
     }
 }

@@ -5,9 +5,10 @@ mod commands;
 mod input;
 mod report;
 mod scan;
+mod searching;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{convert, finish, judge, show, track};
+use commands::{convert, count, finish, judge, show, solve, track, verify};
 use std::ffi::OsString;
 use std::io::{self, Write};
 
@@ -24,6 +25,7 @@ Examples:
   echo '[[0,0],[2,0],[1,1],[2,1],[2,2]]' | inarow judge
   inarow judge --game renju --summary tournament.zip
   inarow show --game renju --moves 'h8 i9 j10'
+  inarow solve --game 7,7,5
 
 Exit status: 0 all done; 1 a record was invalid or a check failed; 2 could not run.";
 
@@ -34,6 +36,9 @@ enum Command {
     Track(track::Args),
     Show(show::Args),
     Convert(convert::Args),
+    Solve(solve::Args),
+    Verify(verify::Args),
+    Count(count::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  inarow completions bash > ~/.local/share/bash-completion/completions/inarow"
@@ -50,6 +55,7 @@ enum Status {
     Done = 0,
     Invalid = 1,
     Unreadable = 2,
+    Interrupted = 130,
 }
 
 /// Runs the command line `args`, the program's name first, and returns the exit code.
@@ -67,6 +73,9 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Track(args) => track::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Solve(args) => solve::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Count(args) => count::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     match ran.and_then(|status| Ok(io::stdout().flush().map(|()| status)?)) {

@@ -2,10 +2,12 @@
 
 use crate::Status;
 use inarow::internal::{Object, printable};
-use inarow::{Error, Record};
+use inarow::{Error, Record, Watch};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
 /// Writes a message to standard error. Nothing is to be done if that is closed.
 pub fn say(message: impl Display) {
@@ -76,4 +78,32 @@ pub fn progress_bar(template: &str) -> ProgressBar {
     bar.with_style(
         ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
     )
+}
+
+/// Shows on a terminal how far a long search has got.
+pub struct Spinner(Arc<Watch>);
+
+impl Spinner {
+    pub fn new(watch: &Arc<Watch>) -> Spinner {
+        Spinner(Arc::clone(watch))
+    }
+
+    pub fn during<T>(&self, search: impl FnOnce() -> T) -> T {
+        if !io::stderr().is_terminal() {
+            return search();
+        }
+        let (watch, before) = (&self.0, self.0.nodes());
+        let (running, ended) = mpsc::channel::<()>();
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                let bar = progress_bar("{spinner} searching for {elapsed}: {human_pos} nodes; Ctrl-C reports what is known");
+                while ended.recv_timeout(Duration::from_millis(250)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    bar.set_position(watch.nodes() - before);
+                }
+                bar.finish_and_clear();
+            });
+            let _running = running;
+            search()
+        })
+    }
 }

@@ -22,6 +22,8 @@ pub enum ErrorKind {
     Syntax,
     /// The input is larger than a stated limit, or the operation does not cover this game.
     Limit,
+    /// A certificate does not prove what it claims.
+    Proof,
 }
 
 impl ErrorKind {
@@ -36,6 +38,7 @@ impl ErrorKind {
             ErrorKind::Ambiguous => "ambiguous",
             ErrorKind::Syntax => "syntax",
             ErrorKind::Limit => "limit",
+            ErrorKind::Proof => "proof",
         }
     }
 }

@@ -27,6 +27,7 @@
 
 mod bits;
 mod cell;
+mod count;
 mod error;
 mod finish;
 mod game;
@@ -35,12 +36,16 @@ mod json;
 mod outcome;
 mod picture;
 mod position;
+mod proof;
 mod record;
 mod referee;
 mod renju;
 mod rules;
+mod search;
 mod setup;
+mod symmetry;
 mod track;
+mod windows;
 
 pub use cell::{Cell, Move, Player};
 pub use error::{Error, ErrorKind};
@@ -48,12 +53,15 @@ pub use finish::finish;
 pub use game::Game;
 pub use outcome::{Outcome, Reason};
 pub use position::Position;
+pub use proof::{Verified, verify};
 pub use record::{Format, ReadOptions, Reader, Record};
 pub use rules::Rules;
+pub use search::{Limits, Solution, SolveOptions, Value, Watch, solve};
 
 /// What this project's own front ends share. It is no part of the API and changes without notice.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::count::{Count, count};
     pub use crate::error::printable;
     pub use crate::finish::Finisher;
     pub use crate::json::write::Object;

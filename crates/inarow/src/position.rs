@@ -201,6 +201,60 @@ impl Position {
                 .is_some()
     }
 
+    /// Whether `cell` is empty, and no foul unless all empty cells are.
+    pub(crate) fn is_legal(&self, cell: Cell) -> bool {
+        self.get(cell).is_none()
+            && (!self.is_forbidden(cell) || self.empty_cells().all(|cell| self.is_forbidden(cell)))
+    }
+
+    /// The legal move nearest to the centre.
+    pub(crate) fn central_move(&self) -> Option<Cell> {
+        let off_centre = |at: u32, size: u32| u64::from((2 * at + 1).abs_diff(size)).pow(2);
+        self.legal_moves().min_by_key(|cell| {
+            off_centre(cell.row, self.rules.rows()) + off_centre(cell.col, self.rules.cols())
+        })
+    }
+
+    /// The position after a stone on `cell`, which must be playable.
+    pub(crate) fn after(&self, cell: Cell) -> Position {
+        let mut next = self.clone();
+        let played = next.play(cell);
+        debug_assert_eq!(played, Ok(()));
+        next
+    }
+
+    /// Whether a stone of `player` on the empty `cell` would make a winning line.
+    #[inline]
+    pub(crate) fn wins_at(&self, cell: Cell, player: Player) -> bool {
+        with_store!(&self.grid, store => referee::completes(store, &self.rules, cell, player))
+    }
+
+    /// The cells on which a stone of the side to move keeps the other side from winning at `point`:
+    /// that point, and in Caro a cell that closes the line. No other stone has any effect on a line.
+    pub(crate) fn defences(&self, point: Cell) -> Vec<Cell> {
+        let mut defences = vec![point];
+        if self.rules.variant() == crate::rules::Variant::Caro {
+            let (rules, mover, mut trial) =
+                (&self.rules, self.state.turn.player, self.grid.clone());
+            let near = (0..4)
+                .flat_map(|direction| (-5..=5).map(move |steps| point.step(direction, steps)));
+            defences.extend(
+                near.filter(|&cell| {
+                    cell != point && rules.contains(cell) && self.get(cell).is_none()
+                })
+                .filter(|&cell| {
+                    with_store!(&mut trial, mut store => {
+                        store.put(rules, cell, mover);
+                        let stopped = !referee::completes(store, rules, point, mover.other());
+                        store.take(rules, cell, mover);
+                        stopped
+                    })
+                }),
+            );
+        }
+        defences
+    }
+
     pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> + '_ {
         self.rules.cells().filter(|&cell| self.get(cell).is_none())
     }

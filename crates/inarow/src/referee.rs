@@ -23,7 +23,7 @@ impl Run {
         self.start.step(self.direction, steps)
     }
 
-    pub fn cells(self) -> impl Iterator<Item = Cell> {
+    pub fn cells(self) -> impl Iterator<Item = Cell> + Clone {
         (0..self.length as i32).map(move |steps| self.cell(steps))
     }
 
@@ -43,7 +43,7 @@ pub(crate) fn decides(
     cell: Cell,
     player: Player,
 ) -> Option<Reason> {
-    if store.may_reach_k(rules, cell, player) && makes_line(store, rules, cell, player) {
+    if completes(store, rules, cell, player) {
         Some(Reason::Line)
     } else if rules.has_fouls(player) {
         crate::renju::foul_on(store, rules, cell)
@@ -52,9 +52,12 @@ pub(crate) fn decides(
     }
 }
 
+/// Whether a stone of `player` on the empty `cell` would make a winning line.
 #[inline(always)]
-fn makes_line<S: Store>(store: &S, rules: &Rules, cell: Cell, player: Player) -> bool {
-    if S::FILTER_IS_EXACT && rules.is_k_or_more() {
+pub(crate) fn completes<S: Store>(store: &S, rules: &Rules, cell: Cell, player: Player) -> bool {
+    if !store.may_reach_k(rules, cell, player) {
+        return false;
+    } else if S::FILTER_IS_EXACT && rules.is_k_or_more() {
         return true;
     }
     (0..4).any(|direction| {

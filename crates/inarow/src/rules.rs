@@ -146,6 +146,12 @@ impl Rules {
         cell.row as usize * self.cols as usize + cell.col as usize
     }
 
+    /// The cell at a place in row-major order.
+    #[inline]
+    pub(crate) fn cell_at(&self, index: usize) -> Cell {
+        Cell::new((index / self.cols as usize) as u32, (index % self.cols as usize) as u32)
+    }
+
     /// Whether every run of `k` or more wins, for both sides.
     #[inline]
     pub(crate) fn is_k_or_more(&self) -> bool {

@@ -1,7 +1,10 @@
 //! One module per command, each with its `Args` and a `run`.
 
 pub mod convert;
+pub mod count;
 pub mod finish;
 pub mod judge;
 pub mod show;
+pub mod solve;
 pub mod track;
+pub mod verify;

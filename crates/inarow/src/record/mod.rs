@@ -126,9 +126,15 @@ impl Record {
         self.judge().map_err(|refusal| refusal.error)
     }
 
+    /// The last position under [`Record::rules`], even if that rule is assumed.
+    #[doc(hidden)]
+    pub fn assumed_position(&self) -> Result<Position, Error> {
+        self.replay(self.rules).map_err(|refusal| refusal.error)
+    }
+
     /// Replays the record as a game with its history, under [`Record::rules`].
     pub fn game(&self) -> Result<Game, Error> {
-        self.replay(self.rules).map_err(|refusal| refusal.error)?;
+        self.assumed_position()?;
         let mut game = Game::from(self.start(self.rules)?);
         self.moves.iter().try_for_each(|&mv| game.record(mv, Position::play_recorded))?;
         Ok(game)

@@ -220,3 +220,59 @@ pub fn cells(rules: Rules, names: &str) -> Vec<Cell> {
         .map(|name| rules.cell(name).unwrap())
         .collect()
 }
+
+/// Unpruned search, but for stopping at a win, with a memory of whole positions.
+#[derive(Default)]
+pub struct Minimax(std::collections::HashMap<(Vec<Option<Player>>, Player, u32), Outcome>);
+
+impl Minimax {
+    pub fn outcome(&mut self, board: &Naive) -> Outcome {
+        let key = (board.cells.clone(), board.turn, board.left);
+        if board.outcome != Outcome::Pending {
+            return board.outcome;
+        } else if let Some(&outcome) = self.0.get(&key) {
+            return outcome;
+        }
+        let mut best = Outcome::Win(board.turn.other());
+        for cell in board.empties() {
+            let outcome = self.outcome(&board.after(cell));
+            if outcome != Outcome::Win(board.turn.other()) {
+                best = outcome;
+            }
+            if best == Outcome::Win(board.turn) {
+                break;
+            }
+        }
+        self.0.insert(key, best);
+        best
+    }
+}
+
+/// Random play down to about `empties` empty cells. It avoids ending the game, and mostly avoids
+/// leaving a win on the spot, so that there is something to search.
+pub fn random_position(rules: Rules, empties: usize, random: &mut fastrand::Rng) -> Position {
+    let (mut position, mut board) = (Position::new(rules), Naive::new(rules));
+    while board.empties().len() > empties && board.outcome == Outcome::Pending {
+        let mut cells = board.empties();
+        random.shuffle(&mut cells);
+        let careless = cells.len() <= empties + 2 && random.u8(..4) == 0;
+        let calm = |board: &Naive, cell: Cell| {
+            let near = DIRECTIONS.into_iter().flat_map(|direction| {
+                (-5..=5).map(move |steps| along(point(cell), direction, steps))
+            });
+            let next = board.after(cell);
+            next.outcome == Outcome::Pending
+                && (careless
+                    || !{ near }
+                        .any(|at| next.at(at) == Some(None) && next.wins_at(at, board.turn)))
+        };
+        let cell = cells
+            .iter()
+            .find(|&&cell| calm(&board, cell))
+            .or_else(|| cells.iter().find(|&&cell| board.after(cell).outcome == Outcome::Pending));
+        let cell = *cell.unwrap_or(&cells[0]);
+        position.play(cell).unwrap();
+        board.play(cell);
+    }
+    position
+}

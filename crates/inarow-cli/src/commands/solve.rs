@@ -1,0 +1,155 @@
+//! `inarow solve`: who can force a win?
+
+use crate::input::InputArgs;
+use crate::searching::{self, MemoryArgs};
+use crate::{Status, report};
+use inarow::internal::printable;
+use inarow::{Cell, Record, Rules, Solution, SolveOptions, Value};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Find whether the side to move wins, draws or loses with best play
+#[derive(clap::Args)]
+#[command(after_help = "\
+With no input, it solves the empty board.
+
+Examples:
+  inarow solve --game 7,7,5 --proof 775.proof
+  inarow solve --moves 'b2 a1' --all
+  inarow solve --time 10 --json positions.jsonl")]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    /// Also give the value of every legal move
+    #[arg(long)]
+    all: bool,
+
+    /// Write a certificate that `inarow verify` checks; a name ending in .gz is compressed
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
+
+    /// Say `unknown` after this long on a position [default: no limit]
+    #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
+    time: Option<Duration>,
+
+    #[command(flatten)]
+    memory: MemoryArgs,
+
+    /// Print one JSON object per position
+    #[arg(long)]
+    json: bool,
+}
+
+const KEYS: [&str; 7] = ["turn", "value", "at_least", "at_most", "move", "variation", "nodes"];
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    args.proof.as_deref().map_or(Ok(()), searching::check_writable)?;
+    let watch = searching::watch_for_interrupt();
+    let mut options = SolveOptions::default();
+    (options.all, options.proof) = (args.all, args.proof.is_some());
+    options.limits = args.memory.limits(args.time, args.input.threads(), &watch);
+    let spinner = report::Spinner::new(&watch);
+    let (mut out, mut seen) = (Vec::new(), 0);
+    args.input.each_position(|record| {
+        seen += 1;
+        anyhow::ensure!(
+            seen == 1 || args.proof.is_none(),
+            "--proof takes one position, and only the first was solved"
+        );
+        out.clear();
+        if !args.json && args.input.names_file(&record) {
+            write!(out, "{}: ", printable(record.source()))?;
+        }
+        let solved = record
+            .assumed_position()
+            .and_then(|position| spinner.during(|| inarow::solve(&position, &options)));
+        match &solved {
+            Ok(solution) if args.json => write_json(&record, solution, args, &mut out),
+            Ok(solution) => write_text(record.rules(), solution, &mut out)?,
+            Err(error) if args.json => report::end_invalid(
+                report::object(&mut out, &record).raw("seconds", None),
+                &KEYS,
+                error,
+            ),
+            Err(_) => writeln!(out, "Invalid")?,
+        }
+        let status = match (solved, &args.proof) {
+            (Err(error), _) => Ok(report::invalid(&record, error)),
+            (Ok(solution), Some(path)) => save_proof(solution, path),
+            _ => Ok(Status::Done),
+        };
+        io::stdout().write_all(&out)?;
+        if watch.is_stopped() { Ok(Status::Interrupted) } else { status }
+    })
+}
+
+fn save_proof(solution: Solution, path: &std::path::Path) -> anyhow::Result<Status> {
+    match (solution.proof, solution.value) {
+        (Some(proof), _) => searching::write_whole(path, proof.as_bytes())?,
+        (None, Value::Win | Value::Draw | Value::Loss) => {
+            report::say("no proof was written: it needs more memory than --memory allows");
+            return Ok(Status::Invalid);
+        }
+        (None, value) => report::say(format_args!("no proof was written: the value is {value}")),
+    }
+    Ok(Status::Done)
+}
+
+fn write_json(record: &Record, solution: &Solution, args: &Args, out: &mut Vec<u8>) {
+    let mut object = report::object(out, record);
+    object.field("turn", solution.turn).field("value", solution.value.as_str());
+    object
+        .field("at_least", solution.at_least.as_str())
+        .field("at_most", solution.at_most.as_str());
+    object.field("move", solution.best_move()).field("variation", &solution.variation);
+    if args.all {
+        object.objects("options", &solution.options, |object, (cell, value)| {
+            _ = object.field("move", cell).field("value", value.as_str())
+        });
+    }
+    object.field("nodes", solution.nodes).field("seconds", solution.time.as_nanos() as f64 / 1e9);
+    object.raw("reason", None).raw("error", None).end_line();
+}
+
+fn write_text(rules: Rules, solution: &Solution, out: &mut Vec<u8>) -> io::Result<()> {
+    let (side, other) = (solution.turn, solution.turn.other());
+    let names = |cells: &mut dyn Iterator<Item = Cell>| {
+        cells.map(|cell| rules.name(cell)).collect::<Vec<_>>().join(" ")
+    };
+    let meaning = match (solution.at_least, solution.at_most) {
+        (Value::Win, _) => format!("{side} wins"),
+        (_, Value::Loss) => format!("{other} wins"),
+        (Value::Draw, Value::Draw) => "neither side can force a win".into(),
+        (Value::Draw, _) => format!("{side} cannot lose"),
+        (_, Value::Draw) => format!("{other} cannot lose"),
+        _ => "nothing is proven".into(),
+    };
+    let over = solution.variation.is_empty() && solution.value != Value::Unknown;
+    let state = if over { "the game is over".into() } else { format!("{side} to move") };
+    writeln!(
+        out,
+        "{}: {meaning} ({rules}, {state}; {} nodes, {:.2} s)",
+        solution.value,
+        solution.nodes,
+        solution.time.as_secs_f64()
+    )?;
+    if let Some(best) = solution.best_move() {
+        writeln!(
+            out,
+            "  move: {}\n  variation: {}",
+            rules.name(best),
+            names(&mut solution.variation.iter().copied())
+        )?;
+    }
+    for value in [Value::Win, Value::Draw, Value::Loss, Value::Unknown] {
+        let moves = names(
+            &mut solution.options.iter().filter(|option| option.1 == value).map(|option| option.0),
+        );
+        if !moves.is_empty() {
+            writeln!(out, "  {value}: {moves}")?;
+        }
+    }
+    Ok(())
+}

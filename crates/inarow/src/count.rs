@@ -1,0 +1,140 @@
+//! Counts move sequences depth by depth, merging those that reach the same position or its mirror image.
+
+use crate::bits::Bits;
+use crate::grid::{Grid, Store, with_store};
+use crate::rules::Turn;
+use crate::symmetry::Symmetry;
+use crate::{Error, Player, Position, Reason, Rules, referee};
+use hashbrown::HashMap;
+
+/// The sequences of exactly so many stones, and those that end there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Count {
+    pub sequences: u128,
+    pub wins: [u128; 2],
+    pub draws: u128,
+}
+
+/// The counts for 1 to `depth` stones after `position`, in about `memory` bytes.
+pub fn count(position: &Position, depth: usize, memory: usize) -> Result<Vec<Count>, Error> {
+    crate::search::check_size(&position.rules())?;
+    let mut counts = vec![Count::default(); depth];
+    let fits = match position.rules().area() {
+        _ if position.turn().is_none() => Some(()),
+        ..=64 => Counter::<1>::run(position, &mut counts, memory),
+        ..=256 => Counter::<4>::run(position, &mut counts, memory),
+        _ => Counter::<16>::run(position, &mut counts, memory),
+    };
+    fits.map(|()| counts).ok_or_else(|| Error::limit("a count does not fit in 128 bits"))
+}
+
+type Stones<const N: usize> = [Bits<N>; 2];
+/// Positions, each with the number of sequences that reach it or an image of it.
+type Level<const N: usize> = HashMap<Stones<N>, u128>;
+
+struct Counter<const N: usize> {
+    rules: Rules,
+    grid: Grid,
+    /// The image of each cell under each symmetry.
+    images: Vec<Vec<usize>>,
+}
+
+impl<const N: usize> Counter<N> {
+    fn run(position: &Position, counts: &mut [Count], memory: usize) -> Option<()> {
+        let rules = position.rules();
+        let images = Symmetry::all(&rules).map(|symmetry| {
+            rules.cells().map(|cell| rules.index(symmetry.apply(&rules, cell))).collect()
+        });
+        let stones = [Player::A, Player::B].map(|player| {
+            position.stones_of(player).into_iter().map(|cell| rules.index(cell)).collect()
+        });
+        let mut counter = Counter::<N> { rules, grid: Grid::new(&rules), images: images.collect() };
+        // A table that grows holds its old and its new half-empty self at once.
+        counter.descend(
+            Level::from([(stones, 1)]),
+            position.state.turn,
+            counts,
+            memory / (4 * size_of::<(Stones<N>, u128)>()),
+        )
+    }
+
+    /// Counts are sums, so a level that outgrows its `room` is finished in parts.
+    fn descend(
+        &mut self,
+        mut level: Level<N>,
+        mut turn: Turn,
+        counts: &mut [Count],
+        room: usize,
+    ) -> Option<()> {
+        for depth in 0..counts.len() {
+            let (count, deeper) = counts[depth..].split_first_mut()?;
+            let (mut next, next_turn) = (Level::new(), turn.after_stone(&self.rules));
+            for (stones, ways) in level {
+                self.expand(
+                    stones,
+                    ways,
+                    turn.player,
+                    count,
+                    (!deeper.is_empty()).then_some(&mut next),
+                )?;
+                if next.len() > room / 2 {
+                    self.descend(std::mem::take(&mut next), next_turn, deeper, room / 2)?;
+                }
+            }
+            (level, turn) = (next, next_turn);
+        }
+        Some(())
+    }
+
+    fn expand(
+        &mut self,
+        stones: Stones<N>,
+        ways: u128,
+        mover: Player,
+        count: &mut Count,
+        mut next: Option<&mut Level<N>>,
+    ) -> Option<()> {
+        let (rules, taken) = (self.rules, stones[0] | stones[1]);
+        let mut mirrored = [[Bits::<N>::NONE; 2]; 8];
+        for (mirror, image) in mirrored.iter_mut().zip(&self.images).filter(|_| next.is_some()) {
+            *mirror = stones.map(|side| side.map(|cell| image[cell]).collect());
+        }
+        let empties = u128::from(rules.area()) - u128::from(taken.len());
+        let (mut wins, mut draws) = ([0; 2], 0);
+        let placed = || {
+            [Player::A, Player::B].into_iter().flat_map(|player| {
+                stones[player.index()].map(move |index| (rules.cell_at(index), player))
+            })
+        };
+        with_store!(&mut self.grid, mut store => {
+            placed().for_each(|(cell, player)| store.put(&rules, cell, player));
+            for (index, cell) in rules.cells().enumerate().filter(|&(index, _)| !taken.has(index)) {
+                match (referee::decides(store, &rules, cell, mover), &mut next) {
+                    (Some(Reason::Line), _) => wins[mover.index()] += 1,
+                    (Some(_), _) => wins[mover.other().index()] += 1,
+                    (None, _) if empties == 1 => draws += 1,
+                    (None, None) => {}
+                    (None, Some(next)) => {
+                        let images = mirrored.into_iter().zip(&self.images).map(|(mut mirror, image)| {
+                            mirror[mover.index()].add(image[index]);
+                            mirror
+                        });
+                        let total = next.entry(images.min()?).or_default();
+                        *total = total.checked_add(ways)?;
+                    }
+                }
+            }
+            placed().for_each(|(cell, player)| store.take(&rules, cell, player));
+        });
+        let [a_wins, b_wins] = &mut count.wins;
+        for (total, moves) in [
+            (&mut count.sequences, empties),
+            (a_wins, wins[0]),
+            (b_wins, wins[1]),
+            (&mut count.draws, draws),
+        ] {
+            *total = total.checked_add(ways.checked_mul(moves)?)?;
+        }
+        Some(())
+    }
+}

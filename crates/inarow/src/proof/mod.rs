@@ -1,0 +1,102 @@
+//! Certificates of a position's value. `docs/proofs.md` defines the format.
+//!
+//! The searches write through `steps`. The checker (`parse`, `check`, `blocking`) uses the referee
+//! and nothing of the searches.
+
+mod blocking;
+mod check;
+mod parse;
+mod steps;
+
+pub(crate) use steps::Steps;
+
+use crate::{Cell, Error, ErrorKind, Player, Position, Value};
+
+const HEADER: &str = "inarow-proof";
+const VERSION: u32 = 1;
+
+/// The number of a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Step(pub u32);
+
+impl Step {
+    /// No step: the game is over.
+    pub const END: Step = Step(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Token {
+    Cell(Cell),
+    Step(Step),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Play,
+    Each,
+    Four,
+    Block,
+    Steal,
+    Breaker,
+    Pairs,
+    Split,
+    Zones,
+}
+
+const KINDS: [(Kind, &str); 9] = [
+    (Kind::Play, "play"),
+    (Kind::Each, "each"),
+    (Kind::Four, "four"),
+    (Kind::Block, "block"),
+    (Kind::Steal, "steal"),
+    (Kind::Breaker, "breaker"),
+    (Kind::Pairs, "pairs"),
+    (Kind::Split, "split"),
+    (Kind::Zones, "zones"),
+];
+
+/// Whether strategy stealing shows that B cannot win: A is to move on an empty board, all turns
+/// are alike, and an extra stone never hurts.
+pub(crate) fn can_steal(position: &Position) -> bool {
+    let rules = position.rules();
+    let fresh = position.stones() == 0 && position.turn() == Some(Player::A);
+    fresh && rules.is_k_or_more() && rules.stones_per_turn() == 1 && position.stones_left() == 1
+}
+
+/// What a valid certificate proves.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Verified {
+    /// The position, with its rules.
+    pub position: Position,
+    /// The side that `value` is for.
+    pub turn: Player,
+    /// A win, a draw or a loss.
+    pub value: Value,
+    /// How many steps the certificate has.
+    pub steps: usize,
+}
+
+/// Checks a certificate from [`solve`](crate::solve), with no search. The error names the first
+/// step that fails.
+pub fn verify(certificate: impl std::io::Read) -> Result<Verified, Error> {
+    let proof = parse::read(certificate)?;
+    let work = || check::check(&proof);
+    // The checker recurses once or twice per move.
+    std::thread::scope(|scope| {
+        match std::thread::Builder::new().stack_size(256 << 20).spawn_scoped(scope, work) {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => work(),
+        }
+    })?;
+    Ok(Verified {
+        steps: proof.len(),
+        turn: proof.turn,
+        position: proof.position,
+        value: proof.value,
+    })
+}
+
+fn invalid(message: impl Into<String>) -> Error {
+    Error::new(ErrorKind::Proof, message)
+}

@@ -1,0 +1,116 @@
+//! When a search must stop: at its deadline, at the end of its share of nodes, or on request.
+
+use super::Limits;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+/// A handle by which another thread follows searches and stops them.
+#[derive(Debug, Default)]
+pub struct Watch {
+    stopped: AtomicBool,
+    nodes: AtomicU64,
+}
+
+impl Watch {
+    /// Makes the searches return with what they know, now and from now on.
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    /// Whether [`Watch::stop`] was called.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// About how many positions the searches have visited so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+}
+
+/// The search was cut short, and nothing follows from it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stopped;
+
+/// The limits of one job, shared by its threads.
+pub(crate) struct Control {
+    pub started: Instant,
+    pub deadline: Option<Instant>,
+    watch: Option<Arc<Watch>>,
+    nodes: AtomicU64,
+    /// The node count at which the current attempt ends.
+    allowance: AtomicU64,
+}
+
+impl Control {
+    pub fn new(limits: &Limits) -> Control {
+        let started = Instant::now();
+        let deadline = limits.time.and_then(|time| started.checked_add(time));
+        Control {
+            started,
+            deadline,
+            watch: limits.watch.clone(),
+            nodes: AtomicU64::new(0),
+            allowance: AtomicU64::new(u64::MAX),
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Starts an attempt of about this many nodes; 0 ends the current one.
+    pub fn allow(&self, nodes: u64) {
+        self.allowance.store(self.nodes().saturating_add(nodes), Relaxed);
+    }
+
+    /// Whether the time is up, or the user has asked to stop.
+    pub fn is_over(&self) -> bool {
+        self.watch.as_ref().is_some_and(|watch| watch.is_stopped())
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// A counter for one thread, which looks at the limits every `stride` nodes, a power of two.
+    pub fn meter(&self, stride: u64) -> Meter<'_> {
+        Meter { control: self, nodes: 0, reported: 0, mask: stride - 1 }
+    }
+}
+
+pub(crate) struct Meter<'a> {
+    control: &'a Control,
+    pub nodes: u64,
+    reported: u64,
+    mask: u64,
+}
+
+impl Meter<'_> {
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Stopped> {
+        self.nodes += 1;
+        if self.nodes & self.mask == 0 { self.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Stopped> {
+        self.report();
+        let control = self.control;
+        if control.nodes() >= control.allowance.load(Relaxed) || control.is_over() {
+            Err(Stopped)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn report(&mut self) {
+        let new = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        self.control.nodes.fetch_add(new, Relaxed);
+        self.control.watch.as_ref().map(|watch| watch.nodes.fetch_add(new, Relaxed));
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.report();
+    }
+}

@@ -1,0 +1,147 @@
+//! Who can force a win: the public interface of the searches.
+
+mod control;
+pub(crate) mod exact;
+pub(crate) mod solver;
+mod table;
+
+pub use control::Watch;
+pub(crate) use control::{Control, Meter, Stopped};
+
+use crate::{Cell, Error, Position, Rules};
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+const MAX_SIDE: u32 = 32;
+
+pub(crate) fn check_size(rules: &Rules) -> Result<(), Error> {
+    match rules.rows().max(rules.cols()) {
+        ..=MAX_SIDE => Ok(()),
+        _ => Err(Error::limit(format!(
+            "searches take boards up to {MAX_SIDE}×{MAX_SIDE}, and {rules} is larger"
+        ))),
+    }
+}
+
+/// What a position or a move is worth to the side that moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Value {
+    /// The other side can force a win.
+    Loss,
+    /// Neither side can force a win.
+    Draw,
+    /// This side can force a win.
+    Win,
+    /// A limit was reached first.
+    Unknown,
+}
+
+impl Value {
+    /// The name used in JSON output.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Value::Loss => "loss",
+            Value::Draw => "draw",
+            Value::Win => "win",
+            Value::Unknown => "unknown",
+        }
+    }
+
+    /// The same result for the other side.
+    pub(crate) fn opposite(self) -> Value {
+        match self {
+            Value::Loss => Value::Win,
+            Value::Win => Value::Loss,
+            same => same,
+        }
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// How much a search may use. By default: any time, 1024 MiB and one thread.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time for one position.
+    pub time: Option<Duration>,
+    /// The most memory for tables and proofs, in MiB. It is taken only as it is needed.
+    pub memory_mib: usize,
+    /// How many threads may search.
+    pub threads: usize,
+    /// Lets another thread follow the search and stop it.
+    pub watch: Option<Arc<Watch>>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { time: None, memory_mib: 1024, threads: 1, watch: None }
+    }
+}
+
+/// What [`solve`] is asked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// Time, memory and threads.
+    pub limits: Limits,
+    /// Also find the value of every legal move.
+    pub all: bool,
+    /// Also write a certificate for [`verify`](crate::verify).
+    pub proof: bool,
+}
+
+/// What [`solve`] found, for the side to move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The side that the values are for. In a finished game it is the side that would move next.
+    pub turn: crate::Player,
+    /// The value with best play by both sides.
+    pub value: Value,
+    /// The least that is proven.
+    pub at_least: Value,
+    /// The most that is still possible.
+    pub at_most: Value,
+    /// A continuation in which every move keeps the value; with an unknown value, a move that
+    /// keeps `at_least`, if that is better than a loss.
+    pub variation: Vec<Cell>,
+    /// If asked for: every legal move, with its value for the side that plays it.
+    pub options: Vec<(Cell, Value)>,
+    /// If asked for: the certificate of a known value. It is `None` if it outgrew the memory limit.
+    pub proof: Option<String>,
+    /// How many positions were visited.
+    pub nodes: u64,
+    /// All the time spent.
+    pub time: Duration,
+}
+
+impl Solution {
+    /// The first move of the variation.
+    pub fn best_move(&self) -> Option<Cell> {
+        self.variation.first().copied()
+    }
+}
+
+/// Finds the value of a position on a board up to 32×32. At a limit it says [`Value::Unknown`].
+///
+/// ```
+/// use inarow::{Position, SolveOptions, Value, solve, verify};
+///
+/// let mut options = SolveOptions::default();
+/// options.proof = true;
+/// let solution = solve(&Position::new("4,4,3".parse()?), &options)?;
+/// assert_eq!(solution.value, Value::Win);
+/// assert_eq!(verify(solution.proof.unwrap().as_bytes())?.value, Value::Win);
+/// # Ok::<(), inarow::Error>(())
+/// ```
+pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Error> {
+    check_size(&position.rules())?;
+    Ok(solver::solve(position, options))
+}

@@ -49,6 +49,10 @@ pub fn watch_for_interrupt() -> Arc<Watch> {
 
 /// Fails now if [`write_whole`] would not be able to create `path`.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        path.as_os_str() != "-",
+        "standard output holds the results: name a file instead of -"
+    );
     anyhow::ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
     if is_special(path) { Ok(()) } else { draft(path).map(drop) }
 }

@@ -174,6 +174,12 @@ impl Rules {
         }
     }
 
+    /// Whether any turn has several stones.
+    #[inline]
+    pub(crate) fn has_long_turns(&self) -> bool {
+        self.per_turn.max(self.first_turn) > 1
+    }
+
     /// Whether some moves of `player` are forbidden.
     #[inline]
     pub(crate) fn has_fouls(&self, player: Player) -> bool {

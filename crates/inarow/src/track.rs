@@ -248,7 +248,7 @@ fn describe(position: &Position, reply: &mut Object) {
                 .raw("result", Some("\"Pending\""))
                 .field("stones", position.stones())
                 .field("turn", turn);
-            if rules.stones_per_turn().max(rules.first_turn_stones()) > 1 {
+            if rules.has_long_turns() {
                 reply.field("left", u64::from(position.stones_left()));
             }
         }

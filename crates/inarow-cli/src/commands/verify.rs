@@ -41,6 +41,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             .field("a", stones(Player::A))
             .field("b", stones(Player::B))
             .field("turn", proof.map(|proof| proof.turn))
+            .field("left", proof.map(|proof| u64::from(proof.position.stones_left())))
             .field("value", proof.map(|proof| proof.value.as_str()))
             .field("steps", proof.map(|proof| proof.steps as u64))
             .field("error", checked.as_ref().err().map(ToString::to_string))

@@ -47,9 +47,11 @@ pub(crate) fn status(position: &Position) -> String {
         (Outcome::Win(winner), Some(foul), _) => {
             format!("{} wins by {}'s {foul}", side(winner), winner.other())
         }
-        (Outcome::Pending, _, 1) => format!("{} to move", side(position.state.turn.player)),
+        (Outcome::Pending, _, 1) if !position.rules().has_long_turns() => {
+            format!("{} to move", side(position.state.turn.player))
+        }
         (Outcome::Pending, _, left) => {
-            format!("{} to move, {left} stones", side(position.state.turn.player))
+            format!("{} to move, {left} left this turn", side(position.state.turn.player))
         }
         _ => "Draw".into(),
     }

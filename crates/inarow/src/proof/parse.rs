@@ -146,7 +146,7 @@ impl Lines<'_> {
         };
         loop {
             match self.next()?.ok_or_else(|| invalid("the proof is cut off: `end` is missing"))? {
-                (word, _) if word == "end" => {
+                (word, rest) if word == "end" && rest.is_empty() => {
                     return self.next()?.map_or(Ok(proof), |_| Err(invalid("text follows `end`")));
                 }
                 (word, rest) => proof

@@ -39,11 +39,6 @@ impl Key {
     pub fn plus(self, other: Key) -> Key {
         Key(self.0.wrapping_add(other.0), self.1.wrapping_add(other.1))
     }
-
-    #[inline(always)]
-    pub fn minus(self, other: Key) -> Key {
-        Key(self.0.wrapping_sub(other.0), self.1.wrapping_sub(other.1))
-    }
 }
 
 /// The key is stored XORed with a hash of the rest, so a slot torn by two writers matches nothing.

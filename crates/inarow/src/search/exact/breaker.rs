@@ -7,15 +7,12 @@
 //! the same strategy, so only moves in the intersection of all zones so far are tried.
 
 use super::lines::{self, Survey, cell_of};
-use super::{Found, NO_MOVE, Worker, pairing};
+use super::{Found, NO_MOVE, OPEN, Worker, pairing};
 use crate::bits::Bits;
 use crate::proof::{Kind, Step};
 use crate::search::Stopped;
 use crate::search::table::Key;
 use multiversion::multiversion;
-
-/// The table's note that the quick tests settle nothing.
-const OPEN: u64 = 4;
 
 /// What a line of each length adds to its cells in the order of moves. Breaker's weights are much
 /// flatter than the potential's halving, because a pairing pays nearly as much for a long line as for
@@ -48,7 +45,7 @@ pub(super) fn maker_first<const N: usize>(
     lines: &mut Vec<Bits<N>>,
     effort: Effort,
 ) -> Result<Option<Found<N>>, Stopped> {
-    worker.meter.tick()?;
+    worker.tick()?;
     if let Some(found) = immediate_win(lines) {
         return Ok(Some(found));
     }
@@ -369,7 +366,12 @@ fn connected<const N: usize>(
             table.put(key, OPEN, Bits::NONE, 0);
             return Ok(None);
         }
-        None => worker.try_moves(lines, key)?,
+        None => {
+            worker.path.push(key);
+            let found = worker.try_moves(lines, key)?;
+            worker.path.pop();
+            found
+        }
         Some(found) => found,
     };
     table.put(key, found.pack(), found.zone, worker.meter.nodes - before);

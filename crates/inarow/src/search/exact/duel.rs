@@ -30,7 +30,7 @@ pub(super) fn search<const N: usize>(
     free: Bits<N>,
     turn: Turn,
 ) -> Result<Found<N>, Stopped> {
-    worker.meter.tick()?;
+    worker.tick()?;
     let attacks = turn.player == worker.attacker;
     if let Some(cells) = worker.completion(lines[turn.player.index()], free, turn) {
         let step = cells.fold(Step::END, |next, cell| worker.link(Kind::Play, Some(cell), next));
@@ -45,7 +45,9 @@ pub(super) fn search<const N: usize>(
     if let Some(entry) = worker.exact.table.get(key) {
         return Ok(Found::unpack(entry));
     }
+    worker.path.push(key);
     let found = worker.expand(lines, free, turn, key)?;
+    worker.path.pop();
     worker.exact.table.put(key, found.pack(), found.zone, worker.meter.nodes - before);
     Ok(found)
 }
@@ -179,10 +181,13 @@ impl<const N: usize> Worker<'_, N> {
         }
         let (mut must, mut hardest) =
             (free, (0, order.last().map_or(NO_MOVE.into(), |&entry| cell_of(entry))));
+        // Threads part ways only once a few moves have failed, so that all are likely to be needed. Behind
+        // an attacker that blocking does not stop they stay together, as they split that search instead.
+        let (mut met, settled) = (0, if attacks && hint.is_some() { usize::MAX } else { 3 });
         for patient in [true, false] {
             for cell in order.iter().rev().map(|&entry| cell_of(entry)) {
                 let mark =
-                    must.has(cell).then(|| self.busy.enter(key, cell, patient && must != free));
+                    must.has(cell).then(|| self.busy.enter(key, cell, patient && met >= settled));
                 let Some(_mark) = mark.flatten() else { continue };
                 let before = self.meter.nodes;
                 let found = self.after(lines, free, turn, cell)?;
@@ -193,6 +198,7 @@ impl<const N: usize> Worker<'_, N> {
                 }
                 self.note_cell(cell);
                 self.note_step(found.step);
+                met += 1;
                 hardest = hardest.max((self.meter.nodes - before, cell));
                 must = crate::bits::ones(symmetries).fold(must.without(cell), |must, symmetry| {
                     must - self.image(symmetry as usize, Bits::one(cell))

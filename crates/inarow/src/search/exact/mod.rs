@@ -9,7 +9,7 @@ mod duel;
 mod lines;
 mod pairing;
 
-use super::table::{Busy, Table};
+use super::table::{Busy, Key, Table};
 use super::{Control, Meter, Stopped};
 use crate::bits::Bits;
 use crate::proof::{Kind, Step, Steps, Token};
@@ -109,20 +109,28 @@ impl<const N: usize> Prover for Exact<N> {
         let (busy, before) = (Busy::new(threads), job.control.nodes());
         job.control.allow(nodes);
         let work = || {
-            let meter = job.control.meter(if N > 2 { 4 } else { 64 });
-            let mut worker = Worker {
-                exact: &*self,
-                steps: job.steps,
-                busy: &busy,
-                meter,
-                position: position.clone(),
-                attacker,
-                sets: Vec::new(),
-                orders: Vec::new(),
-                tokens: Vec::new(),
+            let found = loop {
+                let meter = job.control.meter(if N > 2 { 4 } else { 64 });
+                let mut worker = Worker {
+                    exact: &*self,
+                    steps: job.steps,
+                    busy: &busy,
+                    meter,
+                    position: position.clone(),
+                    attacker,
+                    path: Vec::new(),
+                    shared: threads > 1,
+                    overtaken: false,
+                    sets: Vec::new(),
+                    orders: Vec::new(),
+                    tokens: Vec::new(),
+                };
+                let found =
+                    duel::search(&mut worker, [&lines[0], &lines[1]], free, position.state.turn);
+                if !worker.overtaken {
+                    break found;
+                }
             };
-            let found =
-                duel::search(&mut worker, [&lines[0], &lines[1]], free, position.state.turn);
             job.control.allow(0);
             found
         };
@@ -165,6 +173,8 @@ struct Found<const N: usize> {
     step: Step,
 }
 
+/// The table's note that the quick tests settle nothing.
+const OPEN: u64 = 4;
 const NO_MOVE: u16 = 0xfff;
 
 impl<const N: usize> Found<N> {
@@ -197,6 +207,11 @@ struct Worker<'a, const N: usize> {
     /// Kept up to date only under rules that lines alone do not capture.
     position: Position,
     attacker: Player,
+    /// The keys of the positions being searched.
+    path: Vec<Key>,
+    /// Whether other threads search too.
+    shared: bool,
+    overtaken: bool,
     /// Spare buffers.
     sets: Vec<Vec<Bits<N>>>,
     orders: Vec<Vec<u32>>,
@@ -205,6 +220,19 @@ struct Worker<'a, const N: usize> {
 }
 
 impl<const N: usize> Worker<'_, N> {
+    /// Counts a node. If another thread has solved a position that this one is still inside, it gives
+    /// up, to start again from the root: the table leads it back to open work at once.
+    #[inline(always)]
+    fn tick(&mut self) -> Result<(), Stopped> {
+        if self.shared && self.meter.nodes % 128 == 127 {
+            self.overtaken = self
+                .path
+                .iter()
+                .any(|&key| self.exact.table.get(key).is_some_and(|(data, _)| data != OPEN));
+        }
+        if self.overtaken { Err(Stopped) } else { self.meter.tick() }
+    }
+
     #[inline(always)]
     fn note_cell(&mut self, cell: usize) {
         if self.steps.is_recording() {

@@ -39,14 +39,18 @@ def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
         "--size", type=float, default=1.0, metavar="FRACTION", help="shrink inputs for a quick look"
     )
     parser.add_argument("--check", action="store_true", help="also exit 1 if a target is missed")
+    peers = parser.add_argument_group("peers", "Programs to compare with, already built.")
+    peers.add_argument("--quintet", metavar="PATH", help="quintet's `solve` example, for threats")
+    peers.add_argument("--peer-python", metavar="PATH", help="a Python with open_spiel, for exact")
     arguments = parser.parse_args()
     for name in arguments.suites:
         if name not in known:
             parser.error(f"no suite {name!r}; choose from {', '.join(known)}")
     if arguments.runs < 1 or not 0 < arguments.size <= 1:
         parser.error("--runs must be at least 1, and --size above 0 and at most 1")
-    if arguments.inarow and not shutil.which(arguments.inarow):
-        parser.error(f"{arguments.inarow} is not an executable")
+    for program in (arguments.inarow, arguments.quintet, arguments.peer_python):
+        if program and not shutil.which(program):
+            parser.error(f"{program} is not an executable")
     return arguments
 
 
@@ -65,7 +69,10 @@ def main() -> int:
     known = find_suites()
     arguments = parse_arguments(known)
     try:
-        bench = Bench(arguments.inarow or str(build()), arguments.runs, arguments.size)
+        executable = arguments.inarow or str(build())
+        bench = Bench(
+            executable, arguments.runs, arguments.size, arguments.quintet, arguments.peer_python
+        )
         met = [print_table(name, known[name].run(bench)) for name in arguments.suites or known]
     except BenchError as error:
         print(f"bench: {error}", file=sys.stderr)

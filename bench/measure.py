@@ -10,9 +10,10 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 HERE = Path(__file__).parent
+T = TypeVar("T")
 
 
 class BenchError(Exception):
@@ -77,10 +78,17 @@ class Bench:
     executable: str
     runs: int
     size: float
+    quintet: str | None = None
+    peer_python: str | None = None
 
     def sized(self, count: int) -> int:
         """Shrink an input size as `--size` asks."""
         return max(1, round(count * self.size))
+
+    def sample(self, items: Sequence[T]) -> list[T]:
+        """As many of `items` as `--size` asks, evenly spaced."""
+        count = min(len(items), self.sized(len(items)))
+        return [items[index * len(items) // count] for index in range(count)]
 
     def inarow(self, *arguments: str, stdin: Path | Sequence[Path] = (), once: bool = False) -> Run:
         """Run inarow, keeping the least time, since noise only adds, but the most memory."""

@@ -1,5 +1,6 @@
 """The table of results."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -32,6 +33,10 @@ def growth(name: str, large: Run, small: Run, at_most: float) -> Row:
 
 def memory(name: str, ours: Run, under_mib: float) -> Row:
     return Row(name, ours, f"< {under_mib:g} MiB", ours.peak_mib < under_mib)
+
+
+def skip(what: str, why: str) -> None:
+    print(f"bench: skipped {what}: {why}", file=sys.stderr)
 
 
 def print_table(title: str, rows: Iterable[Row]) -> bool:

@@ -1,21 +1,18 @@
-"""solve and verify on published boards; beside OpenSpiel if PEER_PYTHON has it."""
+"""solve and verify on published boards; beside OpenSpiel with --peer-python."""
 
 import csv
 import json
-import os
-import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from bench import ROOT
+from bench import SHARED
 from bench.measure import HERE, Bench, BenchError, Run, measure
-from bench.report import Row, speedup
+from bench.report import Row, skip, speedup
 
-PUBLISHED = ROOT.parent / "shared" / "cases" / "published.tsv"
+PUBLISHED = SHARED / "cases" / "published.tsv"
 THREADS_GAME = "4,8,4"
 PEER_GAMES = ["3,3,3", "3,4,3", "4,3,3"]
 # So that a board that has become too hard fails the suite and does not hang it.
@@ -86,17 +83,10 @@ def beside_openspiel(bench: Bench, python: str, board: Board) -> Row:
     return speedup(f"{board.game} vs OpenSpiel alpha-beta", ours, peer, 1)
 
 
-def skip(what: str, why: str) -> None:
-    print(f"bench: skipped {what}: {why}", file=sys.stderr)
-
-
 def run(bench: Bench) -> Iterator[Row]:
     if not PUBLISHED.is_file():
         skip("the exact suite", f"there is no {PUBLISHED}")
         return
-    python = os.environ.get("PEER_PYTHON")
-    if python and not shutil.which(python):
-        raise BenchError(f"PEER_PYTHON: {python} is not an executable")
     every = list(published())
     longest = bench.size * max(board.baseline_seconds or 0 for board in every)
     boards = {board.game: board for board in every if (board.baseline_seconds or 0) <= longest}
@@ -105,7 +95,7 @@ def run(bench: Bench) -> Iterator[Row]:
     if THREADS_GAME in boards:
         two, one = (wall_time(bench, boards[THREADS_GAME], threads) for threads in (2, 1))
         yield speedup(f"{THREADS_GAME}, 2 threads vs 1, wall time", two, one, 1.5)
-    if python:
+    if python := bench.peer_python:
         yield from (beside_openspiel(bench, python, boards[game]) for game in PEER_GAMES)
     else:
-        skip("OpenSpiel", "set PEER_PYTHON to a Python that has open_spiel")
+        skip("OpenSpiel", "give --peer-python a Python that has open_spiel")

@@ -8,7 +8,7 @@ mod scan;
 mod searching;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{convert, count, finish, judge, show, solve, track, verify};
+use commands::{convert, count, finish, judge, review, show, solve, track, verify};
 use std::ffi::OsString;
 use std::io::{self, Write};
 
@@ -38,6 +38,7 @@ enum Command {
     Convert(convert::Args),
     Solve(solve::Args),
     Verify(verify::Args),
+    Review(review::Args),
     Count(count::Args),
     /// Print a completion script for a shell
     #[command(
@@ -76,6 +77,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Solve(args) => solve::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Count(args) => count::run(&args),
+        Command::Review(args) => review::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     match ran.and_then(|status| Ok(io::stdout().flush().map(|()| status)?)) {

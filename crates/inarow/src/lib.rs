@@ -40,6 +40,7 @@ mod proof;
 mod record;
 mod referee;
 mod renju;
+mod review;
 mod rules;
 mod search;
 mod setup;
@@ -55,8 +56,9 @@ pub use outcome::{Outcome, Reason};
 pub use position::Position;
 pub use proof::{Verified, verify};
 pub use record::{Format, ReadOptions, Reader, Record};
+pub use review::{Mistake, MistakeKind, Review, review};
 pub use rules::Rules;
-pub use search::{Limits, Solution, SolveOptions, Value, Watch, solve};
+pub use search::{Limits, Solution, SolveOptions, Threats, Value, Watch, solve};
 
 /// What this project's own front ends share. It is no part of the API and changes without notice.
 #[doc(hidden)]
@@ -72,5 +74,6 @@ pub mod internal {
     pub use crate::record::stream::{Context, Stream};
     pub use crate::record::write::write as write_record;
     pub use crate::record::{RECORD_LIMIT, Refusal, decode::utf8_reader};
+    pub use crate::review::{sgf as review_sgf, text as review_text};
     pub use crate::track::Tracker;
 }

@@ -124,6 +124,11 @@ pub(crate) fn foul(board: &mut impl Trial, cell: Cell) -> Option<Reason> {
     }
 }
 
+/// Whether the verdict on a black stone at `cell` depends on more than its own four lines.
+pub(crate) fn looks_like_double_three(board: &impl Trial, cell: Cell) -> bool {
+    matches!(shape(board, cell), Shape::Threes(_))
+}
+
 /// A three counts only if a stone that is neither forbidden nor a five makes it a straight four.
 /// That stone may look like a double three itself, to any depth, so the stack is our own.
 fn is_double_three(board: &mut impl Trial, cell: Cell, untried: [u32; 4]) -> bool {

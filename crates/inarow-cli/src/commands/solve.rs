@@ -4,7 +4,7 @@ use crate::input::InputArgs;
 use crate::searching::{self, MemoryArgs};
 use crate::{Status, report};
 use inarow::internal::printable;
-use inarow::{Cell, Record, Rules, Solution, SolveOptions, Value};
+use inarow::{Cell, Position, Record, Solution, SolveOptions, Threats, Value};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,6 +17,7 @@ With no input, it solves the empty board.
 Examples:
   inarow solve --game 7,7,5 --proof 775.proof
   inarow solve --moves 'b2 a1' --all
+  inarow solve --game renju --threats vct --time 5 puzzle.sgf
   inarow solve --time 10 --json positions.jsonl")]
 pub struct Args {
     #[command(flatten)]
@@ -25,6 +26,14 @@ pub struct Args {
     /// Also give the value of every legal move
     #[arg(long)]
     all: bool,
+
+    /// Look only for a win by continuous fours (vcf) or by continuous threats (vct)
+    #[arg(long, value_name = "KIND", conflicts_with = "all")]
+    threats: Option<Threats>,
+
+    /// Find the win by fours with the fewest moves, and whether its first move is the only one
+    #[arg(long, conflicts_with = "all")]
+    shortest: bool,
 
     /// Write a certificate that `inarow verify` checks; a name ending in .gz is compressed
     #[arg(long, value_name = "FILE")]
@@ -46,9 +55,14 @@ const KEYS: [&str; 7] = ["turn", "value", "at_least", "at_most", "move", "variat
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     args.proof.as_deref().map_or(Ok(()), searching::check_writable)?;
+    anyhow::ensure!(
+        !args.shortest || args.threats != Some(Threats::Vct),
+        "--shortest goes with --threats vcf"
+    );
     let watch = searching::watch_for_interrupt();
     let mut options = SolveOptions::default();
     (options.all, options.proof) = (args.all, args.proof.is_some());
+    (options.threats, options.shortest) = (args.threats, args.shortest);
     options.limits = args.memory.limits(args.time, args.input.threads(), &watch);
     let spinner = report::Spinner::new(&watch);
     let (mut out, mut seen) = (Vec::new(), 0);
@@ -67,7 +81,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             .and_then(|position| spinner.during(|| inarow::solve(&position, &options)));
         match &solved {
             Ok(solution) if args.json => write_json(&record, solution, args, &mut out),
-            Ok(solution) => write_text(record.rules(), solution, &mut out)?,
+            Ok(solution) => write_text(&record.assumed_position()?, solution, &mut out)?,
             Err(error) if args.json => report::end_invalid(
                 report::object(&mut out, &record).raw("seconds", None),
                 &KEYS,
@@ -104,6 +118,9 @@ fn write_json(record: &Record, solution: &Solution, args: &Args, out: &mut Vec<u
         .field("at_least", solution.at_least.as_str())
         .field("at_most", solution.at_most.as_str());
     object.field("move", solution.best_move()).field("variation", &solution.variation);
+    if args.shortest {
+        object.field("unique", solution.unique);
+    }
     if args.all {
         object.objects("options", &solution.options, |object, (cell, value)| {
             _ = object.field("move", cell).field("value", value.as_str())
@@ -113,12 +130,14 @@ fn write_json(record: &Record, solution: &Solution, args: &Args, out: &mut Vec<u
     object.raw("reason", None).raw("error", None).end_line();
 }
 
-fn write_text(rules: Rules, solution: &Solution, out: &mut Vec<u8>) -> io::Result<()> {
+fn write_text(position: &Position, solution: &Solution, out: &mut Vec<u8>) -> io::Result<()> {
+    let rules = position.rules();
     let (side, other) = (solution.turn, solution.turn.other());
     let names = |cells: &mut dyn Iterator<Item = Cell>| {
         cells.map(|cell| rules.name(cell)).collect::<Vec<_>>().join(" ")
     };
     let meaning = match (solution.at_least, solution.at_most) {
+        _ if solution.value == Value::None => format!("{side} has no win by such threats"),
         (Value::Win, _) => format!("{side} wins"),
         (_, Value::Loss) => format!("{other} wins"),
         (Value::Draw, Value::Draw) => "neither side can force a win".into(),
@@ -126,8 +145,11 @@ fn write_text(rules: Rules, solution: &Solution, out: &mut Vec<u8>) -> io::Resul
         (_, Value::Draw) => format!("{other} cannot lose"),
         _ => "nothing is proven".into(),
     };
-    let over = solution.variation.is_empty() && solution.value != Value::Unknown;
-    let state = if over { "the game is over".into() } else { format!("{side} to move") };
+    let state = if position.turn().is_none() {
+        "the game is over".into()
+    } else {
+        format!("{side} to move")
+    };
     writeln!(
         out,
         "{}: {meaning} ({rules}, {state}; {} nodes, {:.2} s)",
@@ -141,6 +163,17 @@ fn write_text(rules: Rules, solution: &Solution, out: &mut Vec<u8>) -> io::Resul
             "  move: {}\n  variation: {}",
             rules.name(best),
             names(&mut solution.variation.iter().copied())
+        )?;
+    }
+    if let Some(unique) = solution.unique {
+        writeln!(
+            out,
+            "  {}",
+            if unique {
+                "no other first move wins as soon"
+            } else {
+                "another first move wins as soon"
+            }
         )?;
     }
     for value in [Value::Win, Value::Draw, Value::Loss, Value::Unknown] {

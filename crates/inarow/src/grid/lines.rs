@@ -17,6 +17,12 @@ impl Lines {
         Box::new(Lines([[0; 192]; 2]))
     }
 
+    pub fn stones(&self, player: Player) -> impl Iterator<Item = Cell> {
+        (0..32).zip(&self.0[player.index()]).flat_map(|(row, &word)| {
+            crate::bits::ones(word.into()).map(move |col| Cell::new(row, col))
+        })
+    }
+
     /// The word of the line through `cell`, and the cell's bit in it. Bits rise along `direction`.
     #[inline]
     fn locate(cell: Cell, direction: usize) -> (usize, u32) {

@@ -100,9 +100,19 @@ impl Grid {
         }
     }
 
+    /// Visits the stones of `player`, in row-major order.
+    #[inline]
+    pub fn each_stone(&self, rules: &Rules, player: Player, visit: impl FnMut(Cell)) {
+        match self {
+            Grid::Lines(lines) => lines.stones(player).for_each(visit),
+            _ => self.stones(rules, player).into_iter().for_each(visit),
+        }
+    }
+
     /// The stones of `player`, in row-major order.
     pub fn stones(&self, rules: &Rules, player: Player) -> Vec<Cell> {
         match self {
+            Grid::Lines(lines) => lines.stones(player).collect(),
             Grid::Sparse(sparse) => sparse.stones(player),
             _ => {
                 with_store!(self, store => rules.cells().filter(|&cell| store.has(rules, cell, player)).collect())

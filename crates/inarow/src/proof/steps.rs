@@ -20,10 +20,14 @@ impl Steps {
         Steps { words: Mutex::default(), most_words: 0 }
     }
 
-    pub fn recording(bytes: usize) -> Steps {
-        Steps {
-            words: Mutex::new(vec![0]),
-            most_words: (bytes / 2).clamp(1, (1 << 31) - (1 << 13)),
+    /// The steps for a search that may use `bytes`, and the bytes that this leaves for its tables.
+    /// Writing a proof out takes about as much again as its steps do.
+    pub fn within(bytes: usize, recording: bool) -> (Steps, usize) {
+        let most_words = (bytes / 8).clamp(1, (1 << 31) - (1 << 13));
+        if recording {
+            (Steps { words: Mutex::new(vec![0]), most_words }, bytes / 2)
+        } else {
+            (Steps::off(), bytes)
         }
     }
 

@@ -125,7 +125,6 @@ fn psq(record: &Record) -> Result<String, Error> {
 }
 
 /// Writes one SGF game, move by move.
-#[derive(Clone)]
 pub(crate) struct SgfWriter {
     out: String,
     rules: Rules,
@@ -214,6 +213,27 @@ impl SgfWriter {
         self.out += [";B", ";W"][self.turn.player.index()];
         self.point(mv.cell());
         self.turn = self.turn.after(mv, &self.rules);
+    }
+
+    /// A variation from the current node, with a comment on its first move.
+    pub fn side_line(&self, moves: impl Iterator<Item = Move>, comment: &str) -> String {
+        let mut side = SgfWriter { out: "\n(".into(), ..*self };
+        for (index, mv) in moves.enumerate() {
+            side.play(mv);
+            if index == 0 {
+                side.text("C", comment);
+            }
+        }
+        side.out + ")"
+    }
+
+    /// Goes on with the main line as the first of several variations. At its end that is an empty node.
+    pub fn open_branch(&mut self, at_end: bool) {
+        self.out += if at_end { "(;" } else { "(" };
+    }
+
+    pub fn close_branch(&mut self, side_lines: &str) {
+        self.out.extend([")", side_lines]);
     }
 
     pub fn finish(self) -> String {

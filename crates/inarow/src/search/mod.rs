@@ -3,7 +3,8 @@
 mod control;
 pub(crate) mod exact;
 pub(crate) mod solver;
-mod table;
+pub(crate) mod table;
+pub(crate) mod threat;
 
 pub use control::Watch;
 pub(crate) use control::{Control, Meter, Stopped};
@@ -36,6 +37,8 @@ pub enum Value {
     Win,
     /// A limit was reached first.
     Unknown,
+    /// A search for [`Threats`] found that there is no win of that kind.
+    None,
 }
 
 impl Value {
@@ -46,6 +49,7 @@ impl Value {
             Value::Draw => "draw",
             Value::Win => "win",
             Value::Unknown => "unknown",
+            Value::None => "none",
         }
     }
 
@@ -85,6 +89,34 @@ impl Default for Limits {
     }
 }
 
+impl Limits {
+    pub(crate) fn bytes(&self) -> usize {
+        self.memory_mib.saturating_mul(1 << 20)
+    }
+}
+
+/// A kind of win in which the defender is never free. `docs/threats.md` defines both for every rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Threats {
+    /// By continuous fours: each move threatens to win at once.
+    Vcf,
+    /// By continuous threats: fours, and moves that would leave a win by fours if the defender passed.
+    Vct,
+}
+
+impl std::str::FromStr for Threats {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Threats, Error> {
+        match &name.to_ascii_lowercase()[..] {
+            "vcf" => Ok(Threats::Vcf),
+            "vct" => Ok(Threats::Vct),
+            _ => Err(Error::syntax("the kinds of threat search are vcf and vct")),
+        }
+    }
+}
+
 /// What [`solve`] is asked.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -95,6 +127,10 @@ pub struct SolveOptions {
     pub all: bool,
     /// Also write a certificate for [`verify`](crate::verify).
     pub proof: bool,
+    /// Look only for a win of this kind, on one thread. It cannot be combined with `all`.
+    pub threats: Option<Threats>,
+    /// Look for the win by fours with the fewest moves.
+    pub shortest: bool,
 }
 
 /// What [`solve`] found, for the side to move.
@@ -116,6 +152,8 @@ pub struct Solution {
     pub options: Vec<(Cell, Value)>,
     /// If asked for: the certificate of a known value. It is `None` if it outgrew the memory limit.
     pub proof: Option<String>,
+    /// For the shortest win by fours: whether no other first move wins as soon.
+    pub unique: Option<bool>,
     /// How many positions were visited.
     pub nodes: u64,
     /// All the time spent.
@@ -143,5 +181,12 @@ impl Solution {
 /// ```
 pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Error> {
     check_size(&position.rules())?;
-    Ok(solver::solve(position, options))
+    match (options.threats.or(options.shortest.then_some(Threats::Vcf)), options.all) {
+        (None, _) => Ok(solver::solve(position, options)),
+        (_, true) => Err(Error::syntax("a threat search gives no value for every move")),
+        (Some(Threats::Vct), _) if options.shortest => {
+            Err(Error::syntax("the shortest win is sought by vcf, not vct"))
+        }
+        (Some(kind), _) => Ok(threat::solve(position, kind, options)),
+    }
 }

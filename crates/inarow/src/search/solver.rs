@@ -4,18 +4,25 @@
 //! easy one. The table keeps what was solved, so little is done twice.
 
 use super::exact::{self, Answer, Job, Prover};
-use super::{Control, Limits, Solution, SolveOptions, Value};
+use super::threat::{Hunt, Win};
+use super::{Control, Limits, Solution, SolveOptions, Threats, Value};
 use crate::proof::{self, Kind, Step, Steps};
 use crate::symmetry::Symmetry;
 use crate::{Cell, Outcome, Player, Position};
 
 const FIRST_ROUND: u64 = 512;
+/// With more empty cells than this, threat search goes before each exact attempt.
+const THREATS_ABOVE: u64 = 40;
 
 /// What is known of one position.
 pub(crate) struct Inquiry {
     pub position: Position,
     /// Whether A, and B, can force a win.
     answers: [Option<Answer>; 2],
+    /// For each player: whether a threat search has ended without a win.
+    no_threats: [bool; 2],
+    /// The moves of a win by threats, if that is what was found.
+    line: Option<Vec<Cell>>,
 }
 
 impl Inquiry {
@@ -27,7 +34,7 @@ impl Inquiry {
         };
         let answers =
             [Player::A, Player::B].map(|player| position.turn().is_none().then(|| settled(player)));
-        Inquiry { position, answers }
+        Inquiry { position, answers, no_threats: [false; 2], line: None }
     }
 
     /// Whether `player` can force a win, if that is known.
@@ -77,10 +84,7 @@ impl Solver {
     /// A solver for `root` and the positions that follow from it.
     pub fn new(root: &Position, limits: &Limits, proof: bool) -> Solver {
         let control = Control::new(limits);
-        let bytes = limits.memory_mib.saturating_mul(1 << 20);
-        // Writing a proof out takes about twice the memory that its steps do.
-        let (table_bytes, steps) =
-            if proof { (bytes / 2, Steps::recording(bytes / 4)) } else { (bytes, Steps::off()) };
+        let (steps, table_bytes) = Steps::within(limits.bytes(), proof);
         Solver { control, steps, prover: exact::prover(root), threads: limits.threads, table_bytes }
     }
 
@@ -89,14 +93,46 @@ impl Solver {
         if inquiry.wins(attacker).is_some() {
             return;
         }
+        let position = &inquiry.position;
+        let empties = position.rules().area() - position.stones();
+        if empties > THREATS_ABOVE && !inquiry.no_threats[attacker.index()] {
+            // The larger the board, the more an exact node costs, and the less it is likely to achieve.
+            self.control.allow(nodes.saturating_mul((empties / 16).pow(2).min(256)) / 4);
+            let hunt = Hunt {
+                position,
+                attacker,
+                control: &self.control,
+                steps: &self.steps,
+                bytes: self.table_bytes / 4,
+            };
+            match hunt.run(Threats::Vct, false) {
+                Ok(Some(Win { step, line })) => {
+                    inquiry.answers[attacker.index()] =
+                        Some(Answer { wins: true, best: line.first().copied(), step });
+                    inquiry.line = Some(line);
+                    return;
+                }
+                found => inquiry.no_threats[attacker.index()] = found.is_ok(),
+            }
+        }
         let job = Job {
             control: &self.control,
             steps: &self.steps,
             threads: self.threads,
-            table_bytes: self.table_bytes,
+            table_bytes: self.table_bytes / 4 * 3,
         };
         inquiry.answers[attacker.index()] =
             self.prover.attempt(&inquiry.position, attacker, nodes, &job).ok();
+    }
+
+    /// Works on whether `attacker` wins until that is known, time is up or a round exceeds `most` nodes.
+    pub fn decide(&mut self, inquiry: &mut Inquiry, attacker: Player, most: u64) -> Option<bool> {
+        let mut nodes = FIRST_ROUND;
+        while inquiry.wins(attacker).is_none() && nodes <= most && !self.control.is_over() {
+            self.ask(inquiry, attacker, nodes);
+            nodes = nodes.saturating_mul(2);
+        }
+        inquiry.wins(attacker)
     }
 
     /// Spends about `nodes` on each open question. True once the value is known.
@@ -135,6 +171,9 @@ impl Solver {
 
     /// Follows best play from a solved position, for as long as each move is quick to find.
     pub fn variation(&mut self, root: &Inquiry) -> Vec<Cell> {
+        if let Some(line) = &root.line {
+            return line.clone();
+        }
         let mover = root.position.state.turn.player;
         let winner =
             [Player::A, Player::B].into_iter().find(|&player| root.wins(player) == Some(true));
@@ -154,13 +193,13 @@ impl Solver {
             // In a draw, a move keeps the value if the other side still cannot win.
             let (mut inquiry, attacker) =
                 (Inquiry::new(position.clone()), winner.unwrap_or(turn.other()));
-            let mut nodes = FIRST_ROUND;
-            while inquiry.wins(attacker).is_none()
-                && !self.control.is_over()
-                && nodes <= if winner.is_some() { 16 * quota } else { quota / 16 + FIRST_ROUND }
-            {
-                self.ask(&mut inquiry, attacker, nodes);
-                nodes *= 4;
+            self.decide(
+                &mut inquiry,
+                attacker,
+                if winner.is_some() { 16 * quota } else { quota / 16 + FIRST_ROUND },
+            );
+            if let Some(line) = inquiry.line {
+                return [moves, line].concat();
             }
             next = inquiry.best();
         }
@@ -228,6 +267,7 @@ pub(super) fn solve(position: &Position, options: &SolveOptions) -> Solution {
         variation,
         options: moves.into_iter().filter_map(option).collect(),
         proof,
+        unique: None,
         nodes,
         time,
     }

@@ -13,7 +13,7 @@ use crate::{Cell, Outcome, Player, Position};
 use board::{Board, FOUR, Point, Points};
 use turns::{Allowance, Turns};
 use vcf::{ANY_DEPTH, Fours, Plan};
-use vct::Scope;
+use vct::{BROAD, DEEP, Scope};
 
 /// After this many nodes a search for fours first looks for clusters that have nothing to do with each other.
 const CLUSTER_AFTER: u64 = 4000;
@@ -93,13 +93,15 @@ impl<'a> Hunt<'a> {
         let mover = self.position.state.turn.player;
         // A search that lasts long has mostly lost its way, and one with other threats does better.
         let likely = [
-            (2, 24, 1_500_000),
-            (1, 24, 4_000_000),
-            (3, 100, u64::MAX),
-            (ANY_DEPTH, 400, u64::MAX),
+            (&BROAD, 2, 24, 2_000_000),
+            (&DEEP, 1, 24, 3_500_000),
+            (&DEEP, 2, 100, 6_000_000),
+            (&BROAD, 3, 100, u64::MAX),
+            (&BROAD, ANY_DEPTH, 400, u64::MAX),
         ];
-        let likely = likely.into_iter().map(|(depth, patience, ceiling)| Scope {
+        let likely = likely.into_iter().map(|(style, depth, patience, ceiling)| Scope {
             wide: false,
+            style,
             depth,
             patience,
             ceiling,
@@ -108,6 +110,7 @@ impl<'a> Hunt<'a> {
             std::iter::successors(Some(1000u64), |patience| Some(patience.saturating_mul(16)));
         for scope in likely.chain(patiences.map(|patience| Scope {
             wide: true,
+            style: &BROAD,
             depth: ANY_DEPTH,
             patience,
             ceiling: u64::MAX,

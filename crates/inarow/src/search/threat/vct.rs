@@ -36,6 +36,24 @@ struct Node {
     plan: Option<Plan>,
 }
 
+/// How a search weighs its options.
+pub(super) struct Style {
+    /// Whether the defences add up, or only the hardest counts. Sums count transposed work many times.
+    sums: bool,
+    /// The guess for a defence, and for a counter-four.
+    defence: [u8; 2],
+    /// The price of a threat, and of a forced block. It keeps the search from following one long line
+    /// of idle threats.
+    toll: [u32; 2],
+    /// The search stays with a move until it looks 1/`slack` worse than the next.
+    slack: u32,
+}
+
+/// Finds most wins soonest.
+pub(super) const BROAD: Style = Style { sums: true, defence: [1, 2], toll: [24, 13], slack: 4 };
+/// Finds long wins against many defences.
+pub(super) const DEEP: Style = Style { sums: false, defence: [8, 8], toll: [8, 2], slack: 2 };
+
 /// Which threats a search sees.
 #[derive(Clone, Copy)]
 pub(super) struct Scope {
@@ -45,6 +63,7 @@ pub(super) struct Scope {
     pub depth: u32,
     /// The nodes that each search for fours may take.
     pub patience: u64,
+    pub style: &'static Style,
     /// The count of nodes at which the search gives up as if it had failed.
     pub ceiling: u64,
 }
@@ -204,7 +223,10 @@ impl<'a, 'b> Threats<'a, 'b> {
             let calming = board.makes(THREE, point, attacker)
                 + 2 * board.makes(FOUR, point, attacker)
                 + board.makes(THREE, point, defender);
-            let guess = (8, 8u32.saturating_sub(calming).max(1) as u8);
+            let guess = (
+                self.scope.style.defence[usize::from(board.makes(FOUR, point, defender) > 0)],
+                8u32.saturating_sub(calming).max(1) as u8,
+            );
             self.edges.push(Edge { point, guess, node: UNVISITED });
         }
         Ok((None, plan))
@@ -257,20 +279,18 @@ impl<'a, 'b> Threats<'a, 'b> {
     #[inline(always)]
     fn survey(&self, node: &Node, attacks: bool) -> (Numbers, usize, u32) {
         let (mut least, mut second, mut best, mut most, mut open) = (INFINITE, INFINITE, 0, 0, 0);
+        let mut sum = 0;
         for index in node.edges.0 as usize..node.edges.1 as usize {
             let (theirs, ours) = self.numbers(&self.edges[index]);
             second = second.min(least.max(ours));
             (least, best) = if ours < least { (ours, index) } else { (least, best) };
+            sum = (sum + theirs).min(INFINITE);
             (most, open) = (most.max(theirs), open + u32::from(theirs > 0));
         }
-        // Threats transpose so much that a sum over the moves would count the same work many times.
-        let total = most + open.saturating_sub(1);
-        // A toll on each move keeps the search from following one long line of idle threats.
-        let toll = match (attacks, node.edges.1 - node.edges.0) {
-            (false, _) => 1,
-            (true, 1) => 2,
-            (true, _) => 8,
-        };
+        let style = self.scope.style;
+        let total = if style.sums && !attacks { sum } else { most + open.saturating_sub(1) };
+        let toll =
+            if attacks { style.toll[usize::from(node.edges.1 - node.edges.0 == 1)] } else { 1 };
         let numbers = match (least, open) {
             (0, _) => WON,
             (_, 0) => LOST,
@@ -435,7 +455,8 @@ fn deepen(search: &mut Threats, node: u32, attacks: bool, limits: Numbers) -> Re
         // Staying a little past the second best saves most of the switching between branches.
         let below = (
             (limits.1 - numbers.1).saturating_add(theirs).min(INFINITE),
-            (limits.0 - (numbers.0 - ours.min(numbers.0))).min(second + 1 + second / 2),
+            (limits.0 - (numbers.0 - ours.min(numbers.0)))
+                .min(second + 1 + second / search.scope.style.slack),
         );
         let undo = search.fours.board.play(edge.point, mover);
         let child =

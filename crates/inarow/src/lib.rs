@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod bits;
 mod cell;
 mod count;
@@ -48,6 +49,7 @@ mod symmetry;
 mod track;
 mod windows;
 
+pub use batch::{Batch, View};
 pub use cell::{Cell, Move, Player};
 pub use error::{Error, ErrorKind};
 pub use finish::finish;
@@ -71,8 +73,9 @@ pub mod internal {
     pub use crate::record::answers::Answers;
     pub use crate::record::diagram::CLASSIC_BOARDS;
     pub use crate::record::input::{Chunk, Input, Inputs, Piece, Progress, Source};
+    pub use crate::record::json::read_move_text as read_move;
     pub use crate::record::stream::{Context, Stream};
-    pub use crate::record::write::write as write_record;
+    pub use crate::record::write::{game_json, write as write_record};
     pub use crate::record::{RECORD_LIMIT, Refusal, decode::utf8_reader};
     pub use crate::review::{sgf as review_sgf, text as review_text};
     pub use crate::track::Tracker;

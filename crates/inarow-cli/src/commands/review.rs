@@ -23,7 +23,7 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// The time for each question about a move [default: 1 with at most 36 empty cells, else 0.03]
+    /// The time for each question about a move [default: 1 with at most 36 empty cells, else 0.05]
     #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
     time: Option<Duration>,
 

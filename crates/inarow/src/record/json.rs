@@ -362,3 +362,10 @@ fn read_pair(pair: Value) -> Result<Move, Error> {
         ))),
     }
 }
+
+/// Reads one move from JSON text.
+pub fn read_move_text(rules: &Rules, text: &str) -> Result<Move, Error> {
+    let mut scanner = Scanner::new(text.as_bytes());
+    let value = scanner.value().map_err(|fault| scanner.explain(fault, 0))?;
+    read_move(rules, value)
+}

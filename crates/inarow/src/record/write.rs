@@ -3,7 +3,7 @@
 use super::{Format, Record, Tag, sgf};
 use crate::json::write::Object;
 use crate::rules::{Turn, Variant};
-use crate::{Cell, Error, Move, Outcome, Player, Rules};
+use crate::{Cell, Error, Game, Move, Outcome, Player, Rules};
 use std::fmt::Write;
 
 /// Appends `record` in `format`, or says why that cannot hold it. Illegal moves are written as
@@ -26,6 +26,29 @@ pub fn write(record: &Record, format: Format, out: &mut Vec<u8>) -> Result<(), E
     };
     out.extend(text.as_bytes());
     Ok(())
+}
+
+impl From<&Game> for Record {
+    fn from(game: &Game) -> Record {
+        let start = game.start();
+        let (rules, turn) = (start.rules(), start.state.turn);
+        let set_up = start.stones() > 0 || turn != Turn::first(&rules);
+        let setup = [Player::A, Player::B].map(|player| start.stones_of(player));
+        Record {
+            rules,
+            setup,
+            turn: set_up.then_some((turn.player, turn.left.into())),
+            moves: game.moves().into(),
+            ..Record::default()
+        }
+    }
+}
+
+/// A game as a JSON record.
+pub fn game_json(game: &Game) -> String {
+    let mut out = Vec::new();
+    json(&game.into(), &mut out);
+    String::from_utf8_lossy(out.trim_ascii()).into_owned()
 }
 
 fn json(record: &Record, out: &mut Vec<u8>) {

@@ -14,7 +14,7 @@ use std::time::Duration;
 /// Positions with so few empty cells are solved exactly.
 const EXACT_UP_TO: u64 = 36;
 const EXACT_TIME: Duration = Duration::from_secs(1);
-const THREAT_TIME: Duration = Duration::from_millis(30);
+const THREAT_TIME: Duration = Duration::from_millis(50);
 
 /// What was wrong with a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,7 @@ struct Reviewer<'a> {
 /// Finds the mistakes of a game on a board up to 32×32.
 ///
 /// `limits.time` is for each question about a move. By default it is 1 s where at most 36 cells are
-/// empty, which are searched exactly, and 0.03 s elsewhere, where only threats are.
+/// empty, which are searched exactly, and 0.05 s elsewhere, where only threats are.
 ///
 /// ```
 /// use inarow::{Game, Limits, Rules, review};

@@ -1,0 +1,135 @@
+//! The long calls. They run on a thread of their own, so that Python stays free and Ctrl-C works.
+
+use crate::game::{Game, Pair, pairs};
+use crate::{parse, raise};
+use inarow::internal::{Object, review_text};
+use inarow::{Error, Limits, SolveOptions, Watch};
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+type Stop<'py> = Option<Bound<'py, PyAny>>;
+
+/// Runs `work`. `watch` is stopped at a signal, or once `stop()` is true.
+fn interruptible<T: Send + 'static>(
+    py: Python,
+    watch: &Watch,
+    stop: Stop,
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> PyResult<T> {
+    let (sender, receiver) = channel();
+    let receiver = Mutex::new(receiver);
+    std::thread::Builder::new().stack_size(16 << 20).spawn(move || sender.send(work()).ok())?;
+    loop {
+        match py.detach(|| {
+            receiver.lock().map_or(Err(RecvTimeoutError::Disconnected), |receiver| {
+                receiver.recv_timeout(Duration::from_millis(50))
+            })
+        }) {
+            Ok(result) => return result.map_err(raise),
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(PyRuntimeError::new_err("the search failed"));
+            }
+            Err(RecvTimeoutError::Timeout) => {
+                let stops = py.check_signals().and_then(|()| {
+                    stop.as_ref().map_or(Ok(false), |stop| stop.call0()?.is_truthy())
+                });
+                if !matches!(stops, Ok(false)) {
+                    watch.stop();
+                }
+                stops?;
+            }
+        }
+    }
+}
+
+/// From seconds, MiB and threads.
+fn limits((time, memory, threads): (Option<f64>, i64, i64)) -> PyResult<(Limits, Arc<Watch>)> {
+    let time =
+        time.filter(|&time| time != f64::INFINITY).map(Duration::try_from_secs_f64).transpose();
+    let (Ok(time), 1.., 1..) = (time, memory, threads) else {
+        return Err(PyValueError::new_err(
+            "time must not be negative, and memory and threads must be at least 1",
+        ));
+    };
+    let (mut limits, watch) = (Limits::default(), Arc::new(Watch::default()));
+    (limits.time, limits.memory_mib, limits.threads, limits.watch) =
+        (time, memory as usize, threads.min(256) as usize, Some(Arc::clone(&watch)));
+    Ok((limits, watch))
+}
+
+/// The fields of Python's `Solution`, in order.
+type Solved = (
+    String,
+    &'static str,
+    &'static str,
+    &'static str,
+    Vec<Pair>,
+    Vec<(Pair, &'static str)>,
+    Option<bool>,
+    u64,
+    f64,
+    Option<String>,
+);
+
+#[pyfunction]
+pub fn solve(
+    py: Python,
+    game: Game,
+    bounds: (Option<f64>, i64, i64),
+    threats: Option<&str>,
+    flags: (bool, bool, bool),
+    stop: Stop,
+) -> PyResult<Solved> {
+    let (mut options, watch) = (SolveOptions::default(), limits(bounds)?);
+    (options.limits, options.threats, (options.all, options.shortest, options.proof)) =
+        (watch.0, parse(threats)?, flags);
+    let found =
+        interruptible(py, &watch.1, stop, move || inarow::solve(game.0.position(), &options))?;
+    let options =
+        found.options.iter().map(|(cell, value)| ((cell.row, cell.col), value.as_str())).collect();
+    let [value, at_least, at_most] =
+        [found.value, found.at_least, found.at_most].map(inarow::Value::as_str);
+    Ok((
+        found.turn.to_string(),
+        value,
+        at_least,
+        at_most,
+        pairs(found.variation),
+        options,
+        found.unique,
+        found.nodes,
+        found.time.as_secs_f64(),
+        found.proof,
+    ))
+}
+
+/// The review as JSON, and as notes.
+#[pyfunction]
+pub fn review(
+    py: Python,
+    game: Game,
+    bounds: (Option<f64>, i64, i64),
+) -> PyResult<(Vec<u8>, String)> {
+    let (limits, watch) = limits(bounds)?;
+    interruptible(py, &watch, None, move || {
+        let (review, mut json) = (inarow::review(&game.0, &limits)?, Vec::new());
+        let mut object = Object::new(&mut json);
+        review.write_fields(&mut object);
+        object.end();
+        Ok((json, review_text(&game.0, &review, false)))
+    })
+}
+
+#[pyfunction]
+pub fn verify(py: Python, proof: Vec<u8>) -> PyResult<(Game, String, &'static str, usize)> {
+    let verified = interruptible(py, &Watch::default(), None, move || inarow::verify(&proof[..]))?;
+    Ok((
+        Game(verified.position.into()),
+        verified.turn.to_string(),
+        verified.value.as_str(),
+        verified.steps,
+    ))
+}

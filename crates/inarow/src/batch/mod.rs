@@ -1,0 +1,247 @@
+//! Many games of one kind, stepped together and read out as flat arrays.
+
+mod large;
+mod small;
+
+use crate::{Error, ErrorKind, Position, Rules};
+use large::Large;
+use small::Small;
+
+/// Below this many cells for each thread, starting it costs more than it saves.
+const CELLS_PER_THREAD: usize = 1 << 20;
+const MOST_CELLS: u64 = 1 << 32;
+
+/// Games that move in lockstep, for reinforcement learning. An action is `row * cols + col`.
+///
+/// A finished game shows its last position with every action legal, ignores its next action and
+/// starts afresh.
+///
+/// ```
+/// use inarow::{Batch, Rules, View};
+///
+/// let mut batch = Batch::new(Rules::default(), 2)?;
+/// batch.step(&[4, 0])?;
+/// let (mut view, mut legal) = (View::default(), [false; 18]);
+/// view.legal = &mut legal;
+/// batch.observe(view)?;
+/// assert!(!legal[4] && !legal[9]);
+/// # Ok::<(), inarow::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Batch {
+    rules: Rules,
+    games: Games,
+    threads: usize,
+    random: fastrand::Rng,
+}
+
+#[derive(Clone, Debug)]
+enum Games {
+    Small(small::Shape, Vec<Small>),
+    Large(Vec<Position>, Vec<Large>),
+}
+
+/// Where [`Batch::observe`] writes, game after game. A slice that is left empty is skipped.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct View<'a> {
+    /// For each cell, 1 if the side to move has it, then 1 if the other side does.
+    pub observation: &'a mut [[i8; 2]],
+    /// For each cell, whether it is a legal action. Fouls are not, unless nothing else remains.
+    pub legal: &'a mut [bool],
+    /// For A and for B: +1 and -1 on the step that decided the game, and otherwise 0.
+    pub reward: &'a mut [[f32; 2]],
+    /// Whether the game is over.
+    pub done: &'a mut [bool],
+    /// The side to move: 0 for A, 1 for B.
+    pub turn: &'a mut [i8],
+    /// The stones that it has left this turn.
+    pub left: &'a mut [i8],
+}
+
+impl<'a> View<'a> {
+    /// Splits off the part for the first `games` games.
+    fn take(&mut self, games: usize, area: usize) -> View<'a> {
+        fn front<'a, T>(slice: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+            slice.split_off_mut(..length.min(slice.len())).unwrap_or_default()
+        }
+        View {
+            observation: front(&mut self.observation, games * area),
+            legal: front(&mut self.legal, games * area),
+            reward: front(&mut self.reward, games),
+            done: front(&mut self.done, games),
+            turn: front(&mut self.turn, games),
+            left: front(&mut self.left, games),
+        }
+    }
+}
+
+impl Batch {
+    /// `size` games from the empty board.
+    pub fn new(rules: Rules, size: usize) -> Result<Batch, Error> {
+        Batch::from_positions(&[Position::new(rules)], size)
+    }
+
+    /// `size` games that start, and start again, from `starts` in rotation.
+    pub fn from_positions(starts: &[Position], size: usize) -> Result<Batch, Error> {
+        let rules = starts
+            .first()
+            .filter(|_| size > 0)
+            .ok_or_else(|| Error::syntax("a batch needs at least one game"))?
+            .rules();
+        if let Some(index) =
+            starts.iter().position(|start| start.rules() != rules || start.turn().is_none())
+        {
+            return Err(Error::syntax(format!(
+                "start {index} is not an unfinished game of {rules}"
+            )));
+        } else if rules.area().max(64).saturating_mul(size as u64) > MOST_CELLS {
+            return Err(Error::limit("a batch holds at most 2^32 cells and 2^26 games"));
+        } else if rules.stones_per_turn().max(rules.first_turn_stones()) > i8::MAX as u32 {
+            return Err(Error::limit("a batch takes at most 127 stones a turn"));
+        }
+        let games = match small::Shape::of(&rules) {
+            Some(shape) => {
+                Games::Small(shape, starts.iter().map(Small::new).cycle().take(size).collect())
+            }
+            None => Games::Large(
+                starts.into(),
+                (0..size).map(|index| Large::new(starts, index % starts.len())).collect(),
+            ),
+        };
+        let threads = std::thread::available_parallelism().map_or(1, usize::from);
+        Ok(Batch { rules, games, threads, random: fastrand::Rng::new() })
+    }
+
+    /// The game that all are playing.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// How many games there are.
+    pub fn size(&self) -> usize {
+        match &self.games {
+            Games::Small(_, games) => games.len(),
+            Games::Large(_, games) => games.len(),
+        }
+    }
+
+    /// Sets the most threads to use. By default a large batch uses all cores.
+    pub fn set_threads(&mut self, threads: usize) {
+        self.threads = threads.max(1);
+    }
+
+    /// Makes [`Batch::random_actions`] repeatable.
+    pub fn seed(&mut self, seed: u64) {
+        self.random.seed(seed);
+    }
+
+    /// Puts every game back at its start.
+    pub fn reset(&mut self) {
+        match &mut self.games {
+            Games::Small(_, games) => games.iter_mut().for_each(Small::reset),
+            Games::Large(starts, games) => games.iter_mut().for_each(|game| game.reset(starts)),
+        }
+    }
+
+    /// How many games each thread takes.
+    fn share(&self) -> usize {
+        self.size().div_ceil(
+            self.threads.min(self.size() * self.rules.area() as usize / CELLS_PER_THREAD).max(1),
+        )
+    }
+
+    /// Plays one action in each game. If any is refused, no game changes. A foul is played, and loses.
+    pub fn step(&mut self, actions: &[i64]) -> Result<(), Error> {
+        let (rules, share) = (self.rules, self.share());
+        if actions.len() != self.size() {
+            return Err(Error::syntax(format!(
+                "{} actions were given for {} games",
+                actions.len(),
+                self.size()
+            )));
+        }
+        let refused = match &self.games {
+            Games::Small(shape, games) => small::first_refused(shape, games, actions),
+            Games::Large(_, games) => {
+                games.iter().zip(actions).position(|(game, &action)| !game.accepts(action))
+            }
+        };
+        if let Some(index) = refused {
+            let error = match usize::try_from(actions[index])
+                .ok()
+                .filter(|&action| (action as u64) < rules.area())
+            {
+                Some(action) => crate::position::occupied(&rules, rules.cell_at(action)),
+                None => Error::new(
+                    ErrorKind::OffBoard,
+                    format!("the action {} is not from 0 to {}", actions[index], rules.area() - 1),
+                ),
+            };
+            return Err(error.within(format_args!("game {index}")));
+        }
+        let actions = actions.chunks(share);
+        match &mut self.games {
+            Games::Small(shape, games) => {
+                in_parallel(games.chunks_mut(share).zip(actions), |(games, actions)| {
+                    small::step(shape, games, actions)
+                })
+            }
+            Games::Large(starts, games) => {
+                in_parallel(games.chunks_mut(share).zip(actions), |(games, actions)| {
+                    large::step(starts, games, actions)
+                })
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes out how every game stands.
+    pub fn observe(&self, mut view: View) -> Result<(), Error> {
+        let (size, area, share) = (self.size(), self.rules.area() as usize, self.share());
+        let fits = |lengths: &[usize], wanted: usize| {
+            lengths.iter().all(|&length| length == 0 || length == wanted)
+        };
+        if !fits(&[view.observation.len(), view.legal.len()], size * area)
+            || !fits(&[view.reward.len(), view.done.len(), view.turn.len(), view.left.len()], size)
+        {
+            return Err(Error::syntax(
+                "a slice of the view is neither empty nor as long as the batch needs",
+            ));
+        }
+        let views = std::iter::repeat_with(|| view.take(share, area));
+        match &self.games {
+            Games::Small(shape, games) => {
+                in_parallel(games.chunks(share).zip(views), |(games, view)| {
+                    small::observe(shape, games, view)
+                })
+            }
+            Games::Large(_, games) => {
+                in_parallel(games.chunks(share).zip(views), |(games, view)| {
+                    large::observe(games, view)
+                })
+            }
+        }
+        Ok(())
+    }
+
+    /// For each game, one of its legal actions, all equally likely.
+    pub fn random_actions(&mut self) -> Vec<i64> {
+        let random = &mut self.random;
+        match &self.games {
+            Games::Small(shape, games) => {
+                games.iter().map(|game| game.random_action(shape, random)).collect()
+            }
+            Games::Large(_, games) => games.iter().map(|game| game.random_action(random)).collect(),
+        }
+    }
+}
+
+fn in_parallel<T: Send>(parts: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
+    let mut parts = parts.peekable();
+    std::thread::scope(|scope| {
+        while let Some(part) = parts.next() {
+            if parts.peek().is_some() { drop(scope.spawn(|| work(part))) } else { work(part) }
+        }
+    });
+}

@@ -1,0 +1,137 @@
+"""Solving, checking proofs and reviewing. All release the GIL and answer Ctrl-C."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from inarow import _native
+from inarow._game import Cell, Game, Move, Record
+
+
+def _native_game(game: Game | Record | str) -> _native.Game:
+    if isinstance(game, str):
+        game = Game(game)
+    elif isinstance(game, Record):
+        game = game.to_game()
+    elif not isinstance(game, Game):
+        raise TypeError(f"expected a Game, a Record or a game spec, not {type(game).__name__}")
+    return game._native
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What `solve` found, for the side `turn`. The fields are those of `inarow solve --json`.
+
+    `options` maps each legal move to its value, and `proof` is the text of a certificate.
+    """
+
+    turn: str
+    value: str
+    at_least: str
+    at_most: str
+    variation: list[Cell]
+    options: dict[Cell, str]
+    unique: bool | None
+    nodes: int
+    seconds: float
+    proof: str | None = field(repr=False)
+
+    @property
+    def move(self) -> Cell | None:
+        """A move that keeps the value."""
+        return self.variation[0] if self.variation else None
+
+
+def solve(
+    game: Game | Record | str,
+    *,
+    time: float | None = None,
+    memory: int = 1024,
+    threads: int = 1,
+    all: bool = False,
+    threats: str | None = None,
+    shortest: bool = False,
+    proof: bool = False,
+    stop: Callable[[], bool] | None = None,
+) -> Solution:
+    """Find whether the side to move wins, draws or loses. A spec stands for its empty board.
+
+    The value is "unknown" after `time` seconds, or once `stop()`, which is polled, returns true.
+    `memory` is in MiB. With `threats`, "vcf" or "vct", the value is "win", "none" or "unknown".
+
+    >>> solve(Game("tictactoe", "b2 b3")).value
+    'win'
+    """
+    found = _native.solve(
+        _native_game(game), (time, memory, threads), threats, (all, shortest, proof), stop
+    )
+    return Solution(*found[:5], dict(found[5]), *found[6:])
+
+
+@dataclass(frozen=True)
+class Verified:
+    """What a valid certificate proves: that the position `game` is worth `value` to `turn`."""
+
+    game: Game
+    turn: str
+    value: str
+    steps: int
+
+
+def verify(proof: str | bytes | os.PathLike[str]) -> Verified:
+    """Check a certificate, given as its text or a path. `ValueError` names the first step that fails.
+
+    >>> verify(solve("tictactoe", proof=True).proof).value
+    'draw'
+    """
+    if isinstance(proof, str) and ("\n" in proof or proof.startswith("inarow-proof ")):
+        proof = proof.encode()
+    game, turn, value, steps = _native.verify(
+        proof if isinstance(proof, bytes) else Path(proof).read_bytes()
+    )
+    return Verified(Game._of(game), turn, value, steps)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A "missed-win" or an "allowed-win", with the fields of `inarow review --json`."""
+
+    ply: int
+    player: str
+    kind: str
+    played: Move
+    variation: list[Cell]
+    exact: bool
+
+
+@dataclass(frozen=True)
+class Review:
+    """What `review` found. It prints as a coach's notes."""
+
+    mistakes: list[Mistake]
+    winner: str | None
+    won_from: int | None
+    unresolved: list[int]
+    notes: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self.notes
+
+
+def review(game: Game | Record, *, time: float | None = None, memory: int = 1024) -> Review:
+    """Find the wins that a game missed or allowed, with `time` seconds for each question about a move.
+
+    >>> review(Game("tictactoe", "b2 b3")).mistakes[0].kind
+    'allowed-win'
+    """
+    text, notes = _native.review(_native_game(game), (time, memory, 1))
+    found = json.loads(text)
+    for mistake in found["mistakes"]:
+        mistake["variation"] = [tuple(cell) for cell in mistake["variation"]]
+        mistake["played"] = "pass" if mistake["played"] == "pass" else tuple(mistake["played"])
+    mistakes = [Mistake(**mistake) for mistake in found["mistakes"]]
+    return Review(mistakes, found["winner"], found["won_from"], found["unresolved"], notes)

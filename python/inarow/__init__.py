@@ -9,7 +9,7 @@
 
 from inarow._batch import Batch, Step
 from inarow._game import Game, Record, finish, judge, read
-from inarow._native import VERSION as __version__  # noqa: N811
+from inarow._native import VERSION as __version__
 from inarow._native import IllegalMove
 from inarow._search import Mistake, Review, Solution, Verified, review, solve, verify
 

@@ -125,10 +125,10 @@ class Batch:
             raise TypeError(f"actions must be integers, not {array.dtype}")
         if array.shape != (self._size,):
             raise ValueError(f"actions must have the shape ({self._size},), not {array.shape}")
-        self._native.step(np.require(array, np.int64, "CA"))
+        self._native.step(np.require(array, np.int64, ["C", "A"]))
         return self._observe()
 
     def random_actions(self, seed: int | None = None) -> NDArray[np.int64]:
-        """For each game one of its legal actions, all equally likely. `seed` restarts the sequence."""
+        """A uniformly random legal action for each game. `seed` restarts the sequence."""
         self._seed(seed)
         return self._native.random_actions()

@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 from inarow import _native
@@ -36,7 +37,8 @@ def judge(moves: Moves | Mapping[str, Any], game: str | None = None) -> str:
     """Return "A", "B", "Draw" or "Pending" for one game, tic-tac-toe unless `game` names another.
 
     `moves` is a list of cells, a diagram as a list of rows, a JSON record as a dict, or text in
-    any format that the command reads. An illegal move raises `IllegalMove`, other faults `ValueError`.
+    any format that the command reads. An illegal move raises `IllegalMove`, other faults
+    `ValueError`.
 
     >>> judge("h8 i9", game="renju")
     'Pending'
@@ -51,7 +53,9 @@ def finish(
     stones: int = 2,
     player: str = "O",
 ) -> list[str] | None:
-    """Add exactly `stones` marks of `player` that give it a line. Return the first such board, or None.
+    """Add exactly `stones` marks of `player` that give it a line.
+
+    Return the first such board, or None.
 
     >>> finish(["...", "OO.", "..."])
     ['O..', 'OOO', '...']
@@ -195,7 +199,7 @@ class Game:
 
 @dataclass(frozen=True)
 class Record:
-    """One game of a file. The fields are those of `inarow judge --json`; a damaged one has `error`."""
+    """One game of a file, with the fields of `inarow judge --json`; a damaged one has `error`."""
 
     source: str
     index: int
@@ -210,7 +214,7 @@ class Record:
     _json: str | None = field(repr=False)
 
     def to_game(self) -> Game:
-        """Replay the record, as freestyle if no rule is known. A damaged one raises `ValueError`."""
+        """Replay it, as freestyle if no rule is known. A damaged one raises `ValueError`."""
         if self._json is None:
             raise ValueError(self.error or "the game is not valid as freestyle: name its rule")
         return Game._of(_native.Game(self._json, None))
@@ -223,8 +227,11 @@ def read(
     force_game: str | None = None,
     format: str | None = None,
 ) -> Iterator[Record]:
-    """Stream the records of a file, folder, `.gz` or `.zip`. The options are `--game`, `--force-game` and `--from`."""
-    os.stat(path)
+    """Stream the records of a file, folder, `.gz` or `.zip`.
+
+    The options are `--game`, `--force-game` and `--from`.
+    """
+    Path(path).stat()
     reader = _native.Reader(path, game, force_game, format)
     return (
         Record(

@@ -10,7 +10,7 @@ _Limits = tuple[float | None, int, int]
 
 VERSION: str
 
-class IllegalMove(ValueError):  # noqa: N818
+class IllegalMove(ValueError):
     reason: str
 
 class Game:

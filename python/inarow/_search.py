@@ -83,7 +83,7 @@ class Verified:
 
 
 def verify(proof: str | bytes | os.PathLike[str]) -> Verified:
-    """Check a certificate, given as its text or a path. `ValueError` names the first step that fails.
+    """Check a certificate, given as its text or a path. `ValueError` names the first bad step.
 
     >>> verify(solve("tictactoe", proof=True).proof).value
     'draw'
@@ -123,7 +123,7 @@ class Review:
 
 
 def review(game: Game | Record, *, time: float | None = None, memory: int = 1024) -> Review:
-    """Find the wins that a game missed or allowed, with `time` seconds for each question about a move.
+    """Find the wins that a game missed or allowed, with `time` seconds for each question.
 
     >>> review(Game("tictactoe", "b2 b3")).mistakes[0].kind
     'allowed-win'

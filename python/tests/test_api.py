@@ -1,0 +1,173 @@
+import copy
+import doctest
+import gzip
+import importlib
+import pickle
+import signal
+import subprocess
+import sys
+import sysconfig
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import inarow
+from inarow import Game, IllegalMove
+
+ROOT = Path(__file__).parents[2]
+COMMAND = Path(sysconfig.get_path("scripts"), "inarow")
+WON = [[0, 0], [2, 0], [1, 1], [2, 1], [2, 2]]
+
+
+def run(*command, text=""):
+    return subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.parametrize("name", ["", "._game", "._batch", "._search", ".pettingzoo", ".gymnasium"])
+def test_docstring_examples(name):
+    failed, attempted = doctest.testmod(importlib.import_module(f"inarow{name}"))
+    assert attempted and not failed
+
+
+def test_manual_examples():
+    names = {}
+    for block in (ROOT / "docs/python.md").read_text(encoding="utf-8").split("```python\n")[1:]:
+        exec(block.split("```")[0], names)
+
+
+def test_judge():
+    for moves in (WON, np.array(WON), iter(WON), "a3 a1 b2 b1 c1", {"moves": WON}):
+        assert inarow.judge(moves) == "A"
+    assert inarow.judge([]) == "Pending"
+    assert inarow.judge(["XOX", "XOO", "OXX"]) == "Draw"
+    with pytest.raises(ValueError, match="freestyle"):
+        inarow.judge([], game="gomoku")
+    with pytest.raises(TypeError):
+        inarow.judge(object())
+
+
+@pytest.mark.parametrize(
+    ("moves", "reason"),
+    [([[0, 0], [0, 0]], "occupied"), ([[3, 0]], "off-board"), ([*WON, [0, 1]], "after-end")],
+)
+def test_illegal_moves(moves, reason):
+    with pytest.raises(IllegalMove) as caught:
+        inarow.judge(moves)
+    assert isinstance(caught.value, ValueError)
+    assert pickle.loads(pickle.dumps(caught.value)).reason == reason
+    game = Game(moves=moves[:-1])
+    with pytest.raises(IllegalMove):
+        game.play(moves[-1])
+    assert game == Game(moves=moves[:-1])
+
+
+def test_finish():
+    assert inarow.finish(["...", "OO.", "..."]) == ["O..", "OOO", "..."]
+    assert inarow.finish(["X.X", ".X.", "..."], stones=1) is None
+    with pytest.raises(ValueError):
+        inarow.finish(["..", "OO.", "..."])
+
+
+def test_play_and_undo():
+    game = Game(moves=WON)
+    assert (game.result, game.reason, game.turn, game.legal_moves()) == ("A", "line", None, [])
+    assert sorted(game.line) == [(0, 0), (1, 1), (2, 2)]
+    assert "<svg" in game._repr_svg_()
+    assert [list(game.undo()) for _ in WON] == WON[::-1]
+    with pytest.raises(IndexError):
+        game.undo()
+    game.play(np.array([1, 1]))
+    game.play("pass")
+    assert (game.moves, game.turn) == ([(1, 1), "pass"], "A")
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))]
+)
+@pytest.mark.parametrize(
+    "game",
+    [
+        Game(moves=WON),
+        Game("renju", "h8 pass i9"),
+        Game(board=["X..", ".O.", "..."], moves="c1"),
+        Game("connect6", "a1 a2", a="h8 h9 h10", b="i9", turn="B", left=1),
+    ],
+)
+def test_copies_are_equal_and_independent(game, clone):
+    twin, moves = clone(game), game.moves
+    assert twin == game
+    assert (twin.result, twin.turn, twin.left) == (game.result, game.turn, game.left)
+    twin.undo()
+    assert twin != game and game.moves == moves
+
+
+def test_read_goes_on_after_a_damaged_record(tmp_path):
+    path = tmp_path / "games.jsonl.gz"
+    path.write_bytes(gzip.compress(f'[[0,0],[0,0]]\n{{"id": 7, "moves": {WON}}}\n'.encode()))
+    bad, good = inarow.read(path)
+    assert bad.error and bad.result == "Invalid"
+    with pytest.raises(ValueError):
+        bad.to_game()
+    assert (good.id, good.error, good.to_game()) == (7, None, Game(moves=WON))
+    with pytest.raises(FileNotFoundError):
+        inarow.read(tmp_path / "absent")
+
+
+def test_solve_and_verify(tmp_path):
+    solution = inarow.solve("4,4,3", proof=True)
+    path = tmp_path / "proof"
+    path.write_text(solution.proof)
+    assert solution.value == inarow.verify(path).value == "win"
+    with pytest.raises(ValueError):
+        inarow.verify(solution.proof[: len(solution.proof) // 2])
+    assert list(inarow.solve("tictactoe", all=True).options.values()) == ["draw"] * 9
+    assert inarow.solve("freestyle", stop=lambda: True, time=30, memory=16).seconds < 10
+
+
+@pytest.mark.parametrize("options", [{"time": -1}, {"threats": "all"}, {"game": "freestyle:33"}])
+def test_solve_refuses(options):
+    with pytest.raises(ValueError):
+        inarow.solve(**{"game": "tictactoe", **options})
+
+
+def test_solve_releases_the_gil():
+    options = {"time": 0.5, "memory": 16}
+    search = threading.Thread(target=inarow.solve, args=["freestyle"], kwargs=options)
+    search.start()
+    ticks = 0
+    while search.is_alive():
+        time.sleep(0.001)
+        ticks += 1
+    assert ticks > 25
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
+@pytest.mark.parametrize("call", ["solve(game, memory=16)", "review(game, time=60, memory=16)"])
+def test_ctrl_c_ends_a_search(call):
+    script = f"""
+import os, signal, threading, inarow
+signal.signal(signal.SIGINT, signal.default_int_handler)
+game = inarow.Game("freestyle", "h8 i9 h9 h10 j8 i8 i7 g9")
+threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+while True:
+    inarow.{call}
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=20)
+    assert done.returncode == -signal.SIGINT and b"KeyboardInterrupt" in done.stderr
+
+
+@pytest.mark.parametrize("command", [[COMMAND], [sys.executable, "-m", "inarow"]])
+def test_command(command):
+    done = run(*command, "judge", text=str(WON))
+    assert (done.returncode, done.stdout) == (0, "A\n")
+    assert run(*command, "judge", text="[[0,0],[0,0]]").returncode == 1
+    assert run(*command, "judge", "--no-such-flag").returncode == 2
+    assert inarow.__version__ in run(*command, "--version").stdout
+
+
+def test_the_example_learns_perfect_play():
+    done = run(sys.executable, ROOT / "examples/train_tictactoe.py")
+    assert done.stdout.endswith("4520 of 4520 positions\n"), done.stderr

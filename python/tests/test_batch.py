@@ -1,0 +1,137 @@
+import numpy as np
+import pytest
+
+from inarow import Batch, Game, IllegalMove
+
+SPECS = [
+    *("tictactoe", "tictactoe:4", "freestyle", "standard:9", "renju:9", "caro:9", "connect6:9"),
+    *("1,1,1", "3,5,3", "2,70,4", "6,6,5,2,1", "5,4,4,3,2"),
+]
+REWARDS = {"A": [1, -1], "B": [-1, 1], "Draw": [0, 0], "Pending": [0, 0]}
+
+
+def cells(array):
+    return [tuple(cell) for cell in np.argwhere(array).tolist()]
+
+
+def assert_shows(step, index, game):
+    assert step.done[index] == (game.turn is None)
+    assert step.reward[index].tolist() == REWARDS[game.result]
+    side, other = ("AB", "BA")[step.turn[index]]
+    assert cells(step.observation[index, ..., 0]) == game.stones(side)
+    assert cells(step.observation[index, ..., 1]) == game.stones(other)
+    if game.turn is None:
+        assert step.legal[index].all()
+    else:
+        assert (side, step.left[index]) == (game.turn, game.left)
+        assert cells(step.legal[index].reshape(game.shape)) == game.legal_moves()
+
+
+def assert_same(first, second):
+    for left, right in zip(first, second, strict=True):
+        np.testing.assert_array_equal(left, right)
+
+
+@pytest.mark.parametrize("spec", SPECS)
+def test_batch_agrees_with_game(spec):
+    batch, games = Batch(spec, 9), [Game(spec) for _ in range(9)]
+    rows, cols = games[0].shape
+    batch.reset(seed=1)
+    for _ in range(rows * cols + 30):
+        actions = batch.random_actions()
+        step = batch.step(actions)
+        for index, action in enumerate(actions):
+            if games[index].turn is None:
+                games[index] = Game(spec)
+            else:
+                games[index].play(divmod(action, cols))
+            assert_shows(step, index, games[index])
+
+
+@pytest.mark.parametrize(("rows", "cols", "k"), [(3, 3, 3), (3, 5, 3), (7, 4, 4), (9, 9, 5)])
+def test_games_agree_with_openspiel(rows, cols, k):
+    rules = pytest.importorskip("pyspiel").load_game("mnk", {"m": cols, "n": rows, "k": k})
+    spec = f"{rows},{cols},{k}"
+    batch = Batch(spec, 1, seed=2)
+    for _ in range(30):
+        state, game, step = rules.new_initial_state(), Game(spec), batch.reset()
+        while not state.is_terminal():
+            assert np.flatnonzero(step.legal[0]).tolist() == state.legal_actions()
+            assert step.turn[0] == state.current_player()
+            action = int(batch.random_actions()[0])
+            state.apply_action(action)
+            game.play(divmod(action, cols))
+            step = batch.step([action])
+            assert step.done[0] == state.is_terminal()
+            assert step.reward[0].tolist() == state.returns()
+            assert_shows(step, 0, game)
+
+
+def test_a_foul_is_masked_but_loses_if_played():
+    start = Game("renju", a="g8 h8 i9 i10", b="a1 a3 a5 a7")
+    batch = Batch(start, 1)
+    assert start.forbidden == [(7, 8)]
+    assert not batch.reset().legal[0, 7 * 15 + 8]
+    assert batch.step([7 * 15 + 8]).reward.tolist() == [[-1, 1]]
+    assert_shows(batch.step([0]), 0, start)
+
+
+def test_starts_are_used_in_rotation():
+    starts = [Game(moves="b2"), Game(moves="a1 c3")]
+    step = Batch(starts, 5).reset()
+    assert [array.dtype for array in step] == ["i1", "?", "f4", "?", "i1", "i1"]
+    for index in range(5):
+        assert_shows(step, index, starts[index % 2])
+
+
+@pytest.mark.parametrize("hold", [lambda a: a, lambda a: a[1:], memoryview])
+def test_held_arrays_are_never_overwritten(hold):
+    batch, held = Batch("tictactoe", 64, seed=3), []
+    for _ in range(20):
+        held += [(hold(a), np.array(hold(a))) for a in batch.step(batch.random_actions())]
+        batch.step(batch.random_actions())
+    assert_same(*zip(*held, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("actions", "error", "message"),
+    [
+        ([0, 0], ValueError, "shape"),
+        ([[0], [0], [0]], ValueError, "shape"),
+        ([0.0, 0.0, 0.0], TypeError, "integers"),
+        ([True, True, True], TypeError, "integers"),
+        ([0, 0, 4], IllegalMove, "game 2"),
+        ([0, 9, 0], IllegalMove, "game 1"),
+        ([0, -1, 0], IllegalMove, "game 1"),
+        ([0, 2**32, 0], IllegalMove, "game 1"),
+        (np.array([0, 2**64 - 1, 0], np.uint64), IllegalMove, "game 1"),
+    ],
+)
+def test_a_refused_step_changes_nothing(actions, error, message):
+    batch = Batch("tictactoe", 3)
+    batch.step([4, 4, 4])
+    with pytest.raises(error, match=message):
+        batch.step(actions)
+    step = batch.step([0, 0, 0])
+    for index in range(3):
+        assert_shows(step, index, Game(moves="b2 a3"))
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u4", ">i4", "i8", "u8"])
+def test_any_integer_array_is_taken(dtype):
+    strided = np.arange(6).astype(dtype)[::-2]
+    assert_same(Batch("tictactoe", 3).step(strided), Batch("tictactoe", 3).step([5, 3, 1]))
+
+
+@pytest.mark.parametrize(
+    "arguments", [("tictactoe", 0), ("chess", 1), ([], 1), ([Game(), Game("renju")], 2)]
+)
+def test_bad_batches_are_refused(arguments):
+    with pytest.raises(ValueError):
+        Batch(*arguments)
+
+
+def test_threads_do_not_change_seeded_games():
+    one, two = (Batch("tictactoe", 200_001, seed=4, threads=threads) for threads in (1, 2))
+    for _ in range(12):
+        assert_same(one.step(one.random_actions()), two.step(two.random_actions()))

@@ -1,0 +1,185 @@
+"""`inarow.dask` on a local cluster of two worker processes."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from distributed import Client, LocalCluster
+
+import inarow
+from inarow import Game
+from inarow._checkpoint import Checkpoint
+from inarow.dask import review_archive, solve_many, solve_split
+
+# Every release must read this.
+VERSION_1 = """\
+{"format": "inarow-checkpoint", "version": 1}
+{"key":"62441368e9822891f0070c9c143df2c0","result":{"turn":"A","value":"draw",\
+"at_least":"draw","at_most":"draw","variation":[[1,1]],"nodes":12345,"seconds":0.5}}
+"""
+HARD = "freestyle"
+
+
+@pytest.fixture(scope="module")
+def client():
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            # Without a dashboard the scheduler still serves its health page.
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def saved(tmp_path):
+    return tmp_path / "run.jsonl"
+
+
+def entries(path):
+    return path.read_bytes().split(b"\n")[1:-1] if path.exists() else []
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def running(client):
+    return sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+
+def test_many_keeps_order_and_resumes(client, saved):
+    games = [Game("tictactoe", moves) for moves in ("", "b2 b3", "b2 b3", "a1 b1 a2 b2 a3")]
+    found = solve_many(client, iter(games), saved, in_flight=2)
+    assert [each.value for each in found] == ["draw", "win", "win", "loss"]
+    assert solve_many(None, games, saved) == found
+    assert len(entries(saved)) == 3
+    assert solve_many(client, ["4,4,3"], saved)[0].value == "win"
+
+
+def test_unknown_is_retried(client, saved):
+    for run in (1, 2):
+        found = solve_many(client, [HARD, HARD], saved, time=0.05, in_flight=1)
+        assert [each.value for each in found] == ["unknown"] * 2
+        assert len(entries(saved)) == run
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+@pytest.mark.parametrize(
+    ("spec", "moves"),
+    [
+        ("tictactoe", "b2 a1 c3"),
+        ("tictactoe", "b2 b3"),
+        ("tictactoe", "b2 b3 a1"),
+        ("tictactoe", "a1 b1 a2 b2"),
+        ("tictactoe", "a1 b1 a2 b2 a3"),
+        ("connect6:6", "a1 a6 b6 b1 c1 c6 f3 d1 e4"),
+        ("connect6:6", "a1 a6 b6 b1 c1 c6 f3 d1 e4 e1"),
+    ],
+)
+def test_split_agrees_with_solve(client, saved, spec, moves, depth):
+    game = Game(spec, moves)
+    depth = min(depth, 2) if game.shape[0] > 3 else depth
+    found, expected = solve_split(client, game, saved, depth=depth), inarow.solve(game)
+    assert (found.turn, found.value) == (expected.turn, expected.value)
+    assert solve_split(None, game, saved, depth=depth).value == found.value
+    assert found.variation or game.turn is None
+    opposite = {"win": "loss", "draw": "draw", "loss": "win"}
+    for move in found.variation:
+        game.play(move)
+        after = inarow.solve(game)
+        assert after.value == (found.value if after.turn == found.turn else opposite[found.value])
+
+
+def test_split_out_of_time_is_unknown(client, saved):
+    found = solve_split(client, Game("9,9,5", "e5"), saved, time=0.001)
+    assert (found.value, found.move) == ("unknown", None)
+
+
+def test_split_stops_running_tasks(client, saved):
+    # The first move, a15, leaves a long search. The second, b15, makes an open four.
+    game = Game(HARD, a="c15 d15 e15", b="h8 o8 o1", turn="A")
+    found = solve_split(client, game, saved, time=60, in_flight=2)
+    assert (found.value, found.move, len(entries(saved))) == ("win", (0, 1), 1)
+    until(lambda: running(client) == 0)
+
+
+def test_review(client, saved, tmp_path):
+    games = [[[1, 1], [0, 1]], [[0, 0], [0, 0]], [[1, 1], [0, 0]], [[1, 1], [0, 1]]]
+    archive = tmp_path / "games.jsonl"
+    archive.write_text("".join(json.dumps({"moves": moves}) + "\n" for moves in games))
+    expected = {i: inarow.review(Game("tictactoe", games[i])) for i in (0, 2, 3)} | {1: None}
+    for cluster in (client, None):
+        found = review_archive(cluster, archive, saved, game="tictactoe")
+        assert {record.index: review for record, review in found} == expected
+    assert len(entries(saved)) == 2
+
+
+def test_killed_driver(client, saved):
+    games = ["tictactoe", "4,4,3", HARD]
+    script = (
+        "import sys, distributed, inarow.dask\n"
+        "client = distributed.Client(sys.argv[1])\n"
+        "inarow.dask.solve_many(client, sys.argv[3:], sys.argv[2], time=60)"
+    )
+    command = [sys.executable, "-c", script, client.scheduler.address, saved, *games]
+    with subprocess.Popen(command) as driver:
+        try:
+            until(lambda: len(entries(saved)) == 2 and running(client) == 1)
+        finally:
+            driver.kill()
+    until(lambda: running(client) == 0)
+    found = solve_many(client, games, saved, time=0.05)
+    assert [each.value for each in found] == ["draw", "win", "unknown"]
+    assert len(entries(saved)) == 3
+
+
+def test_killed_worker(client, saved):
+    games = [f"freestyle:{size}" for size in range(15, 21)]
+    victim = min(client.run(os.getpid).values())
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(solve_many, client, games, saved, time=0.5)
+        until(lambda: entries(saved) and running(client) == 2)
+        os.kill(victim, signal.SIGKILL)
+        assert len(run.result(60)) == len(entries(saved)) == len(games)
+
+
+def test_version_1_opens(saved):
+    saved.write_text(VERSION_1)
+    [found] = solve_many(None, ["tictactoe"], saved)
+    assert (found.value, found.move, found.nodes) == ("draw", (1, 1), 12345)
+
+
+def test_checkpoint_torn_anywhere(saved):
+    for length in range(len(VERSION_1)):
+        saved.write_text(VERSION_1[:length])
+        Checkpoint(saved).add("key", {})
+        assert Checkpoint(saved).results == {"key": {}}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("my notes", "not an inarow checkpoint"),
+        (VERSION_1.replace('"version": 1', '"version": 2'), "newer inarow"),
+        (VERSION_1 + "[]\n", ":3: damaged"),
+    ],
+)
+def test_other_files_are_left_alone(saved, text, message):
+    saved.write_text(text)
+    with pytest.raises(ValueError, match=message):
+        Checkpoint(saved)
+    assert saved.read_text() == text

@@ -1,4 +1,4 @@
-"""Python's Batch beside pgx and OpenSpiel. Needs --peer-python with both, and with inarow installed."""
+"""Python's Batch beside pgx and OpenSpiel. --peer-python must have both, and inarow."""
 
 from collections.abc import Iterator
 from dataclasses import replace

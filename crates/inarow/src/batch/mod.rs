@@ -5,7 +5,7 @@ mod small;
 
 use crate::{Error, ErrorKind, Position, Rules};
 use large::Large;
-use small::Small;
+use small::{Block, LANES};
 
 /// Below this many cells for each thread, starting it costs more than it saves.
 const CELLS_PER_THREAD: usize = 1 << 20;
@@ -30,6 +30,7 @@ const MOST_CELLS: u64 = 1 << 32;
 #[derive(Clone, Debug)]
 pub struct Batch {
     rules: Rules,
+    size: usize,
     games: Games,
     threads: usize,
     random: fastrand::Rng,
@@ -37,7 +38,7 @@ pub struct Batch {
 
 #[derive(Clone, Debug)]
 enum Games {
-    Small(small::Shape, Vec<Small>),
+    Small(small::Shape, Vec<Block>),
     Large(Vec<Position>, Vec<Large>),
 }
 
@@ -101,16 +102,14 @@ impl Batch {
             return Err(Error::limit("a batch takes at most 127 stones a turn"));
         }
         let games = match small::Shape::of(&rules) {
-            Some(shape) => {
-                Games::Small(shape, starts.iter().map(Small::new).cycle().take(size).collect())
-            }
+            Some(shape) => Games::Small(shape, Block::all(starts, size)),
             None => Games::Large(
                 starts.into(),
                 (0..size).map(|index| Large::new(starts, index % starts.len())).collect(),
             ),
         };
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        Ok(Batch { rules, games, threads, random: fastrand::Rng::new() })
+        Ok(Batch { rules, size, games, threads, random: fastrand::Rng::new() })
     }
 
     /// The game that all are playing.
@@ -120,10 +119,7 @@ impl Batch {
 
     /// How many games there are.
     pub fn size(&self) -> usize {
-        match &self.games {
-            Games::Small(_, games) => games.len(),
-            Games::Large(_, games) => games.len(),
-        }
+        self.size
     }
 
     /// Sets the most threads to use. By default a large batch uses all cores.
@@ -139,16 +135,20 @@ impl Batch {
     /// Puts every game back at its start.
     pub fn reset(&mut self) {
         match &mut self.games {
-            Games::Small(_, games) => games.iter_mut().for_each(Small::reset),
+            Games::Small(_, games) => games.iter_mut().for_each(Block::reset),
             Games::Large(starts, games) => games.iter_mut().for_each(|game| game.reset(starts)),
         }
     }
 
     /// How many games each thread takes.
     fn share(&self) -> usize {
-        self.size().div_ceil(
-            self.threads.min(self.size() * self.rules.area() as usize / CELLS_PER_THREAD).max(1),
-        )
+        self.size()
+            .div_ceil(
+                self.threads
+                    .min(self.size() * self.rules.area() as usize / CELLS_PER_THREAD)
+                    .max(1),
+            )
+            .next_multiple_of(LANES)
     }
 
     /// Plays one action in each game. If any is refused, no game changes. A foul is played, and loses.
@@ -161,13 +161,7 @@ impl Batch {
                 self.size()
             )));
         }
-        let refused = match &self.games {
-            Games::Small(shape, games) => small::first_refused(shape, games, actions),
-            Games::Large(_, games) => {
-                games.iter().zip(actions).position(|(game, &action)| !game.accepts(action))
-            }
-        };
-        if let Some(index) = refused {
+        let refusal = |index: usize| {
             let error = match usize::try_from(actions[index])
                 .ok()
                 .filter(|&action| (action as u64) < rules.area())
@@ -178,19 +172,24 @@ impl Batch {
                     format!("the action {} is not from 0 to {}", actions[index], rules.area() - 1),
                 ),
             };
-            return Err(error.within(format_args!("game {index}")));
-        }
-        let actions = actions.chunks(share);
+            error.within(format_args!("game {index}"))
+        };
         match &mut self.games {
-            Games::Small(shape, games) => {
-                in_parallel(games.chunks_mut(share).zip(actions), |(games, actions)| {
-                    small::step(shape, games, actions)
-                })
+            Games::Small(shape, blocks) => {
+                let moves = small::check(shape, blocks, actions).map_err(refusal)?;
+                let parts = blocks.chunks_mut(share / LANES).zip(moves.chunks(share / LANES));
+                in_parallel(parts, |(blocks, moves)| small::step(shape, blocks, moves));
             }
             Games::Large(starts, games) => {
-                in_parallel(games.chunks_mut(share).zip(actions), |(games, actions)| {
-                    large::step(starts, games, actions)
-                })
+                games
+                    .iter()
+                    .zip(actions)
+                    .position(|(game, &action)| !game.accepts(action))
+                    .map_or(Ok(()), |index| Err(refusal(index)))?;
+                in_parallel(
+                    games.chunks_mut(share).zip(actions.chunks(share)),
+                    |(games, actions)| large::step(starts, games, actions),
+                );
             }
         }
         Ok(())
@@ -212,7 +211,7 @@ impl Batch {
         let views = std::iter::repeat_with(|| view.take(share, area));
         match &self.games {
             Games::Small(shape, games) => {
-                in_parallel(games.chunks(share).zip(views), |(games, view)| {
+                in_parallel(games.chunks(share / LANES).zip(views), |(games, view)| {
                     small::observe(shape, games, view)
                 })
             }
@@ -229,9 +228,9 @@ impl Batch {
     pub fn random_actions(&mut self) -> Vec<i64> {
         let random = &mut self.random;
         match &self.games {
-            Games::Small(shape, games) => {
-                games.iter().map(|game| game.random_action(shape, random)).collect()
-            }
+            Games::Small(shape, games) => (0..self.size)
+                .map(|game| games[game / LANES].random_action(game % LANES, shape, random))
+                .collect(),
             Games::Large(_, games) => games.iter().map(|game| game.random_action(random)).collect(),
         }
     }

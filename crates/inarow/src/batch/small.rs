@@ -1,75 +1,96 @@
-//! Games of at most 16 cells and one stone a turn, in four words each, with loops that vectorise.
+//! Games of at most 16 cells and one stone a turn, as bitboards in blocks, so that every loop vectorises.
 
 use super::View;
 use crate::{Player, Position, Rules};
 use multiversion::multiversion;
+use wide::u8x16;
 
-const DONE: u32 = 1 << 16;
-const WON: u32 = 1 << 17;
-const B_TO_MOVE: u32 = 1 << 18;
+/// The games in a block.
+pub(super) const LANES: usize = 64;
+
+const DONE: u16 = 1;
+const WON: u16 = 2;
+const B_TO_MOVE: u16 = 4;
 
 #[derive(Clone, Debug)]
 pub(super) struct Shape {
     area: usize,
-    /// Every winning line, padded to a multiple of eight with one that is never complete.
-    lines: Vec<[u32; 8]>,
+    full: u16,
+    lines: Vec<u16>,
 }
 
 impl Shape {
     pub fn of(rules: &Rules) -> Option<Shape> {
         (rules.area() <= 16 && rules.is_k_or_more() && !rules.has_long_turns()).then(|| {
-            let windows = crate::windows::live(&Position::new(*rules), Player::A)
-                .map(|cells| cells.fold(0, |line, cell| line | 1 << rules.index(cell)))
-                .collect::<Vec<u32>>();
-            let padded = |lines: &[u32]| {
-                std::array::from_fn(|index| lines.get(index).copied().unwrap_or(u32::MAX))
-            };
-            Shape { area: rules.area() as usize, lines: windows.chunks(8).map(padded).collect() }
+            let empty = Position::new(*rules);
+            let lines = crate::windows::live(&empty, Player::A)
+                .map(|cells| cells.fold(0, |line, cell| line | 1 << rules.index(cell)));
+            Shape {
+                area: rules.area() as usize,
+                full: u16::MAX >> (16 - rules.area()),
+                lines: lines.collect(),
+            }
         })
     }
-
-    #[inline(always)]
-    fn full(&self) -> u32 {
-        (1 << self.area) - 1
-    }
 }
 
-/// The stones of the side to move with the flags above them, the other side's stones, and both at
-/// the start.
+type Lanes = [u16; LANES];
+
 #[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub(super) struct Small {
-    mover: u32,
-    other: u32,
-    start: [u32; 2],
+struct State {
+    mover: Lanes,
+    other: Lanes,
+    flags: Lanes,
 }
 
-impl Small {
-    pub fn new(position: &Position) -> Small {
-        let (rules, turn) = (position.rules(), position.state.turn.player);
-        let stones = |player| {
-            position
-                .stones_of(player)
-                .into_iter()
-                .fold(0, |stones, cell| stones | 1 << rules.index(cell))
+/// The lanes of the last block that hold no game play along unseen.
+#[derive(Clone, Debug)]
+pub(super) struct Block {
+    now: State,
+    start: State,
+}
+
+/// All ones if `holds`.
+#[inline(always)]
+fn mask(holds: bool) -> u16 {
+    0u16.wrapping_sub(holds.into())
+}
+
+impl Block {
+    pub fn all(starts: &[Position], size: usize) -> Vec<Block> {
+        let words = |position: &Position| {
+            let (rules, turn) = (position.rules(), position.state.turn.player);
+            let stones = |player| {
+                position
+                    .stones_of(player)
+                    .into_iter()
+                    .fold(0, |stones, cell| stones | 1 << rules.index(cell))
+            };
+            [stones(turn), stones(turn.other()), B_TO_MOVE & mask(turn == Player::B)]
         };
-        let (mover, other) =
-            (stones(turn) | if turn == Player::B { B_TO_MOVE } else { 0 }, stones(turn.other()));
-        Small { mover, other, start: [mover, other] }
+        let starts: Vec<[u16; 3]> = starts.iter().map(words).collect();
+        let block = |first: usize| {
+            let [mover, other, flags] = [0, 1, 2].map(|word| {
+                std::array::from_fn(|lane| starts[(first + lane) % starts.len()][word])
+            });
+            Block { now: State { mover, other, flags }, start: State { mover, other, flags } }
+        };
+        (0..size).step_by(LANES).map(block).collect()
     }
 
     pub fn reset(&mut self) {
-        [self.mover, self.other] = self.start;
+        self.now = self.start;
     }
 
     /// The legal actions, as bits.
     #[inline(always)]
-    fn legal(&self, full: u32) -> u32 {
-        full & if self.mover & DONE != 0 { full } else { !(self.mover | self.other) }
+    fn legal(&self, lane: usize, full: u16) -> u16 {
+        full & (mask(self.now.flags[lane] & DONE != 0)
+            | !(self.now.mover[lane] | self.now.other[lane]))
     }
 
-    pub fn random_action(&self, shape: &Shape, random: &mut fastrand::Rng) -> i64 {
-        let legal = self.legal(shape.full());
+    pub fn random_action(&self, lane: usize, shape: &Shape, random: &mut fastrand::Rng) -> i64 {
+        let legal = self.legal(lane, shape.full);
         crate::bits::ones(legal.into())
             .nth(random.usize(..legal.count_ones() as usize))
             .unwrap_or(0)
@@ -77,39 +98,53 @@ impl Small {
     }
 }
 
+/// Each action as a bit, or none if it is out of range.
+#[inline(always)]
+fn stones(actions: &[i64]) -> Lanes {
+    let mut stones = [0; LANES];
+    for (stone, &action) in stones.iter_mut().zip(actions) {
+        *stone = 1u64.unbounded_shl((action as u64).min(64) as u32) as u16;
+    }
+    stones
+}
+
+/// The actions as bits, or the first game that refuses its action.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub(super) fn first_refused(shape: &Shape, games: &[Small], actions: &[i64]) -> Option<usize> {
-    let full = shape.full();
-    let refused = |(game, &action): (&Small, &i64)| {
-        (game.mover & DONE == 0)
-            & ((action as u64 > 15) | (game.legal(full) >> (action & 15) & 1 == 0))
-    };
-    let any = games.iter().zip(actions).fold(0, |any, pair| any | u32::from(refused(pair)));
-    if any == 0 { None } else { games.iter().zip(actions).position(refused) }
+pub(super) fn check(shape: &Shape, blocks: &[Block], actions: &[i64]) -> Result<Vec<Lanes>, usize> {
+    let mut moves = Vec::with_capacity(blocks.len());
+    for (block, actions) in blocks.iter().zip(actions.chunks(LANES)) {
+        let stones = stones(actions);
+        let refused = |lane: usize| {
+            (block.now.flags[lane] & DONE == 0)
+                & (block.legal(lane, shape.full) & stones[lane] == 0)
+        };
+        if (0..LANES).fold(0, |any, lane| any | mask(refused(lane))) != 0
+            && let Some(lane) = (0..actions.len()).find(|&lane| refused(lane))
+        {
+            return Err(moves.len() * LANES + lane);
+        }
+        moves.push(stones);
+    }
+    Ok(moves)
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub(super) fn step(shape: &Shape, games: &mut [Small], actions: &[i64]) {
-    let full = shape.full();
-    for (games, actions) in games.chunks_mut(256).zip(actions.chunks(256)) {
-        let (mut stones, mut won) = ([0; 256], [0; 256]);
-        for ((game, action), stones) in games.iter().zip(actions).zip(&mut stones) {
-            *stones = game.mover & 0xffff | 1 << (action & 15);
+pub(super) fn step(shape: &Shape, blocks: &mut [Block], moves: &[Lanes]) {
+    for (Block { now, start }, stones) in blocks.iter_mut().zip(moves) {
+        let (mut moved, mut won) = (now.mover, [0; LANES]);
+        moved.iter_mut().zip(stones).for_each(|(moved, stone)| *moved |= stone);
+        for line in &shape.lines {
+            won.iter_mut().zip(&moved).for_each(|(won, moved)| *won |= mask(line & !moved == 0));
         }
-        for lines in &shape.lines {
-            for (won, stones) in won.iter_mut().zip(&stones) {
-                *won |= lines.iter().fold(0, |won, line| won | u32::from(line & !stones == 0));
-            }
-        }
-        for ((game, stones), won) in games.iter_mut().zip(stones).zip(won) {
-            let flags = (!game.mover & B_TO_MOVE)
-                | (won * (WON | DONE))
-                | (u32::from(stones | game.other == full) * DONE);
-            let restart = 0u32.wrapping_sub(game.mover >> 16 & 1);
-            (game.mover, game.other) = (
-                game.start[0] & restart | (game.other | flags) & !restart,
-                game.start[1] & restart | stones & !restart,
+        for lane in 0..LANES {
+            let (restart, full) = (
+                mask(now.flags[lane] & DONE != 0),
+                mask(moved[lane] | now.other[lane] == shape.full),
             );
+            let flags = !now.flags[lane] & B_TO_MOVE | won[lane] & (WON | DONE) | full & DONE;
+            now.mover[lane] = start.mover[lane] & restart | now.other[lane] & !restart;
+            now.other[lane] = start.other[lane] & restart | moved[lane] & !restart;
+            now.flags[lane] = start.flags[lane] & restart | flags & !restart;
         }
     }
 }
@@ -120,60 +155,75 @@ pub(super) fn step(shape: &Shape, games: &mut [Small], actions: &[i64]) {
 fn write_rows<T: Copy>(
     out: &mut [T],
     area: usize,
-    games: &[Small],
-    row: impl Fn(&Small) -> [T; 16],
+    blocks: &[Block],
+    row: impl Fn(&Block, usize) -> [T; 16],
 ) {
-    for (index, game) in games.iter().enumerate().take(if out.is_empty() { 0 } else { games.len() })
-    {
-        let rest = &mut out[index * area..];
-        match rest.first_chunk_mut() {
-            Some(whole) => *whole = row(game),
-            None => rest[..area].copy_from_slice(&row(game)[..area]),
+    for (number, block) in blocks.iter().enumerate() {
+        let rest = out.get_mut(number * LANES * area..).unwrap_or_default();
+        if rest.len() >= LANES * area + 16 {
+            for lane in 0..LANES {
+                rest[lane * area..][..16].copy_from_slice(&row(block, lane));
+            }
+        } else {
+            rest.chunks_mut(area)
+                .zip(0..LANES)
+                .for_each(|(out, lane)| out.copy_from_slice(&row(block, lane)[..area]));
         }
     }
 }
 
-/// For each byte, its bits as eight bytes.
-static SPREAD: [[bool; 8]; 256] = {
-    let mut table = [[false; 8]; 256];
+/// For nine bits, the same as bytes.
+static SPREAD: [[bool; 16]; 512] = {
+    let mut table = [[false; 16]; 512];
     let mut index = 0;
-    while index < 256 * 8 {
-        table[index / 8][index % 8] = (index / 8) >> (index % 8) & 1 != 0;
+    while index < 512 * 16 {
+        table[index / 16][index % 16] = (index / 16) >> (index % 16) & 1 != 0;
         index += 1;
     }
     table
 };
 
 #[inline(always)]
-fn spread(bits: u32) -> [bool; 16] {
-    let mut row = [false; 16];
-    row[..8].copy_from_slice(&SPREAD[bits as usize % 256]);
-    row[8..].copy_from_slice(&SPREAD[(bits >> 8) as usize % 256]);
+fn spread(bits: u16, area: usize) -> [bool; 16] {
+    let mut row = SPREAD[usize::from(bits % 512)];
+    if area > 9 {
+        row[8..].copy_from_slice(&SPREAD[usize::from(bits / 256)][..8]);
+    }
     row
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-pub(super) fn observe(shape: &Shape, games: &[Small], view: View) {
-    let full = shape.full();
-    write_rows(view.observation, shape.area, games, |game| {
-        let (mover, other) =
-            (bytemuck::cast(spread(game.mover)), bytemuck::cast(spread(game.other)));
-        bytemuck::cast([
-            wide::u8x16::unpack_low(mover, other),
-            wide::u8x16::unpack_high(mover, other),
-        ])
+#[inline(always)]
+fn write_boards(area: usize, full: u16, blocks: &[Block], view: &mut View) {
+    write_rows(view.observation, area, blocks, |block, lane| {
+        let (mover, other) = (
+            bytemuck::cast(spread(block.now.mover[lane], area)),
+            bytemuck::cast(spread(block.now.other[lane], area)),
+        );
+        bytemuck::cast([u8x16::unpack_low(mover, other), u8x16::unpack_high(mover, other)])
     });
-    write_rows(view.legal, shape.area, games, |game| spread(game.legal(full)));
-    for (reward, game) in view.reward.iter_mut().zip(games) {
+    write_rows(view.legal, area, blocks, |block, lane| spread(block.legal(lane, full), area));
+}
+
+#[inline(always)]
+fn write_each<T>(out: &mut [T], blocks: &[Block], item: impl Fn(u16) -> T) {
+    for (out, block) in out.chunks_mut(LANES).zip(blocks) {
+        out.iter_mut().zip(&block.now.flags).for_each(|(out, &flags)| *out = item(flags));
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+pub(super) fn observe(shape: &Shape, blocks: &[Block], mut view: View) {
+    match shape.area {
+        // As a constant it unrolls the loops and drops their bounds checks.
+        9 => write_boards(9, shape.full, blocks, &mut view),
+        area => write_boards(area, shape.full, blocks, &mut view),
+    }
+    write_each(view.reward, blocks, |flags| {
         // The winner has just moved, so it is A if B is to move.
-        let for_a = (game.mover >> 17 & 1) as i32 * ((game.mover >> 17 & 2) as i32 - 1);
-        *reward = [for_a as f32, -for_a as f32];
-    }
-    for (done, game) in view.done.iter_mut().zip(games) {
-        *done = game.mover & DONE != 0;
-    }
-    for (turn, game) in view.turn.iter_mut().zip(games) {
-        *turn = i8::from(game.mover & B_TO_MOVE != 0);
-    }
+        let for_a = i32::from(flags & WON) / 2 * (i32::from(flags & B_TO_MOVE) / 2 - 1);
+        [for_a as f32, -for_a as f32]
+    });
+    write_each(view.done, blocks, |flags| flags & DONE != 0);
+    write_each(view.turn, blocks, |flags| i8::from(flags & B_TO_MOVE != 0));
     view.left.fill(1);
 }

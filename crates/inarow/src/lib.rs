@@ -29,6 +29,7 @@ mod batch;
 mod bits;
 mod cell;
 mod count;
+mod engine;
 mod error;
 mod finish;
 mod game;
@@ -51,6 +52,7 @@ mod windows;
 
 pub use batch::{Batch, View};
 pub use cell::{Cell, Move, Player};
+pub use engine::Engine;
 pub use error::{Error, ErrorKind};
 pub use finish::finish;
 pub use game::Game;

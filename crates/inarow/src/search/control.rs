@@ -91,6 +91,13 @@ impl Meter<'_> {
         if self.nodes & self.mask == 0 { self.check() } else { Ok(()) }
     }
 
+    /// Like [`Meter::tick`], for a search that also adds to `nodes` itself.
+    #[inline(always)]
+    pub fn check_due(&mut self) -> Result<(), Stopped> {
+        self.nodes += 1;
+        if self.nodes - self.reported > self.mask { self.check() } else { Ok(()) }
+    }
+
     #[cold]
     fn check(&mut self) -> Result<(), Stopped> {
         self.report();

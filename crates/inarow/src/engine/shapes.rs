@@ -1,0 +1,175 @@
+//! What a stone would make along one line of a five-in-a-row game, and on all four together.
+//!
+//! Each shape is defined by what one more stone makes of it. They only guide the engine: the
+//! referee decides what is legal, and who has won.
+
+use super::weights::PAIRS;
+use std::sync::OnceLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Shape {
+    Dead,
+    ClosedOne,
+    OpenOne,
+    ClosedTwo,
+    OpenTwo,
+    /// An open two with three or more ways to an open three.
+    WideTwo,
+    ClosedThree,
+    OpenThree,
+    /// An open three with two ways to an open four.
+    WideThree,
+    Four,
+    OpenFour,
+    Five,
+    Foul,
+}
+
+use Shape::*;
+
+pub(super) const SHAPES: usize = 13;
+const ALL: [Shape; SHAPES] = [
+    Dead,
+    ClosedOne,
+    OpenOne,
+    ClosedTwo,
+    OpenTwo,
+    WideTwo,
+    ClosedThree,
+    OpenThree,
+    WideThree,
+    Four,
+    OpenFour,
+    Five,
+    Foul,
+];
+
+/// A line's code has a digit in base 3 for each of the five cells on either side of the stone:
+/// 0 for empty, 1 for the player's own, and 2 for the opponent's or the edge.
+pub(super) const POWERS: [u16; 10] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683];
+
+/// The strongest thing that a stone makes. The classes with the top bit set threaten to win at once.
+pub(super) mod class {
+    pub const QUIET: u8 = 0;
+    pub const FOUL: u8 = 1;
+    pub const DOUBLE_THREE: u8 = 2;
+    pub const FOUR: u8 = 0x83;
+    pub const FOUR_THREE: u8 = 0x84;
+    pub const OPEN_FOUR: u8 = 0x85;
+    pub const FIVE: u8 = 0x86;
+}
+
+/// What an empty cell is worth to one player.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(8))]
+pub(super) struct Worth {
+    /// With that player to move, and with the other to move.
+    pub value: [i16; 2],
+    pub urgency: i16,
+    pub class: u8,
+}
+
+pub(super) struct Tables {
+    /// By a line's code.
+    pub shapes: Box<[u8; 1 << 16]>,
+    /// By four shapes, as the digits of a number in base 16.
+    pub worths: Box<[Worth; 1 << 16]>,
+}
+
+impl Tables {
+    pub fn get(exact: bool, fouls: bool) -> &'static Tables {
+        static TABLES: [OnceLock<Tables>; 3] = [const { OnceLock::new() }; 3];
+        TABLES[usize::from(exact) + usize::from(fouls)].get_or_init(|| {
+            let mut shapes = vec![Dead; 1 << 16];
+            // One more stone has a higher code.
+            for code in (0..3 * POWERS[9]).rev() {
+                shapes[usize::from(code)] = shape(code, &shapes, exact, fouls);
+            }
+            let lines = |number: usize| {
+                [0, 4, 8, 12].map(|shift| ALL.get(number >> shift & 15).copied().unwrap_or(Dead))
+            };
+            Tables {
+                shapes: boxed(|code| shapes[code] as u8),
+                worths: boxed(|number| worth(lines(number), fouls)),
+            }
+        })
+    }
+}
+
+fn boxed<T>(item: impl FnMut(usize) -> T) -> Box<[T; 1 << 16]> {
+    (0..1 << 16)
+        .map(item)
+        .collect::<Box<[T]>>()
+        .try_into()
+        .unwrap_or_else(|_| unreachable!("the length is fixed"))
+}
+
+fn shape(code: u16, known: &[Shape], exact: bool, fouls: bool) -> Shape {
+    let digits = POWERS.map(|power| code / power % 3);
+    let run = 1
+        + digits[..5].iter().rev().take_while(|&&digit| digit == 1).count()
+        + digits[5..].iter().take_while(|&&digit| digit == 1).count();
+    if run >= 5 {
+        return if run == 5 || !exact {
+            Five
+        } else if fouls {
+            Foul
+        } else {
+            Dead
+        };
+    }
+    let mut places = [0u16; SHAPES];
+    for place in (1..9).filter(|&place| digits[place] == 0) {
+        places[known[usize::from(code + POWERS[place])] as usize] |= 1 << (place + place / 5);
+    }
+    let count = |shapes: &[Shape]| {
+        shapes.iter().map(|&shape| places[shape as usize].count_ones()).sum::<u32>()
+    };
+    let fives = places[Five as usize];
+    match () {
+        () if count(&[Five]) > 1 && fouls && fives & fives >> 5 == 0 => Foul,
+        () if count(&[Five]) > 1 => OpenFour,
+        () if count(&[Five]) == 1 => Four,
+        () if count(&[OpenFour]) > 1 => WideThree,
+        () if count(&[OpenFour]) == 1 => OpenThree,
+        () if count(&[Four]) > 0 => ClosedThree,
+        () if count(&[OpenThree, WideThree]) > 2 => WideTwo,
+        () if count(&[OpenThree, WideThree]) > 0 => OpenTwo,
+        () if count(&[ClosedThree]) > 0 => ClosedTwo,
+        () if count(&[OpenTwo, WideTwo]) > 0 => OpenOne,
+        () if count(&[ClosedTwo]) > 0 => ClosedOne,
+        () => Dead,
+    }
+}
+
+fn worth(lines: [Shape; 4], fouls: bool) -> Worth {
+    const URGENCY: [i16; SHAPES] = [0, 0, 1, 3, 9, 12, 14, 30, 38, 26, 200, 1000, 0];
+    let count =
+        |low: Shape, high: Shape| lines.iter().filter(|shape| (low..=high).contains(shape)).count();
+    let (fours, threes) = (count(Four, OpenFour), count(OpenThree, WideThree));
+    let class = match () {
+        () if lines.contains(&Five) => class::FIVE,
+        () if fouls && (lines.contains(&Foul) || fours > 1 || threes > 1) => {
+            return Worth { class: class::FOUL, ..Worth::default() };
+        }
+        () if lines.contains(&OpenFour) || fours > 1 => class::OPEN_FOUR,
+        () if fours > 0 && threes > 0 => class::FOUR_THREE,
+        () if fours > 0 => class::FOUR,
+        () if threes > 1 => class::DOUBLE_THREE,
+        () => class::QUIET,
+    };
+    let mut worth = Worth {
+        class,
+        urgency: lines.iter().map(|&shape| URGENCY[shape as usize]).sum(),
+        value: [0; 2],
+    };
+    for (one, other) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
+        .map(|(one, other)| (lines[one].min(OpenFour), lines[other].min(OpenFour)))
+    {
+        let (low, high) = (one.min(other) as usize, one.max(other) as usize);
+        worth.urgency += URGENCY[low].min(40) * URGENCY[high].min(40) / 12;
+        worth.value =
+            [0, 1].map(|side| worth.value[side] + PAIRS[side][high * (high + 1) / 2 + low]);
+    }
+    worth
+}

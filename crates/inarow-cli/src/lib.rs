@@ -2,6 +2,7 @@
 #![doc(hidden)]
 
 mod commands;
+pub mod gomocup;
 mod input;
 mod report;
 mod scan;

@@ -1,0 +1,112 @@
+//! The stones as the manager sent them. No rule is applied, since the manager is the referee.
+
+use anyhow::{Context, bail, ensure};
+use inarow::{Cell, Player, Position, Rules};
+use std::collections::BTreeMap;
+
+const PASS: [i64; 2] = [-1, -1];
+
+#[derive(Clone)]
+pub struct Board {
+    rows: u32,
+    cols: u32,
+    stones: BTreeMap<Cell, Player>,
+    next: Player,
+}
+
+impl Board {
+    pub fn new(width: i64, height: i64) -> anyhow::Result<Board> {
+        ensure!(
+            [width, height].iter().all(|side| (5..=32).contains(side)),
+            "each side of the board must be from 5 to 32"
+        );
+        let (rows, cols) = (height as u32, width as u32);
+        Ok(Board { rows, cols, stones: BTreeMap::new(), next: Player::A })
+    }
+
+    pub fn emptied(&self) -> Board {
+        Board { stones: BTreeMap::new(), next: Player::A, ..*self }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.stones.is_empty()
+    }
+
+    /// The board of the `x,y,owner` lines of `BOARD`, with the engine to move.
+    pub fn with_stones(&self, lines: &[[i64; 3]]) -> anyhow::Result<Board> {
+        let count = |owner| lines.iter().filter(|line| line[2] == owner).count();
+        // Colours are never sent. The counts tell them in any order; failing that, Black is first.
+        let engine = match count(2).checked_sub(count(1)) {
+            Some(0) => Player::A,
+            Some(1) => Player::B,
+            _ if lines[0][2] == 1 => Player::A,
+            _ => Player::B,
+        };
+        let mut board = self.emptied();
+        for &[x, y, owner] in lines {
+            board.next = match owner {
+                1 => engine,
+                2 => engine.other(),
+                _ => bail!("the owner of {x},{y} must be 1 or 2"),
+            };
+            board.play([x, y])?;
+        }
+        board.next = engine;
+        Ok(board)
+    }
+
+    fn cell(&self, [x, y]: [i64; 2]) -> anyhow::Result<Cell> {
+        let inside = (0..self.cols.into()).contains(&x) && (0..self.rows.into()).contains(&y);
+        ensure!(inside, "{x},{y} is off the board");
+        Ok(Cell::new(y as u32, x as u32))
+    }
+
+    pub fn play(&mut self, point @ [x, y]: [i64; 2]) -> anyhow::Result<()> {
+        if point != PASS {
+            let cell = self.cell(point)?;
+            ensure!(!self.stones.contains_key(&cell), "{x},{y} is occupied");
+            self.stones.insert(cell, self.next);
+        }
+        self.next = self.next.other();
+        Ok(())
+    }
+
+    pub fn take_back(&mut self, point @ [x, y]: [i64; 2]) -> anyhow::Result<()> {
+        if point != PASS {
+            self.stones.remove(&self.cell(point)?).with_context(|| format!("{x},{y} is empty"))?;
+        }
+        self.next = self.next.other();
+        Ok(())
+    }
+
+    /// The game `rule` on a board of this size.
+    pub fn rules(&self, rule: Rules) -> anyhow::Result<Rules> {
+        let spec = rule.to_string();
+        let name = spec.split(':').next().unwrap_or_default();
+        Ok(format!("{name}:{}x{}", self.rows, self.cols).parse()?)
+    }
+
+    /// `None` if both sides have a five.
+    pub fn position(&self, rules: Rules) -> Option<Position> {
+        let [a, b] = [Player::A, Player::B].map(|player| -> Vec<Cell> {
+            self.stones.iter().filter(|stone| *stone.1 == player).map(|stone| *stone.0).collect()
+        });
+        Position::setup(rules, &a, &b, Some((self.next, 1))).ok()
+    }
+
+    /// An empty cell for a game that is already decided. A decided position has no forbidden
+    /// points to ask for, so this takes the cell with the fewest own stones in line with it.
+    pub fn spare_cell(&self, rules: Rules) -> Option<Cell> {
+        let in_line = |cell: &Cell| {
+            let own = self.stones.iter().filter(|stone| *stone.1 == self.next);
+            own.map(|(stone, _)| (stone.row.abs_diff(cell.row), stone.col.abs_diff(cell.col)))
+                .filter(|&(down, across)| down == 0 || across == 0 || down == across)
+                .filter(|&(down, across)| down.max(across) < rules.k())
+                .count()
+        };
+        (0..self.rows)
+            .flat_map(|row| (0..self.cols).map(move |col| Cell::new(row, col)))
+            .filter(|cell| !self.stones.contains_key(cell))
+            .min_by_key(in_line)
+    }
+}

@@ -80,6 +80,8 @@ class Bench:
     size: float
     quintet: str | None = None
     peer_python: str | None = None
+    c_gomoku_cli: str | None = None
+    rapfi: str | None = None
 
     def sized(self, count: int) -> int:
         """Shrink an input size as `--size` asks."""

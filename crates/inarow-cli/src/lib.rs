@@ -9,7 +9,7 @@ mod scan;
 mod searching;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{convert, count, finish, judge, review, show, solve, track, verify};
+use commands::{convert, count, finish, judge, play, review, show, solve, track, verify};
 use std::ffi::OsString;
 use std::io::{self, Write};
 
@@ -32,6 +32,7 @@ Exit status: 0 all done; 1 a record was invalid or a check failed; 2 could not r
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Args),
     Judge(judge::Args),
     Finish(finish::Args),
     Track(track::Args),
@@ -70,6 +71,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         }
     };
     let ran = match cli.command {
+        Command::Play(args) => play::run(&args),
         Command::Judge(args) => judge::run(&args),
         Command::Finish(args) => finish::run(&args),
         Command::Track(args) => track::run(&args),

@@ -4,6 +4,7 @@ pub mod convert;
 pub mod count;
 pub mod finish;
 pub mod judge;
+pub mod play;
 pub mod review;
 pub mod show;
 pub mod solve;

@@ -1,0 +1,216 @@
+//! `inarow play`: a game in the terminal.
+
+use crate::searching::{check_writable, seconds, write_whole};
+use crate::{Status, report};
+use anyhow::{Context, bail, ensure};
+use inarow::internal::{draw_text, printable, read_move, write_record};
+use inarow::{Engine, Format, Game, Limits, Move, Player, Record, Rules};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+/// Play in the terminal, against the engine or another person
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  inarow play
+  inarow play --game renju --level 2
+  inarow play --game connect6 -x engine -o person
+  inarow play --game freestyle -o person")]
+pub struct Args {
+    /// The game: tictactoe, freestyle, standard, renju, caro, connect6, NAME:N or ROWS,COLS,K[,P,Q]
+    #[arg(short, long, value_name = "SPEC", default_value = "tictactoe")]
+    game: Rules,
+
+    /// Who plays X, the side that moves first
+    #[arg(short, long, visible_alias = "black", value_name = "WHO", default_value = "person")]
+    x: Who,
+
+    /// Who plays O [default: engine, or person if X is the engine]
+    #[arg(short, long, visible_alias = "white", value_name = "WHO")]
+    o: Option<Who>,
+
+    /// The engine's level, from 1 (a beginner) to 5 (full strength)
+    #[arg(short, long, value_name = "N", default_value_t = 3,
+          value_parser = clap::value_parser!(u8).range(1..=i64::from(Engine::FULL_STRENGTH)))]
+    level: u8,
+
+    /// The most time for a move of the engine or a hint
+    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
+    time: Duration,
+
+    /// Makes the engine repeat its choices, at levels 1 to 4 [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Who {
+    Person,
+    Engine,
+}
+
+const HELP: &str = "\
+b2         place a stone: the column's letter, then the row's number
+pass       end the turn without a stone
+undo       take back your last move, and the engine's answer
+hint       ask the engine for a move, at full strength
+save FILE  write the game as .sgf, .psq, .json or .txt
+help       show this list
+quit       leave
+";
+const LONGEST_LINE: u64 = 4096;
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let mut table = Table::new(args);
+    let (mut input, mut out) = (io::stdin().lock(), io::stdout().lock());
+    if table.sides.contains(&Who::Engine) {
+        // A board too large for the engine is refused before anyone has moved.
+        let mut limits = Limits::default();
+        limits.time = Some(Duration::ZERO);
+        Engine::new(1, 0).choose(table.game.position(), &limits)?;
+    }
+    writeln!(out, "Type a cell such as b2, or undo, hint, save FILE, help or quit.")?;
+    write!(out, "{}", table.picture())?;
+    loop {
+        while table.to_move() == Some(Who::Engine) {
+            out.flush()?;
+            table.engine_moves()?;
+            write!(out, "{}", table.picture())?;
+        }
+        let prompt = table.game.position().turn().map_or("game over", mark);
+        write!(out, "{prompt}> ")?;
+        out.flush()?;
+        let line = read_line(&mut input)?;
+        // Only a terminal echoes what was typed.
+        if line.is_none() || !io::stdin().is_terminal() {
+            writeln!(out, "{}", printable(line.as_deref().unwrap_or("quit")))?;
+        }
+        match line.map_or(Ok(None), |line| table.obey(&line)) {
+            Ok(Some(answer)) => write!(out, "{answer}")?,
+            Ok(None) => return Ok(Status::Done),
+            Err(error) => writeln!(out, "{}", printable(&format!("{error:#}")))?,
+        }
+    }
+}
+
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
+    let mut line = Vec::new();
+    if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 == LONGEST_LINE
+        && !line.ends_with(b"\n")
+    {
+        input.skip_until(b'\n')?;
+    }
+    Ok((!line.is_empty()).then(|| String::from_utf8_lossy(&line).trim().into()))
+}
+
+fn mark(player: Player) -> &'static str {
+    ["X", "O"][player as usize]
+}
+
+struct Table {
+    game: Game,
+    sides: [Who; 2],
+    engine: Engine,
+    seed: u64,
+    limits: Limits,
+}
+
+impl Table {
+    fn new(args: &Args) -> Table {
+        let other = if args.x == Who::Person { Who::Engine } else { Who::Person };
+        let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
+        let mut limits = Limits::default();
+        limits.time = Some(args.time);
+        Table {
+            game: Game::new(args.game),
+            sides: [args.x, args.o.unwrap_or(other)],
+            engine: Engine::new(args.level, seed),
+            seed,
+            limits,
+        }
+    }
+
+    fn to_move(&self) -> Option<Who> {
+        self.game.position().turn().map(|player| self.sides[player as usize])
+    }
+
+    fn picture(&self) -> String {
+        format!("\n{}", draw_text(&self.game, report::wants_colour()))
+    }
+
+    fn engine_moves(&mut self) -> anyhow::Result<()> {
+        let cell = self.engine.choose(self.game.position(), &self.limits)?;
+        Ok(self.game.play(cell.context("the game is over")?)?)
+    }
+
+    /// What to print in answer to a line, or `None` to leave.
+    fn obey(&mut self, line: &str) -> anyhow::Result<Option<String>> {
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        Ok(Some(match (&word.to_ascii_lowercase()[..], rest.trim()) {
+            ("", _) => String::new(),
+            ("quit" | "exit" | "q", "") => return Ok(None),
+            ("help" | "?", _) => HELP.into(),
+            ("undo", "") => self.undo()?,
+            ("hint", "") => self.hint()?,
+            ("save", "") => bail!("name a file, as in: save game.sgf"),
+            ("save", name) => self.save(Path::new(name))?,
+            _ => self.play(line)?,
+        }))
+    }
+
+    fn play(&mut self, text: &str) -> anyhow::Result<String> {
+        let position = self.game.position();
+        let rules = position.rules();
+        ensure!(position.turn().is_some(), "the game is over: undo, save FILE or quit");
+        let mv = match text {
+            _ if text.eq_ignore_ascii_case("pass") => Move::Pass,
+            _ if text.starts_with(['[', '(']) => read_move(&rules, text)?,
+            _ => match rules.cell(text) {
+                Ok(cell) => cell.into(),
+                Err(error) => bail!("{error}; type help for the commands"),
+            },
+        };
+        // A foul would lose the game, and is most likely a slip.
+        if let Some(cell) = mv.cell().filter(|cell| position.forbidden().contains(cell)) {
+            bail!("{} is forbidden for X: choose another cell, or pass", rules.name(cell));
+        }
+        self.game.play(mv)?;
+        Ok(self.picture())
+    }
+
+    fn undo(&mut self) -> anyhow::Result<String> {
+        let before = self.game.clone();
+        while self.game.undo().is_some() {
+            if self.to_move() == Some(Who::Person) {
+                return Ok(self.picture());
+            }
+        }
+        self.game = before;
+        bail!("you have no move to take back")
+    }
+
+    fn hint(&self) -> anyhow::Result<String> {
+        let position = self.game.position();
+        // An engine of its own, so that asking does not change the opponent's choices.
+        let cell = Engine::new(Engine::FULL_STRENGTH, self.seed).choose(position, &self.limits)?;
+        Ok(format!("try {}\n", position.rules().name(cell.context("the game is over")?)))
+    }
+
+    fn save(&self, path: &Path) -> anyhow::Result<String> {
+        let name = path.to_string_lossy().to_ascii_lowercase();
+        let format = match name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.') {
+            Some((_, "sgf")) => Format::Sgf,
+            Some((_, "psq")) => Format::Psq,
+            Some((_, "json" | "jsonl")) => Format::Json,
+            Some((_, "txt")) => Format::Text,
+            _ => bail!("the file's name must end in .sgf, .psq, .json or .txt"),
+        };
+        let mut content = Vec::new();
+        write_record(&Record::from(&self.game), format, &mut content)?;
+        check_writable(path)?;
+        write_whole(path, &content)?;
+        Ok(format!("saved {}\n", printable(&path.to_string_lossy())))
+    }
+}

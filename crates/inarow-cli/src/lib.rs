@@ -7,9 +7,10 @@ mod input;
 mod report;
 mod scan;
 mod searching;
+mod server;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{convert, count, finish, judge, play, review, show, solve, track, verify};
+use commands::{convert, count, finish, judge, play, review, serve, show, solve, track, verify};
 use std::ffi::OsString;
 use std::io::{self, Write};
 
@@ -42,6 +43,7 @@ enum Command {
     Verify(verify::Args),
     Review(review::Args),
     Count(count::Args),
+    Serve(serve::Args),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  inarow completions bash > ~/.local/share/bash-completion/completions/inarow"
@@ -81,6 +83,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Verify(args) => verify::run(&args),
         Command::Count(args) => count::run(&args),
         Command::Review(args) => review::run(&args),
+        Command::Serve(args) => serve::run(&args),
         Command::Completions { shell } => completions(shell),
     };
     match ran.and_then(|status| Ok(io::stdout().flush().map(|()| status)?)) {

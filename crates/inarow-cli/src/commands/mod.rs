@@ -6,6 +6,7 @@ pub mod finish;
 pub mod judge;
 pub mod play;
 pub mod review;
+pub mod serve;
 pub mod show;
 pub mod solve;
 pub mod track;

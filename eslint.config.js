@@ -1,0 +1,16 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
+
+export default [
+  { ignores: ["target/", "fuzz/target/"] },
+  js.configs.recommended,
+  {
+    files: ["crates/**/*.js"],
+    languageOptions: { globals: globals.browser },
+    // Names and comments from files must stay text.
+    rules: { "no-restricted-properties": ["error", ...markup.map((property) => ({ property }))] },
+  },
+  { files: ["browser-tests/*.js"], languageOptions: { globals: globals.node } },
+];

@@ -4,7 +4,9 @@ use super::request::Request;
 use super::view::{move_name, names, side};
 use inarow::{Engine, Mistake, Position, SolveOptions, Threats, solve};
 use serde_json::{Map, Value, json};
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+const LEAST_PER_QUESTION: Duration = Duration::from_millis(50);
 
 /// Whether an exact search has a chance within seconds.
 pub fn is_small(position: &Position) -> bool {
@@ -16,14 +18,14 @@ pub fn engine_move(request: &Request) -> anyhow::Result<Value> {
     let game = request.game()?;
     let level = request.parameter("level")?.unwrap_or(Engine::FULL_STRENGTH);
     let mut engine = Engine::new(level, request.parameter("seed")?.unwrap_or(0));
-    let cell = engine.choose(game.position(), &request.limits(Some(request.time()?)))?;
+    let cell = engine.choose(game.position(), &request.limits(request.time()?))?;
     Ok(json!({ "move": cell.map(|cell| game.position().rules().name(cell)) }))
 }
 
 pub fn values(request: &Request) -> anyhow::Result<Value> {
     let game = request.game()?;
     let mut options = SolveOptions::default();
-    (options.all, options.limits) = (true, request.limits(Some(request.time()?)));
+    (options.all, options.limits) = (true, request.limits(request.time()?));
     let (solution, rules) = (solve(game.position(), &options)?, game.position().rules());
     let values: Map<_, _> = (solution.options.iter())
         .map(|&(cell, value)| (rules.name(cell), value.as_str().into()))
@@ -42,7 +44,7 @@ pub fn forced_win(request: &Request) -> anyhow::Result<Value> {
     for (done, &(threats, name)) in searches.iter().enumerate() {
         let left = deadline.saturating_duration_since(Instant::now());
         let mut options = SolveOptions::default();
-        options.limits = request.limits(Some(left / (searches.len() - done) as u32));
+        options.limits = request.limits(left / (searches.len() - done) as u32);
         options.threats = threats;
         let solution = solve(position, &options)?;
         reply = json!({
@@ -59,7 +61,10 @@ pub fn forced_win(request: &Request) -> anyhow::Result<Value> {
 
 pub fn review(request: &Request) -> anyhow::Result<Value> {
     let game = request.game()?;
-    let (review, rules) = (inarow::review(&game, &request.limits(None))?, game.position().rules());
+    // Most questions about a move end at once, so a hard one may take a whole move's share.
+    let share = request.time()? / game.moves().len().max(1) as u32;
+    let review = inarow::review(&game, &request.limits(share.max(LEAST_PER_QUESTION)))?;
+    let rules = game.position().rules();
     let mistake = |mistake: &Mistake| {
         json!({
             "ply": mistake.ply,

@@ -56,9 +56,9 @@ impl Request {
         Ok(Duration::from_secs_f64(seconds.min(MOST_TIME.as_secs_f64())))
     }
 
-    pub fn limits(&self, time: Option<Duration>) -> Limits {
+    pub fn limits(&self, time: Duration) -> Limits {
         let mut limits = Limits::default();
-        (limits.time, limits.memory_mib) = (time, MEMORY_MIB);
+        (limits.time, limits.memory_mib) = (Some(time), MEMORY_MIB);
         limits.watch = Some(self.watch.clone());
         limits
     }

@@ -101,7 +101,12 @@ async function findWin(signal) {
 /** @param {AbortSignal} signal */
 async function review(signal) {
   const view = state.mainLine ?? state.view;
-  const { mistakes, winner, won_from, unresolved } = await ask("review", view.record, {}, signal);
+  const { mistakes, winner, won_from, unresolved } = await ask(
+    "review",
+    view.record,
+    { time: time() },
+    signal,
+  );
   const notes = [
     winner && won_from && `${sideName(winner)}’s win is proven from move ${won_from}.`,
     mistakes.length ? "Choose a mistake to see the win." : "No mistake was found.",

@@ -1,7 +1,7 @@
 // Setting up a position, stone by stone.
 
 import { button, element, select } from "./dom.js";
-import { act, emptyRecord, onChange, show, state, update } from "./state.js";
+import { act, emptyRecord, onChange, show, sideName, state, update } from "./state.js";
 
 /** @param {string} name */
 export function toggleStone(name) {
@@ -18,7 +18,7 @@ export function toggleStone(name) {
   return show(edited);
 }
 
-function begin() {
+async function begin() {
   const { record, rows, turn, left } = state.view;
   const stones = (/** @type {string} */ side) =>
     rows
@@ -32,7 +32,8 @@ function begin() {
     turn: turn ?? "A",
     left: turn ? left : undefined,
   };
-  return show(position, 0, { settingUp: true, mainLine: null });
+  await show(position, 0, { settingUp: true, mainLine: null });
+  select("brush").focus();
 }
 
 export function wireSetup() {
@@ -50,6 +51,9 @@ export function wireSetup() {
   onChange(() => {
     element("tools").hidden = !state.settingUp;
     button("setup").ariaPressed = String(state.settingUp);
+    for (const option of element("tools").querySelectorAll("option")) {
+      option.text = sideName(option.value === "A" ? "A" : "B");
+    }
     select("turn").value = state.view.record.turn ?? "A";
   });
 }

@@ -1,7 +1,7 @@
 // The position on show, and the only ways to change it.
 
 import { ask } from "./api.js";
-import { say } from "./dom.js";
+import { element, say } from "./dom.js";
 
 /** @import { GameRecord, View } from "./api.js" */
 
@@ -47,6 +47,8 @@ export const untilChange = () => current.signal;
 /** @param {unknown} error */
 export function complain(error) {
   say("message", error instanceof Error ? error.message : String(error));
+  // On a phone, the control that failed may be a screen away.
+  element("message").scrollIntoView({ block: "nearest" });
 }
 
 /**

@@ -22,7 +22,7 @@ pub fn count(position: &Position, depth: usize, memory: usize) -> Result<Vec<Cou
     let fits = match position.rules().area() {
         _ if position.turn().is_none() => Some(()),
         ..=64 => Counter::<1>::run(position, &mut counts, memory),
-        ..=256 => Counter::<4>::run(position, &mut counts, memory),
+        65..=256 => Counter::<4>::run(position, &mut counts, memory),
         _ => Counter::<16>::run(position, &mut counts, memory),
     };
     fits.map(|()| counts).ok_or_else(|| Error::limit("a count does not fit in 128 bits"))

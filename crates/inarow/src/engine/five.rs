@@ -1,8 +1,10 @@
 //! Alpha-beta search for five in a row, on the shapes that each empty cell would make.
 
 use super::Chooser;
-use super::shapes::{POWERS, Tables, Worth, class};
+use super::shapes::{CODES, Tables, Worth, class};
+use crate::bits::ones;
 use crate::search::table::Key;
+use crate::search::threat::board::{locate, point, point_at};
 use crate::search::{Control, Meter, Stopped};
 use crate::{Cell, Player, Position};
 
@@ -11,27 +13,54 @@ const DECIDED: i32 = WIN - 1000;
 /// Depth is counted in quarters of a move, so that forced moves can cost less.
 const MOVE: i32 = 4;
 const MAX_PLY: i32 = 90;
-const SIZE: usize = 2048;
+const SIZE: usize = 1024;
 
-#[derive(Clone, Copy, Default)]
-struct Square {
-    /// For each direction, and each player.
-    codes: [[u16; 2]; 4],
-    shapes: [u16; 2],
-    empty: bool,
+fn index(cell: Cell) -> usize {
+    point(cell).into()
 }
 
+/// For each player: the shapes that a stone would make in the four directions, and their worth.
+#[derive(Clone, Copy, Default)]
+struct Square {
+    worths: [Worth; 2],
+    shapes: [u16; 2],
+    at: u16,
+}
+
+/// For one player, over all empty cells.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    values: [i32; 2],
+    fives: i32,
+    open_fours: i32,
+}
+
+impl Totals {
+    #[inline(always)]
+    fn replace(&mut self, old: Worth, new: Worth) {
+        self.values = [
+            self.values[0] + i32::from(new.value[0] - old.value[0]),
+            self.values[1] + i32::from(new.value[1] - old.value[1]),
+        ];
+        self.fives += i32::from(new.class == class::FIVE) - i32::from(old.class == class::FIVE);
+        self.open_fours +=
+            i32::from(new.class == class::OPEN_FOUR) - i32::from(old.class == class::OPEN_FOUR);
+    }
+}
+
+/// Cells are numbered `32 * row + col`.
 struct Board {
     tables: [&'static Tables; 2],
-    /// Five cells of edge lie between the rows.
-    steps: [usize; 4],
     span: std::ops::Range<usize>,
+    cols: usize,
+    /// For each direction and line: what is closed to each player, the edge included, moved up five bits.
+    closed: [[[u64; 2]; 64]; 4],
     squares: Box<[Square; SIZE]>,
-    worths: Box<[[Worth; 2]; SIZE]>,
     classes: Box<[[u8; SIZE]; 2]>,
-    /// For each player: the cells of each class, and the sum of the values.
-    counts: [[i32; 8]; 2],
-    values: [[i32; 2]; 2],
+    totals: [Totals; 2],
+    /// The squares that moves changed; and for each move, where its squares start and the totals before it.
+    changed: Vec<Square>,
+    history: Vec<(usize, [Totals; 2])>,
     key: u64,
 }
 
@@ -41,110 +70,110 @@ impl Board {
         let tables = [Player::A, Player::B].map(|player| {
             Tables::get(!rules.run_wins(player, 6, || false), rules.has_fouls(player))
         });
-        let stride = rules.cols() as usize + 5;
-        let span = 5 * stride + 5..(5 + rules.rows() as usize) * stride + 5;
-        let (squares, worths) =
-            (Box::new([Square::default(); SIZE]), Box::new([[Worth::default(); 2]; SIZE]));
+        let squares =
+            Box::new(std::array::from_fn(|at| Square { at: at as u16, ..Square::default() }));
+        let (span, classes, closed) =
+            (0..32 * rules.rows() as usize, Box::new([[0; SIZE]; 2]), [[[!0; 2]; 64]; 4]);
         let mut board = Board {
             tables,
-            steps: [1, stride, stride + 1, stride - 1],
             span,
+            cols: rules.cols() as usize,
+            closed,
             squares,
-            worths,
-            classes: Box::new([[0; SIZE]; 2]),
-            counts: [[0; 8]; 2],
-            values: [[0; 2]; 2],
+            classes,
+            totals: Default::default(),
+            changed: Vec::new(),
+            history: Vec::new(),
             key: 0,
         };
         for cell in rules.cells() {
-            let square = &mut board.squares
-                [board.span.start + cell.row as usize * stride + cell.col as usize];
-            for direction in 0..4 {
-                let outside = (0..10).filter(|&place| {
-                    !rules.contains(cell.step(direction, place as i32 - 5 + i32::from(place >= 5)))
-                });
-                square.codes[direction] = [outside.map(|place| 2 * POWERS[place]).sum(); 2];
-            }
-            board.open(board.index(cell));
-        }
-        for player in [Player::A, Player::B] {
-            position
-                .stones_of(player)
+            [0, 1]
                 .into_iter()
-                .for_each(|cell| board.play(board.index(cell), player.index()));
+                .filter(|&side| position.get(cell).is_none_or(|owner| owner.index() == side))
+                .for_each(|side| board.flip(index(cell), side));
+        }
+        for at in position.empty_cells().map(index) {
+            for direction in 0..4 {
+                let (line, bit) = locate(at as u16, direction);
+                let mut totals = board.totals;
+                board.update(at, direction, board.closed[direction][line], bit, &mut totals);
+                board.totals = totals;
+            }
         }
         board
     }
 
-    fn index(&self, cell: Cell) -> usize {
-        self.span.start + cell.row as usize * self.steps[1] + cell.col as usize
-    }
-
+    /// Closes a cell to `side`, or opens it.
     #[inline(always)]
-    fn set_worth(&mut self, at: usize, side: usize, worth: Worth) {
-        let old = std::mem::replace(&mut self.worths[at % SIZE][side], worth);
-        self.values[side][0] += i32::from(worth.value[0] - old.value[0]);
-        self.values[side][1] += i32::from(worth.value[1] - old.value[1]);
-        if worth.class != old.class {
-            self.counts[side][usize::from(old.class % 8)] -= 1;
-            self.counts[side][usize::from(worth.class % 8)] += 1;
-            self.classes[side][at % SIZE] = worth.class;
-        }
-    }
-
-    fn open(&mut self, at: usize) {
-        self.squares[at].empty = true;
-        for side in 0..2 {
-            let shape = |direction: usize| {
-                u16::from(
-                    self.tables[side].shapes[usize::from(self.squares[at].codes[direction][side])],
-                ) << (4 * direction)
-            };
-            let shapes = shape(0) | shape(1) | shape(2) | shape(3);
-            self.squares[at].shapes[side] = shapes;
-            self.set_worth(at, side, self.tables[side].worths[usize::from(shapes)]);
-        }
-    }
-
-    /// Adds a stone of `mover` to the codes around `at`; or, with a `sign` of -1, removes it.
-    #[inline(always)]
-    fn spread(&mut self, at: usize, mover: usize, sign: i16) {
-        self.key ^= Key::of(&[at as u64], mover as u64).0;
-        let digits = if mover == 0 { [sign, 2 * sign] } else { [2 * sign, sign] };
+    fn flip(&mut self, at: usize, side: usize) {
         for direction in 0..4 {
-            for (place, power) in POWERS.into_iter().enumerate() {
-                let near = (at + 5 * self.steps[direction]
-                    - (place + place / 5) * self.steps[direction])
-                    % SIZE;
-                for side in 0..2 {
-                    let square = &mut self.squares[near];
-                    let code = square.codes[direction][side]
-                        .wrapping_add(power.wrapping_mul(digits[side] as u16));
-                    square.codes[direction][side] = code;
-                    let shapes = square.shapes[side] & !(15 << (4 * direction))
-                        | u16::from(self.tables[side].shapes[usize::from(code)]) << (4 * direction);
-                    if square.empty & (shapes != square.shapes[side]) {
-                        square.shapes[side] = shapes;
-                        self.set_worth(near, side, self.tables[side].worths[usize::from(shapes)]);
-                    }
-                }
-            }
+            let (line, bit) = locate(at as u16, direction);
+            self.closed[direction][line][side] ^= 32 << bit;
+        }
+    }
+
+    /// Reads the shapes of the empty cell `at`, which is `bit` of the line `closed`.
+    #[inline(always)]
+    fn update(
+        &mut self,
+        at: usize,
+        direction: usize,
+        closed: [u64; 2],
+        bit: u32,
+        totals: &mut [Totals; 2],
+    ) {
+        let square = &mut self.squares[at % SIZE];
+        let code = |cells: u64| CODES[(cells >> bit) as usize % 2048];
+        for side in 0..2 {
+            let code = code(closed[1 - side] & !closed[side]) + 2 * code(closed[side]);
+            let shapes = square.shapes[side] & !(15 << (4 * direction))
+                | u16::from(self.tables[side].shapes[usize::from(code)]) << (4 * direction);
+            let worth = self.tables[side].worths[usize::from(shapes)];
+            totals[side].replace(square.worths[side], worth);
+            (square.shapes[side], square.worths[side], self.classes[side][at % SIZE]) =
+                (shapes, worth, worth.class);
         }
     }
 
     fn play(&mut self, at: usize, mover: usize) {
-        self.squares[at].empty = false;
-        (0..2).for_each(|side| self.set_worth(at, side, Worth::default()));
-        self.spread(at, mover, 1);
+        let mut totals = self.totals;
+        self.history.push((self.changed.len(), totals));
+        self.changed.push(self.squares[at]);
+        for (side, totals) in totals.iter_mut().enumerate() {
+            totals.replace(std::mem::take(&mut self.squares[at].worths[side]), Worth::default());
+            self.classes[side][at] = class::QUIET;
+        }
+        self.key ^= Key::of(&[at as u64], mover as u64).0;
+        self.flip(at, 1 - mover);
+        self.spread::<0>(at, &mut totals);
+        self.spread::<1>(at, &mut totals);
+        self.spread::<2>(at, &mut totals);
+        self.spread::<3>(at, &mut totals);
+        self.totals = totals;
+    }
+
+    #[inline(always)]
+    fn spread<const DIRECTION: usize>(&mut self, at: usize, totals: &mut [Totals; 2]) {
+        let (line, bit) = locate(at as u16, DIRECTION);
+        let closed = self.closed[DIRECTION][line];
+        for near in ones((!(closed[0] | closed[1]) & 0x7ff << bit) >> 5) {
+            let at = usize::from(point_at(DIRECTION, line, near));
+            self.changed.push(self.squares[at % SIZE]);
+            self.update(at, DIRECTION, closed, near, totals);
+        }
     }
 
     fn undo(&mut self, at: usize, mover: usize) {
-        self.spread(at, mover, -1);
-        self.open(at);
-    }
-
-    fn count(&self, side: usize, class: u8) -> i32 {
-        self.counts[side][usize::from(class % 8)]
+        let (start, totals) = self.history.pop().unwrap_or_default();
+        for square in &self.changed[start..] {
+            let at = usize::from(square.at) % SIZE;
+            (self.squares[at], self.classes[0][at], self.classes[1][at]) =
+                (*square, square.worths[0].class, square.worths[1].class);
+        }
+        self.changed.truncate(start);
+        self.totals = totals;
+        self.key ^= Key::of(&[at as u64], mover as u64).0;
+        self.flip(at, 1 - mover);
     }
 
     /// The cells where `side` makes a four or more.
@@ -154,7 +183,7 @@ impl Board {
             .iter()
             .enumerate();
         words.flat_map(move |(word, bytes)| {
-            crate::bits::ones(u64::from_le_bytes(*bytes) & 0x8080_8080_8080_8080)
+            ones(u64::from_le_bytes(*bytes) & 0x8080_8080_8080_8080)
                 .map(move |bit| 8 * (first + word) + bit as usize / 8)
         })
     }
@@ -164,12 +193,12 @@ impl Board {
     }
 
     fn urgency(&self, at: usize, mover: usize) -> i32 {
-        let worths = &self.worths[at % SIZE];
+        let worths = &self.squares[at % SIZE].worths;
         5 * i32::from(worths[mover].urgency) + 4 * i32::from(worths[1 - mover].urgency)
     }
 
     fn evaluate(&self, mover: usize) -> i32 {
-        (self.values[mover][0] - self.values[1 - mover][1]).clamp(-8000, 8000)
+        (self.totals[mover].values[0] - self.totals[1 - mover].values[1]).clamp(-8000, 8000)
     }
 }
 
@@ -216,13 +245,13 @@ impl Search {
         meter: &mut Meter,
     ) -> bool {
         let (board, other, start) = (&self.board, 1 - mover, self.moves.len());
-        match board.count(other, class::FIVE) {
-            0 if board.count(mover, class::OPEN_FOUR) > 0 => return true,
+        match board.totals[other].fives {
+            0 if board.totals[mover].open_fours > 0 => return true,
             _ if depth == 0 => {}
             0 => {
                 let follows = |at: usize| {
                     last.is_none_or(|last| {
-                        board.steps.iter().any(|&step| {
+                        [1, 31, 32, 33].iter().any(|&step| {
                             at.abs_diff(last) % step == 0 && at.abs_diff(last) / step < 5
                         })
                     })
@@ -231,7 +260,7 @@ impl Search {
                 self.moves.extend(
                     board
                         .fours(mover)
-                        .filter(|&at| board.worths[at][mover].urgency > 58 && follows(at))
+                        .filter(|&at| board.squares[at].worths[mover].urgency > 58 && follows(at))
                         .map(|at| at as i32),
                 );
             }
@@ -247,9 +276,9 @@ impl Search {
             meter.nodes += 1;
             self.board.play(at, mover);
             let block = self.board.five(mover);
-            let mut wins = self.board.count(mover, class::FIVE) > 1
-                || self.board.classes[other][block] == class::FOUL;
-            if !wins && block != 0 {
+            let mut wins = self.board.totals[mover].fives
+                > i32::from(self.board.classes[other][block] != class::FOUL);
+            if !wins && self.board.totals[mover].fives == 1 {
                 self.board.play(block, other);
                 wins = self.fours_win(mover, Some(at), depth - 1, meter);
                 self.board.undo(block, other);
@@ -288,22 +317,22 @@ impl Search {
     ) -> Result<i32, Stopped> {
         meter.check_due()?;
         let (board, other) = (&self.board, 1 - mover);
-        if board.count(mover, class::FIVE) > 0 {
+        if board.totals[mover].fives > 0 {
             return Ok(WIN - ply);
-        } else if board.count(other, class::FIVE) > 0 {
+        } else if board.totals[other].fives > 0 {
             let block = board.five(other);
             let hopeless =
-                board.count(other, class::FIVE) > 1 || board.classes[mover][block] == class::FOUL;
+                board.totals[other].fives > 1 || board.classes[mover][block] == class::FOUL;
             return if hopeless {
                 Ok(ply + 1 - WIN)
             } else {
                 self.after(block, mover, depth, ply, (alpha, beta), meter)
             };
-        } else if board.count(mover, class::OPEN_FOUR) > 0 {
+        } else if board.totals[mover].open_fours > 0 {
             return Ok(WIN - ply - 2);
         }
         let (key, value, pressed) =
-            (board.key, board.evaluate(mover), board.count(other, class::OPEN_FOUR) > 0);
+            (board.key, board.evaluate(mover), board.totals[other].open_fours > 0);
         let slot = ((u128::from(key) * self.table.len() as u128) >> 64) as usize;
         let known = Some(self.table[slot]).filter(|entry| entry.key == key);
         match known
@@ -430,7 +459,7 @@ impl Search {
                 break;
             }
             let (at, late) = (
-                self.board.index(moves[index]),
+                self::index(moves[index]),
                 if index > 2 && alpha > -DECIDED { index.ilog2() as i32 } else { 0 },
             );
             if index == 0
@@ -451,7 +480,7 @@ impl Search {
 impl Chooser for Search {
     fn best(&mut self, moves: &[Cell], control: &Control) -> Cell {
         let (mut moves, mut meter) = (moves.to_vec(), control.meter(64));
-        moves.sort_by_cached_key(|&cell| -self.board.urgency(self.board.index(cell), self.mover));
+        moves.sort_by_cached_key(|&cell| -self.board.urgency(index(cell), self.mover));
         for depth in (0..MAX_PLY * MOVE).step_by(MOVE as usize) {
             self.moves.clear();
             if !self.rank(&mut moves, depth, &mut meter).is_ok_and(|value| value.abs() < DECIDED) {

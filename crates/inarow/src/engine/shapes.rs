@@ -46,7 +46,19 @@ const ALL: [Shape; SHAPES] = [
 
 /// A line's code has a digit in base 3 for each of the five cells on either side of the stone:
 /// 0 for empty, 1 for the player's own, and 2 for the opponent's or the edge.
-pub(super) const POWERS: [u16; 10] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683];
+const POWERS: [u16; 10] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683];
+
+/// For eleven cells as bits, with the stone in the middle: the code in which those that are set have the digit 1.
+pub(super) static CODES: [u16; 2048] = {
+    let mut codes = [0; 2048];
+    let mut index = 0;
+    while index < 2048 * 10 {
+        let (cells, place) = (index / 10, index % 10);
+        codes[cells] += POWERS[place] * (cells >> (place + place / 5) & 1) as u16;
+        index += 1;
+    }
+    codes
+};
 
 /// The strongest thing that a stone makes. The classes with the top bit set threaten to win at once.
 pub(super) mod class {

@@ -39,7 +39,7 @@ pub(super) fn check(proof: &Proof) -> Result<(), Error> {
     }
     match proof.position.rules().area() {
         ..=64 => Checker::<1>::run(proof),
-        ..=256 => Checker::<4>::run(proof),
+        65..=256 => Checker::<4>::run(proof),
         _ => Checker::<16>::run(proof),
     }
     .map_err(|Flaw(step, why)| {

@@ -52,8 +52,8 @@ pub(crate) struct Job<'a> {
 pub(crate) fn prover(root: &Position) -> Box<dyn Prover> {
     match root.rules().area() - root.stones() {
         ..=64 => Box::new(Exact::<1>::new(root)),
-        ..=128 => Box::new(Exact::<2>::new(root)),
-        ..=256 => Box::new(Exact::<4>::new(root)),
+        65..=128 => Box::new(Exact::<2>::new(root)),
+        129..=256 => Box::new(Exact::<4>::new(root)),
         _ => Box::new(Exact::<16>::new(root)),
     }
 }

@@ -16,8 +16,8 @@ const MOST_LINES: usize = 512;
 pub(super) fn find<const N: usize>(lines: &[Bits<N>], pairs: &mut Vec<u32>) -> Option<Bits<N>> {
     match lines.len() {
         ..=64 => Search::<N, 1>::run(lines, pairs),
-        ..=128 => Search::<N, 2>::run(lines, pairs),
-        ..=MOST_LINES if N > 1 => Search::<N, 8>::run(lines, pairs),
+        65..=128 => Search::<N, 2>::run(lines, pairs),
+        129..=MOST_LINES if N > 1 => Search::<N, 8>::run(lines, pairs),
         _ => has_low_potential(lines.iter().copied()).then(|| super::lines::union(lines)),
     }
 }

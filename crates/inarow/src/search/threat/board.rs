@@ -60,14 +60,14 @@ pub(crate) struct Board {
 
 /// The number of the line through `point`, and the point's bit in it.
 #[inline(always)]
-fn locate(point: Point, direction: usize) -> (usize, u32) {
+pub(crate) fn locate(point: Point, direction: usize) -> (usize, u32) {
     let (row, col) = (usize::from(point) / 32 % 32, usize::from(point) % 32);
     let (line, bit) = [(row, col), (col, row), (31 + col - row, row), (col + row, row)][direction];
     (line % 64, bit as u32)
 }
 
 #[inline(always)]
-fn point_at(direction: usize, line: usize, bit: u32) -> Point {
+pub(crate) fn point_at(direction: usize, line: usize, bit: u32) -> Point {
     let (line, bit) = (line as i32, bit as i32);
     ([32, 1, 1, 1][direction] * line + [1, 32, 33, 31][direction] * bit - [0, 0, 31, 0][direction])
         as Point

@@ -1,5 +1,6 @@
 //! Picks a move in any game: a proven one where the searches find it in time, and else a likely one.
 
+mod board;
 mod five;
 mod general;
 mod shapes;

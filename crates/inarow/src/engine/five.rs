@@ -11,6 +11,8 @@ const DECIDED: i32 = WIN - 1000;
 /// Depth is counted in quarters of a move, so that forced moves can cost less.
 const MOVE: i32 = 4;
 const MAX_PLY: i32 = 90;
+/// The clock is not read during a search for fours, and a crowded board has millions of them.
+const MOST_FOURS: u64 = 100;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -46,18 +48,18 @@ impl Search {
         }
     }
 
-    /// Whether fours from the one at `last` on win for `mover`.
+    /// Whether fours from the one at `last` on win for `mover`, before the count of nodes is `ceiling`.
     fn fours_win(
         &mut self,
         mover: usize,
         last: Option<usize>,
-        depth: u32,
+        ceiling: u64,
         meter: &mut Meter,
     ) -> bool {
         let (board, other, start) = (&self.board, 1 - mover, self.moves.len());
         match board.totals[other].fives {
             0 if board.totals[mover].open_fours > 0 => return true,
-            _ if depth == 0 => {}
+            _ if meter.nodes >= ceiling => {}
             0 => {
                 let follows = |at: usize| {
                     last.is_none_or(|last| {
@@ -90,7 +92,7 @@ impl Search {
                 > i32::from(self.board.classes[other][block] != class::FOUL);
             if !wins && self.board.totals[mover].fives == 1 {
                 self.board.play(block, other);
-                wins = self.fours_win(mover, Some(at), depth - 1, meter);
+                wins = self.fours_win(mover, Some(at), ceiling, meter);
                 self.board.undo(block, other);
             }
             self.board.undo(at, mover);
@@ -159,7 +161,7 @@ impl Search {
                 || null_window && beta > -DECIDED && value - 18 * depth.max(0) >= beta)
         {
             return Ok(value);
-        } else if known.is_none() && self.fours_win(mover, None, 8, meter) {
+        } else if known.is_none() && self.fours_win(mover, None, meter.nodes + MOST_FOURS, meter) {
             return Ok(WIN - ply - 20);
         } else if depth <= 0 && !pressed || ply > MAX_PLY {
             return Ok(value);

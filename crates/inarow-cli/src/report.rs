@@ -38,7 +38,7 @@ pub fn unreadable(error: &io::Error) -> Status {
 /// Says at the end what was passed over, so that no input vanishes silently.
 pub fn leftovers(skipped: u64, any_records: bool) {
     match skipped {
-        0 if !any_records => say(
+        0 | 1 if !any_records => say(
             "the input holds no games (a first line with no cell or bracket is read as a title)",
         ),
         0 => {}

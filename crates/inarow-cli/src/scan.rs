@@ -325,6 +325,7 @@ impl<J: Job> Scan<'_, J> {
             }
         }
         desk.any |= desk.stream.records() > 0;
+        desk.skipped += u64::from(desk.stream.was_empty());
         lock(&self.latest).clone_from(desk.stream.context());
         Ok(())
     }

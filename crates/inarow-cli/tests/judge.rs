@@ -21,6 +21,9 @@ fn every_way_to_write_one_game() {
         "Input: moves = [[0,0],[2,0],[1,1],[2,1],[2,2]]\nOutput: \"A\"",
         "[\n  [\n    0,\n    0\n  ],\n  [2, 0], [1, 1],\n  [2, 1], [2.0, 2],\n]",
         "[(0, 0), (2, 0), (1, 1), (2, 1), (2, 2)],",
+        "Example 1: Input:\u{a0}moves = [[0,0],[2,0],[1,1],[2,1],[2,2]] Output: \"A\"",
+        "**Example 1:**\n**Input:** moves = [[0,0],[2,0],[1,1],[2,1],[2,2]]\n**Output:** \"A\"",
+        "Example 2\nExample 2: a3 a1 b2 b1 c1",
         "{'Moves': ['a3', 'A1', [1, 1], 'b1', 'c1'], 'note': {'x': [None]}}",
         "[{\"moves\": \"a3 a1 b2 b1 c1\"}]",
         "My games\n\nA3, A1, B2, B1, C1",
@@ -101,6 +104,7 @@ fn a_bad_record_costs_only_itself() {
 #[test]
 fn damage_at_either_end_of_a_file_is_reported() {
     assert_eq!(verdicts("2\nX..\n...\n...\n"), "Pending Invalid");
+    assert_eq!(verdicts("000\nXX.\nX..\n"), "Invalid");
     assert_eq!(verdicts("[[[0,0]],\n[[1,1]],\n"), "Pending Pending Invalid");
     assert_eq!(verdicts("x,o,x,o,q,b,b,b,b,positive\nx,x,x,o,o,b,b,b,b,positive"), "Invalid A");
     assert_eq!(verdicts(",,\nO,O,\nX,X,X\nX,O,\n,,\n,,\n"), "A Pending");

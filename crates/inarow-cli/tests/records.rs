@@ -71,6 +71,32 @@ fn a_game_cut_anywhere_costs_only_itself() {
 }
 
 #[test]
+fn a_damaged_game_neither_swallows_the_next_nor_spoils_the_last() {
+    let (named, rooted) = (format!("(;PB[x]PW[y]{FIVE})"), format!("(;FF[4]{FIVE})"));
+    let psq = "Piskvorky 15x15, 11:11, 0\n8,8,0\na\nb\n-1\n";
+    for (text, expected) in [
+        (format!("(;GM[4];B[hh]\n{named}\n{named}"), ["Invalid", "A", "A"]),
+        (format!("(;GM[4];B[hh]\n{named}\n{rooted}"), ["Invalid", "A", "A"]),
+        (format!("{rooted}\n{}\n{rooted}", &rooted[1..]), ["A", "Invalid", "A"]),
+        (format!("{psq}{}{psq}", &psq[1..]), ["Pending", "Invalid", "Pending"]),
+    ] {
+        assert_eq!(judged(&[], &text, &["result"]), expected, "{text}");
+    }
+}
+
+#[test]
+fn no_file_of_a_folder_vanishes() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("a.psq", ""), ("b.psq", "Piskvo"), ("c.txt", "a1 b1 a2 b2 a3 1-0\n")] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    for command in ["judge", "solve"] {
+        let run = inarow(&[command, folder.path().to_str().unwrap()], "");
+        assert!(run.out.ends_with("c.txt: Invalid\n") && run.err.contains("skipped 2"), "{run:?}");
+    }
+}
+
+#[test]
 fn psq_and_rec() {
     let moves = "1,1,0\r\n1,2,0\r\n2,1,0\r\n2,2,9\r\n3,1,9\r\n3,2,9\r\n4,1,9\r\n4,2,9\r\n5,1,9\r\n";
     let header = "Piskvorky 15x15, 11:11, 0\r\n";
@@ -79,7 +105,8 @@ fn psq_and_rec() {
         ["standard:15 A line 9 Draw"]
     );
     assert_eq!(verdicts(format!("AI1000\r\nother\r\n{moves}")), ["freestyle:20 A line 9 -"]);
-    for damage in ["7,7", "7,", "7,x,0\r\n8,8,0\r\n", "junk\r\n8,8,0\r\n"] {
+    assert_eq!(judged(&[], format!("{header}h8\ni9\n"), &["reason"]), ["syntax"]);
+    for damage in ["7,7", "7,", "7.7.0", "7,x,0\r\n8,8,0\r\n", "junk\r\n8,8,0\r\n"] {
         assert_eq!(
             judged(&[], format!("{header}1,1,0\r\n{damage}\r\n{header}{moves}"), &["reason"]),
             ["syntax", "line"],
@@ -104,6 +131,7 @@ fn an_assumed_rule_never_decides() {
 #[test]
 fn a_size_from_the_options_or_a_column_counts() {
     assert_eq!(judged(&["--game", "freestyle:20"], "(;FF[4];B[tt])", &["stones"]), ["1"]);
+    assert_eq!(judged(&[], "moves,size\na1,3\na1,15\n", &["reason"]), ["-", "ambiguous"]);
     let table = "moves,rule,size\nt20,4,20\nh8,house rules,15\n";
     assert_eq!(
         judged(&["--game", "freestyle"], table, &["game", "result"]),

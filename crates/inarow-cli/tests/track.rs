@@ -32,6 +32,7 @@ fn each_reply_comes_before_the_next_event_is_sent() {
         (r#"{"id":7,"move":"a1","game":"4,4,4"}"#, json!({"id": 7, "reason": "out-of-sync"})),
         (r#"{"id":7,"mvoe":"a1"}"#, json!({"id": 7, "reason": "syntax"})),
         (r#"{"id":7,"set":{"moves":"a1 a1"}}"#, json!({"id": 7, "reason": "occupied"})),
+        ("# no event", json!({"reason": "syntax"})),
         (r#"{"id":7"#, json!({"reason": "syntax"})),
         (
             r#"{"id":7,"move":"pass"}"#,

@@ -47,8 +47,10 @@ impl Tracker {
     pub fn answer(&mut self, line: &[u8], out: &mut Vec<u8>) {
         let mut scanner =
             Scanner::new(line.strip_prefix(crate::record::decode::BOM).unwrap_or(line));
-        let Ok(first) = scanner.peek() else { return };
-        if first != b'{' {
+        if scanner.peek() != Ok(b'{') {
+            if scanner.text.trim_ascii().is_empty() {
+                return;
+            }
             return Tracker::refuse_line(
                 Error::syntax(r#"an event is a JSON object, such as {"id":1,"move":[0,0]}"#),
                 out,

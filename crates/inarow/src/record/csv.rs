@@ -4,7 +4,7 @@
 
 use super::stream::{Cursor, Starved};
 use super::{Record, Tag, decode, json, lines, text};
-use crate::{Error, Rules};
+use crate::{Error, ErrorKind, Rules};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,7 +147,14 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
         };
         // A size alone must not turn a Gomoku table into 15 in a row.
         let sized = record.rules != Rules::CLASSIC || cursor.options.game.is_some();
-        let resized = resized.map(|rules| record.rules = if sized { rules } else { record.rules });
+        let resized = resized.and_then(|rules| match sized || rules == Rules::CLASSIC {
+            true => Ok(rules),
+            false => Err(Error::new(
+                ErrorKind::Ambiguous,
+                "the row gives a size but no rule: name the rule with --game",
+            )),
+        });
+        let resized = resized.map(|rules| record.rules = rules);
         record.note(resized);
     }
     let whole = header.columns.get(count - 1) != Some(&Column::Moves) || count == header.width();

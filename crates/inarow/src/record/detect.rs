@@ -52,6 +52,13 @@ pub(super) fn is_binary(head: &[u8]) -> bool {
     sample.len() >= 512 && controls(sample) * 16 > sample.len()
 }
 
+/// Whether a line is a list of moves with a little else, and not prose that names some.
+fn is_mostly_cells(line: &[u8]) -> bool {
+    let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+    let cells = text::count_cells(line, &Rules::CLASSIC);
+    cells > 2 && 2 * cells > words
+}
+
 /// Whether a file met in a folder or an archive is a game file, sound or damaged.
 pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOptions) -> bool {
     let name = name.to_ascii_lowercase();
@@ -65,9 +72,12 @@ pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOp
     let format = options.format.or_else(|| format(head));
     let mut stream = Stream::of_text(head, whole, Context::new(format, true), *options);
     let mut record = Record::default();
-    let (mut games, mut others) = (0, 0);
-    while games + others < 16 && stream.next(&mut record) {
+    let (mut games, mut damaged, mut others) = (0, 0, 0);
+    while games + damaged + others < 16 && stream.next(&mut record) {
+        let line =
+            head.get(record.offset..).and_then(|rest| rest.split(|&byte| byte == b'\n').next());
         match record.error.as_ref().map(|error| error.kind()) {
+            Some(ErrorKind::Syntax) if line.is_some_and(is_mostly_cells) => damaged += 1,
             Some(ErrorKind::Syntax | ErrorKind::Limit) => others += 1,
             _ => games += 1,
         }
@@ -75,10 +85,11 @@ pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOp
     let data = matches!(extension, "txt" | "json" | "csv" | "data" | "in" | "");
     let cut_short =
         data && (head.starts_with(b"[[") || memchr::memmem::find(head, b"\"moves\"").is_some());
-    games > others
+    games > damaged + others
+        || data && damaged > others
         || data && games > 0
         || cut_short
-        || games + others == 0
+        || games + damaged + others == 0
             && !whole
             && (format != Some(Format::Rif) || memchr::memmem::find(head, b"<database").is_some())
 }

@@ -189,7 +189,7 @@ fn is_mistyped_row(line: &[u8], rules: &Rules) -> bool {
     let signs = || line.iter().filter(|byte| !b" \t\r|".contains(byte));
     let cols = rules.cols() as usize;
     signs().take(cols + 1).count() == cols
-        && 2 * signs().filter(|&&byte| mark(byte).is_some()).count() > cols
+        && 2 * signs().filter(|&&byte| byte == b'0' || mark(byte).is_some()).count() > cols
 }
 
 /// Whether a line looks like a board with a mistake in it, and not like prose.

@@ -81,7 +81,8 @@ pub(super) fn read(
             cursor.line_at(scanner.at).map_err(|_| Fault::CutOff)?.unwrap_or((&[], scanner.at));
         let after = &rest.0[rest.0.iter().take_while(|byte| b" \t\r,;.".contains(byte)).count()..];
         let expected = "the end of the line (one pair of brackets must enclose the whole game)";
-        Scanner::new(after).peek().map_or(Ok(rest.1), |_| Err(Fault::Expected(expected)))
+        let ends = Scanner::new(after).peek().is_err() || super::lines::is_remark(after);
+        if ends { Ok(rest.1) } else { Err(Fault::Expected(expected)) }
     });
     match scanned {
         Ok(next) => cursor.at = next,

@@ -63,6 +63,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
             cursor.context.preamble = Preamble::Over;
             let read = match format {
                 None | Some(Format::Text) if line.contains(&b'[') => json::read_text(line, record),
+                None if is_mistyped_board(line, &record.rules) => Err(diagram::not_a_row(line)),
                 None | Some(Format::Text) => text::read_moves(line, record),
                 Some(Format::Json) => json::read_text(line, record),
                 Some(Format::Offsets) => super::offsets::read_moves(line, record),
@@ -78,15 +79,24 @@ pub(super) fn starts_with_word(line: &[u8], word: &str) -> bool {
     line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// Drops labels such as `Input: moves =` and `Game 3:`.
+/// Drops labels such as `Input: moves =`, `Game 3:` and `**Input:**`.
 fn without_label(mut line: &[u8]) -> &[u8] {
-    while ["input", "moves", "game", "board"].iter().any(|word| starts_with_word(line, word)) {
-        let end = line
+    fn unpadded(mut text: &[u8]) -> &[u8] {
+        while let [b' ' | b'\t' | b'*', rest @ ..] | [0xc2, 0xa0, rest @ ..] = text {
+            text = rest;
+        }
+        text
+    }
+    let labels = ["input", "moves", "game", "board", "example"];
+    while let label = unpadded(line)
+        && labels.iter().any(|word| starts_with_word(label, word))
+    {
+        let end = label
             .iter()
             .take(24)
-            .position(|&byte| !(byte.is_ascii_alphanumeric() || b" _#\xc2\xa0".contains(&byte)));
-        match end.filter(|&end| matches!(line[end], b':' | b'=')) {
-            Some(end) => line = line[end + 1..].trim_ascii_start(),
+            .position(|&byte| !(byte.is_ascii_alphanumeric() || b" _#*\xc2\xa0".contains(&byte)));
+        match end.filter(|&end| matches!(label[end], b':' | b'=')) {
+            Some(end) => line = unpadded(&label[end + 1..]),
             None => break,
         }
     }
@@ -95,15 +105,21 @@ fn without_label(mut line: &[u8]) -> &[u8] {
 
 /// Blank lines, empty spreadsheet rows, comments, code fences and the rest of a pasted example.
 pub(super) fn is_remark(line: &[u8]) -> bool {
+    let line = line.strip_prefix(b"**").unwrap_or(line);
     line.iter().all(|byte| b" \t,;\x1a".contains(byte))
-        || ["#", "//", "```", "sep=", "example ", "output:", "explanation:"]
+        || ["#", "//", "```", "sep=", "output:", "explanation:"]
             .iter()
             .any(|word| starts_with_word(line, word))
+        || starts_with_word(line, "example ")
+            && !line.contains(&b'[')
+            && !text::holds_cell(line, &Rules::CLASSIC)
 }
 
 fn count(line: &[u8]) -> Option<u64> {
     let digits = std::str::from_utf8(line).ok()?.trim_matches([',', ';', '"', '\t', ' ']);
-    crate::rules::numbers(digits, &[]).map(|numbers| numbers[0])
+    // `000` is more likely a row of O's.
+    let is_plain = digits.len() == 1 || digits.bytes().any(|digit| digit != b'0');
+    crate::rules::numbers(digits, &[]).filter(|_| is_plain).map(|numbers| numbers[0])
 }
 
 /// Whether a line is prose: it has words, and no cell or bracket.
@@ -113,6 +129,12 @@ pub(super) fn is_title(line: &[u8], rules: &Rules) -> bool {
         && !line.iter().any(|&byte| b"[]{}".contains(&byte) || detect::is_control(byte))
         && !text::holds_cell(line, rules)
         && !diagram::is_mostly_marks(line)
+}
+
+fn is_mistyped_board(line: &[u8], rules: &Rules) -> bool {
+    text::moves(rules, line).next().is_some_and(|first| first.is_err())
+        && diagram::is_mostly_marks(line)
+        && !text::holds_cell(line, rules)
 }
 
 /// Whether the first line of `head` is whole and shows that this is a file of such lines.

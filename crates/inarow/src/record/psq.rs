@@ -4,7 +4,8 @@ use super::options::Stated;
 use super::stream::{Cursor, Starved};
 use super::{Record, Tag, decode};
 use crate::error::quote;
-use crate::{Cell, Error, ErrorKind, Move, Outcome, Player};
+use crate::rules::Variant;
+use crate::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules};
 
 fn unquoted(line: &[u8]) -> &[u8] {
     let line = line.strip_prefix(decode::BOM).unwrap_or(line).trim_ascii();
@@ -15,6 +16,13 @@ pub(super) fn is_header(line: &[u8]) -> bool {
     let mut words = unquoted(line).split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.next().is_some_and(|word| word.eq_ignore_ascii_case(b"piskvorky"))
         && words.next().is_none_or(|size| size[0].is_ascii_digit())
+}
+
+/// Whether a line ends as a header does: `15x15, 11:11, 0`.
+fn ends_like_header(line: &[u8]) -> bool {
+    let mut signs =
+        line.iter().rev().filter(|byte| !byte.is_ascii_digit() && !byte.is_ascii_whitespace());
+    line.contains(&b':') && b",:,x".iter().all(|sign| signs.next() == Some(sign))
 }
 
 /// The two or three numbers of a move line, and how many they are.
@@ -42,7 +50,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     let file_name = cursor.source.map_or("", |source| &source.name);
     while let Some((line, next)) = cursor.line_at(at)? {
         let line = decode::plain(line);
-        let read = if is_header(&line) {
+        let read = if is_header(&line) || ends_like_header(&line) {
             if begun {
                 break;
             }
@@ -87,6 +95,9 @@ struct Psq<'a> {
 
 impl Psq<'_> {
     fn header(&mut self, line: &[u8]) -> Result<(), Error> {
+        if !is_header(line) {
+            return Err(Error::syntax(format!("the header {} is damaged", quote(line))));
+        }
         let size = line["piskvorky".len()..]
             .trim_ascii_start()
             .split(|byte| b",;\t\"".contains(byte))
@@ -136,10 +147,7 @@ impl Psq<'_> {
                 self.record.recorded = super::outcome_named(&line[7..])
             }
             (Ok(_), _) => return Err(self.record.at_next_move(not_a_move(line.as_bytes()))),
-            _ if line.matches(',').count() == 2
-                && line.ends_with(char::is_numeric)
-                && self.in_trailer =>
-            {
+            _ if self.in_trailer && self.is_meant_as_move(line) => {
                 return Err(self.record.at_next_move(not_a_move(line.as_bytes())));
             }
             _ => {
@@ -150,6 +158,14 @@ impl Psq<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a line where a player's name may stand is rather a move that was mistyped.
+    fn is_meant_as_move(&self, line: &str) -> bool {
+        let cells = super::text::moves(&Rules::named(Variant::Freestyle), line.as_bytes());
+        line.matches(',').count() == 2 && line.ends_with(char::is_numeric)
+            || line.contains(char::is_numeric) && !line.contains(char::is_alphabetic)
+            || self.fields == 0 && !line.is_empty() && { cells }.all(|cell| cell.is_ok())
     }
 
     fn stone(&mut self, x: u64, y: u64, fields: usize, line: &[u8]) -> Result<(), Error> {

@@ -13,6 +13,8 @@ use std::path::PathBuf;
 pub struct Reader {
     inputs: Inputs,
     stream: Stream,
+    /// Whether a chunk was loaded since the stream last ran dry.
+    fresh: bool,
     skipped: u64,
 }
 
@@ -29,10 +31,15 @@ impl Reader {
 
     #[doc(hidden)]
     pub fn of(inputs: Inputs, options: ReadOptions) -> Reader {
-        Reader { inputs, stream: Stream::new(Context::default(), options), skipped: 0 }
+        Reader {
+            inputs,
+            stream: Stream::new(Context::default(), options),
+            fresh: false,
+            skipped: 0,
+        }
     }
 
-    /// How many files in folders and archives were passed over so far, because they hold no games.
+    /// How many files were passed over so far, because they hold no games.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
@@ -44,8 +51,12 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<io::Result<Record>> {
         let mut record = Record::default();
         while !self.stream.next(&mut record) {
+            self.skipped += u64::from(std::mem::take(&mut self.fresh) && self.stream.was_empty());
             match self.inputs.next()? {
-                Piece::Chunk(chunk) => self.stream.load(chunk),
+                Piece::Chunk(chunk) => {
+                    self.stream.load(chunk);
+                    self.fresh = true;
+                }
                 Piece::Skipped => self.skipped += 1,
                 Piece::Unreadable(error) => return Some(Err(error)),
             }

@@ -18,11 +18,20 @@ pub(super) fn opens_tree(text: &[u8]) -> bool {
     rest.starts_with(b";") || letters > 0 && rest.get(letters) == Some(&b'[')
 }
 
+/// Properties that only a root node has.
+const ROOT: [&[u8]; 6] = [b"FF[", b"GM[", b"SZ[", b"CA[", b"AP[", b"RU["];
+/// Properties that describe a game, which a variation seldom does.
+const GAME_INFO: [&[u8]; 7] = [b"PB[", b"PW[", b"EV[", b"DT[", b"GN[", b"RE[", b"PC["];
+
+/// Whether `text` starts with a node whose first property is one of `names`.
+fn opens_node(text: &[u8], names: &[&[u8]]) -> bool {
+    let node = text.trim_ascii_start().strip_prefix(b";").map(<[u8]>::trim_ascii_start);
+    node.is_some_and(|node| names.iter().any(|name| node.starts_with(name)))
+}
+
 /// Whether `text` starts with a tree whose first property belongs to a root node.
 fn opens_game(text: &[u8]) -> bool {
-    let node = text.strip_prefix(b"(").and_then(|rest| rest.trim_ascii_start().strip_prefix(b";"));
-    let roots = [b"FF[", b"GM[", b"SZ[", b"CA[", b"AP[", b"RU["];
-    node.is_some_and(|node| roots.iter().any(|root| node.trim_ascii_start().starts_with(*root)))
+    text.strip_prefix(b"(").is_some_and(|tree| opens_node(tree, &ROOT))
 }
 
 /// Whether `text` starts with all that is left of a game that was cut off after its `(`.
@@ -120,10 +129,15 @@ impl<'a> Tree<'a> {
         }
     }
 
+    /// Goes on at `resume`, or at an earlier game that passed for a variation of the one from `start`.
     #[cold]
-    fn cut_off(&mut self, resume: usize) -> Result<bool, Starved> {
+    fn cut_off(&mut self, start: usize, resume: usize) -> Result<bool, Starved> {
         self.record.error = Some(Error::syntax("the game is cut off: a bracket is never closed"));
-        self.at = resume;
+        let swallowed = memchr::memmem::find_iter(&self.text[start..resume], b"\n(;")
+            .map(|length| start + length)
+            .find(|&at| opens_node(&self.text[at + 2..], &GAME_INFO));
+        *self.overruns = self.overruns.saturating_add(swallowed.is_some().into());
+        self.at = swallowed.unwrap_or(resume);
         Ok(true)
     }
 
@@ -159,7 +173,7 @@ impl<'a> Tree<'a> {
                         && opens_game(&value[next..])
                         && !value[next..].contains(&b']')
                     {
-                        return self.cut_off(self.at + 1 + next);
+                        return self.cut_off(start, self.at + 1 + next);
                     } else if main_line && name != *b"\0\0C" && self.record.error.is_none() {
                         self.property(name, value).unwrap_or_else(|error| self.fault(error));
                     }
@@ -184,7 +198,7 @@ impl<'a> Tree<'a> {
                         self.at += word.len() - 1;
                     }
                 }
-                b'(' if opens_game(&text[self.at..]) => return self.cut_off(self.at),
+                b'(' if opens_game(&text[self.at..]) => return self.cut_off(start, self.at),
                 b'(' if depth == MAX_DEPTH => {
                     self.record.error =
                         Some(Error::limit(format!("variations nest more than {MAX_DEPTH} deep")));
@@ -192,7 +206,10 @@ impl<'a> Tree<'a> {
                 }
                 b'(' => depth += 1,
                 b')' if depth > 1 => (depth, main_line) = (depth - 1, false),
-                b')' if text[self.at + 1..].trim_ascii_start().starts_with(b";") => {
+                // A root node after it starts a game that has lost its `(`.
+                b')' if opens_node(&text[self.at + 1..], &[b""])
+                    && !opens_node(&text[self.at + 1..], &ROOT) =>
+                {
                     self.fault(Error::syntax("moves follow the `)` that ends the game"))
                 }
                 b')' => {
@@ -216,7 +233,7 @@ impl<'a> Tree<'a> {
         }
         *self.overruns = self.overruns.saturating_add(1);
         let next = next_tree(self.text, start).filter(|_| !opens_game(&self.text[start..]));
-        self.cut_off(next.unwrap_or(self.text.len()))
+        self.cut_off(start, next.unwrap_or(self.text.len()))
     }
 
     #[inline]

@@ -301,6 +301,11 @@ impl Stream {
         self.records
     }
 
+    /// Whether the source, read to the end of the text at hand, has ended without a record.
+    pub fn was_empty(&self) -> bool {
+        self.last && self.records == 0
+    }
+
     /// Whether reading on from here is the same as starting afresh from `guess`.
     pub fn is_at(&self, guess: &Context) -> bool {
         self.at == self.text.len() && self.context == *guess

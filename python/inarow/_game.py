@@ -33,16 +33,20 @@ def _moves(moves: list[Cell | None]) -> list[Move]:
     return [move or "pass" for move in moves]
 
 
-def judge(moves: Moves | Mapping[str, Any], game: str | None = None) -> str:
+def judge(moves: Moves | Mapping[str, Any] | Game | Record, game: str | None = None) -> str:
     """Return "A", "B", "Draw" or "Pending" for one game, tic-tac-toe unless `game` names another.
 
-    `moves` is a list of cells, a diagram as a list of rows, a JSON record as a dict, or text in
-    any format that the command reads. An illegal move raises `IllegalMove`, other faults
-    `ValueError`.
+    `moves` is a list of cells, a diagram as a list of rows, a JSON record as a dict, text in
+    any format that the command reads, a `Game` or a `Record`. An illegal move raises
+    `IllegalMove`, other faults `ValueError`.
 
     >>> judge("h8 i9", game="renju")
     'Pending'
     """
+    if isinstance(moves, Record) and moves.error:
+        raise ValueError(moves.error)
+    if isinstance(moves, (Game, Record)):
+        return moves.result
     return _native.judge(moves if isinstance(moves, str) else _dumps(moves), game)
 
 

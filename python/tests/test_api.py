@@ -111,6 +111,9 @@ def test_read_goes_on_after_a_damaged_record(tmp_path):
     assert bad.error and bad.result == "Invalid"
     with pytest.raises(ValueError):
         bad.to_game()
+    with pytest.raises(ValueError):
+        inarow.judge(bad)
+    assert inarow.judge(good) == inarow.judge(good.to_game()) == "A"
     assert (good.id, good.error, good.to_game()) == (7, None, Game(moves=WON))
     with pytest.raises(FileNotFoundError):
         inarow.read(tmp_path / "absent")

@@ -21,7 +21,7 @@ fn mistakes_get_a_message_and_another_try() {
     typed.extend(b"\nB1\r\n");
     let out = play(&["-o", "person"], typed);
     assert!(last_caption(&out).ends_with("move 2 was b1"), "{out}");
-    assert!(!out.contains('\x1b'));
+    assert!(out.contains("runs from a1 to c3") && !out.contains('\x1b'));
 }
 
 #[test]

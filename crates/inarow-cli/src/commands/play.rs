@@ -4,7 +4,7 @@ use crate::searching::{check_writable, seconds, write_whole};
 use crate::{Status, report};
 use anyhow::{Context, bail, ensure};
 use inarow::internal::{draw_text, printable, read_move, write_record};
-use inarow::{Engine, Format, Game, Limits, Move, Player, Record, Rules};
+use inarow::{Cell, Engine, ErrorKind, Format, Game, Limits, Move, Player, Record, Rules};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
@@ -169,7 +169,11 @@ impl Table {
             _ if text.starts_with(['[', '(']) => read_move(&rules, text)?,
             _ => match rules.cell(text) {
                 Ok(cell) => cell.into(),
-                Err(error) => bail!("{error}; type help for the commands"),
+                Err(error) if error.kind() == ErrorKind::OffBoard => {
+                    let corner = rules.name(Cell::new(0, rules.cols() - 1));
+                    bail!("that is off the board, which runs from a1 to {corner}")
+                }
+                Err(_) => bail!("that is no cell and no command: type a cell such as b2, or help"),
             },
         };
         // A foul would lose the game, and is most likely a slip.

@@ -51,7 +51,8 @@ pub struct Args {
     json: bool,
 }
 
-const KEYS: [&str; 7] = ["turn", "value", "at_least", "at_most", "move", "variation", "nodes"];
+const KEYS: [&str; 8] =
+    ["turn", "value", "at_least", "at_most", "move", "variation", "nodes", "seconds"];
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     args.proof.as_deref().map_or(Ok(()), searching::check_writable)?;
@@ -82,11 +83,11 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         match &solved {
             Ok(solution) if args.json => write_json(&record, solution, args, &mut out),
             Ok(solution) => write_text(&record.assumed_position()?, solution, &mut out)?,
-            Err(error) if args.json => report::end_invalid(
-                report::object(&mut out, &record).raw("seconds", None),
-                &KEYS,
-                error,
-            ),
+            Err(error) if args.json => {
+                let asked = [args.shortest.then_some("unique"), args.all.then_some("options")];
+                let keys: Vec<&str> = KEYS.into_iter().chain(asked.into_iter().flatten()).collect();
+                report::end_invalid(&mut report::object(&mut out, &record), &keys, error)
+            }
             Err(_) => writeln!(out, "Invalid")?,
         }
         let status = match (solved, &args.proof) {

@@ -9,8 +9,33 @@ fn names(rules: &Rules, cells: &[Cell]) -> String {
     cells.iter().map(|&cell| rules.name(cell)).collect::<Vec<_>>().join(" ")
 }
 
-/// What was wrong with a move, in a sentence or two.
-fn remark(rules: &Rules, mistake: &Mistake) -> String {
+/// The game as it stood after `moves` moves.
+fn rewound(game: &Game, moves: usize) -> Game {
+    let mut earlier = game.clone();
+    while earlier.moves().len() > moves {
+        earlier.undo();
+    }
+    earlier
+}
+
+/// How many moves come before the variation: a missed win replaces the move, and an allowed one follows it.
+fn branch_point(mistake: &Mistake) -> usize {
+    mistake.ply - usize::from(mistake.kind == MistakeKind::MissedWin)
+}
+
+/// What was wrong with a move, and the foul if its variation ends in one.
+fn remark(game: &Game, mistake: &Mistake) -> String {
+    let (rules, start) = (game.position().rules(), rewound(game, branch_point(mistake)));
+    let end = mistake.variation.iter().fold(start.position().clone(), |end, &cell| end.after(cell));
+    match (verdict(&rules, mistake), mistake.variation.last(), end.reason()) {
+        (verdict, Some(&last), Some(foul)) if foul != Reason::Line => {
+            format!("{verdict} There A is forced to {}, a forbidden {foul}.", rules.name(last))
+        }
+        (verdict, ..) => verdict,
+    }
+}
+
+fn verdict(rules: &Rules, mistake: &Mistake) -> String {
     let Mistake { player, variation, exact, .. } = mistake;
     let (played, opponent) =
         (mistake.played.cell().map_or("Passing".into(), |cell| rules.name(cell)), player.other());
@@ -79,32 +104,23 @@ fn summary(game: &Game, review: &Review) -> String {
 
 /// The notes on a game, with a diagram for each mistake.
 pub fn text(game: &Game, review: &Review, colour: bool) -> String {
-    let rules = game.position().rules();
     let mut out = summary(game, review) + "\n";
     for mistakes in review.mistakes.chunk_by(|one, other| one.ply == other.ply) {
-        let mut shown = game.clone();
-        while shown.moves().len() > mistakes[0].ply {
-            shown.undo();
-        }
         let _ = writeln!(out, "\nMove {}, by {}", mistakes[0].ply, mistakes[0].player);
-        out.extend(mistakes.iter().map(|mistake| remark(&rules, mistake) + "\n"));
-        out += &crate::picture::text(&shown, colour);
+        out.extend(mistakes.iter().map(|mistake| remark(game, mistake) + "\n"));
+        out += &crate::picture::text(&rewound(game, mistakes[0].ply), colour);
     }
     out
 }
 
 /// The game as SGF, with each win that was missed or allowed as a commented variation.
 pub fn sgf(record: &Record, game: &Game, review: &Review) -> Result<String, Error> {
-    let rules = game.position().rules();
     let mut writer = SgfWriter::new(record)?;
     writer.text("C", &summary(game, review));
     // The main line comes first, so the side lines close it from the inside out.
     let mut side_lines = Vec::new();
     for played in 0..=game.moves().len() {
-        // A missed win replaces the move, and an allowed one follows it.
-        let branches_here = |mistake: &&Mistake| {
-            mistake.ply - usize::from(mistake.kind == MistakeKind::MissedWin) == played
-        };
+        let branches_here = |mistake: &&Mistake| branch_point(mistake) == played;
         let differs = |mistake: &Mistake| {
             !mistake
                 .variation
@@ -122,7 +138,7 @@ pub fn sgf(record: &Record, game: &Game, review: &Review) -> Result<String, Erro
         let side_line = |mistake: &&Mistake| {
             writer.side_line(
                 mistake.variation.iter().map(|&cell| Move::Place(cell)),
-                &remark(&rules, mistake),
+                &remark(game, mistake),
             )
         };
         let text: String = branches.iter().map(side_line).collect();
@@ -136,7 +152,7 @@ pub fn sgf(record: &Record, game: &Game, review: &Review) -> Result<String, Erro
                 .mistakes
                 .iter()
                 .filter(|mistake| mistake.ply == played + 1)
-                .map(|mistake| remark(&rules, mistake))
+                .map(|mistake| remark(game, mistake))
                 .collect();
             if !remarks.is_empty() {
                 writer.text("C", &remarks.join("\n"));

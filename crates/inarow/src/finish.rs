@@ -1,8 +1,7 @@
 //! The two-marks problem: can one player complete a line with so many more stones?
 
-use crate::cell::DIRECTIONS;
 use crate::record::Record;
-use crate::{Cell, Error, Player, Rules};
+use crate::{Error, Player, Rules};
 use std::cmp::Reverse;
 
 /// Boards are held as one byte per cell, and the answer prints them all.
@@ -227,12 +226,7 @@ fn first_choice(needed: &[u32], stones: usize) -> (usize, &[u32]) {
 }
 
 /// Every row, column and diagonal, from edge to edge, as row-major indices.
-pub(crate) fn whole_lines(rules: Rules) -> impl Iterator<Item = Vec<usize>> {
-    (0..DIRECTIONS.len()).flat_map(move |direction| {
-        let starts = rules.cells().filter(move |cell| !rules.contains(cell.step(direction, -1)));
-        starts.map(move |start: Cell| {
-            let cells = (0..).map(|steps| start.step(direction, steps));
-            cells.take_while(|&cell| rules.contains(cell)).map(|cell| rules.index(cell)).collect()
-        })
-    })
+fn whole_lines(rules: Rules) -> impl Iterator<Item = Vec<usize>> {
+    crate::windows::whole_lines(rules)
+        .map(move |line| line.cells().map(|cell| rules.index(cell)).collect())
 }

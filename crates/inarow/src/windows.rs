@@ -1,7 +1,18 @@
-//! The places where a player could still get `k` in a row.
+//! The lines of a board, and the places on them where a player could still get `k` in a row.
 
 use crate::referee::Run;
-use crate::{Cell, Player, Position};
+use crate::{Cell, Player, Position, Rules};
+
+/// Every row, column and diagonal, from edge to edge.
+pub(crate) fn whole_lines(rules: Rules) -> impl Iterator<Item = Run> {
+    (0..4).flat_map(move |direction| {
+        let starts = rules.cells().filter(move |cell| !rules.contains(cell.step(direction, -1)));
+        starts.map(move |start| {
+            let length = (0..).take_while(|&steps| rules.contains(start.step(direction, steps)));
+            Run { start, direction, length: length.count() as u32 }
+        })
+    })
+}
 
 /// For each `k` cells in a row that hold no stone of the opponent and are not all taken: the empty
 /// ones. They come in order along each row, column and diagonal.
@@ -12,19 +23,9 @@ pub(crate) fn live(
     let rules = position.rules();
     let owners: std::rc::Rc<[Option<Player>]> =
         rules.cells().map(|cell| position.get(cell)).collect();
-    let edges = (0..4).flat_map(move |direction| {
-        rules
-            .cells()
-            .filter(move |cell| !rules.contains(cell.step(direction, -1)))
-            .map(move |start| (start, direction))
-    });
-    let windows = edges.flat_map(move |(edge, direction)| {
-        let all = (0..).map(move |steps| Run {
-            start: edge.step(direction, steps),
-            direction,
-            length: rules.k(),
-        });
-        all.take_while(move |run| rules.contains(run.cell(run.length as i32 - 1)))
+    let windows = whole_lines(rules).flat_map(move |line| {
+        let starts = 0..(line.length + 1).saturating_sub(rules.k());
+        starts.map(move |steps| Run { start: line.cell(steps as i32), length: rules.k(), ..line })
     });
     windows.filter_map(move |run| {
         let owners = owners.clone();

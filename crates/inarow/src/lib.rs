@@ -80,5 +80,7 @@ pub mod internal {
     pub use crate::record::write::{game_json, write as write_record};
     pub use crate::record::{RECORD_LIMIT, Refusal, decode::utf8_reader};
     pub use crate::review::{sgf as review_sgf, text as review_text};
+    #[cfg(feature = "training")]
+    pub use crate::search::threat::guide::train::train as train_guide;
     pub use crate::track::Tracker;
 }

@@ -64,10 +64,11 @@ enum Shape {
 }
 
 fn shape(board: &impl Trial, cell: Cell) -> Shape {
-    let windows = [0, 1, 2, 3].map(|direction| {
+    let with_stone = |direction| {
         let window = board.window(cell, direction);
         Window { black: window.black | CENTRE, empty: window.empty & !CENTRE }
-    });
+    };
+    let windows = [with_stone(0), with_stone(1), with_stone(2), with_stone(3)];
     if windows.iter().any(|window| window.run() == 5) {
         Shape::Five
     } else if windows.iter().any(|window| window.run() > 5) {
@@ -75,7 +76,10 @@ fn shape(board: &impl Trial, cell: Cell) -> Shape {
     } else if windows.iter().map(|window| window.fours()).sum::<u32>() > 1 {
         Shape::Foul(Reason::DoubleFour)
     } else {
-        let points = windows.map(Window::straight_four_points);
+        let mut points = [0; 4];
+        for (points, window) in points.iter_mut().zip(windows) {
+            *points = window.straight_four_points();
+        }
         if points.iter().filter(|&&points| points != 0).count() > 1 {
             Shape::Threes(points)
         } else {

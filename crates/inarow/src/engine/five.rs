@@ -127,7 +127,7 @@ impl Search {
         (mut alpha, beta): (i32, i32),
         meter: &mut Meter,
     ) -> Result<i32, Stopped> {
-        meter.check_due()?;
+        meter.tick()?;
         let (board, other) = (&self.board, 1 - mover);
         if board.totals[mover].fives > 0 {
             return Ok(WIN - ply);

@@ -71,9 +71,9 @@ impl Control {
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 
-    /// A counter for one thread, which looks at the limits every `stride` nodes, a power of two.
+    /// A counter for one thread, which looks at the limits every `stride` nodes.
     pub fn meter(&self, stride: u64) -> Meter<'_> {
-        Meter { control: self, nodes: 0, reported: 0, mask: stride - 1 }
+        Meter { control: self, nodes: 0, reported: 0, stride }
     }
 }
 
@@ -81,21 +81,15 @@ pub(crate) struct Meter<'a> {
     control: &'a Control,
     pub nodes: u64,
     reported: u64,
-    mask: u64,
+    stride: u64,
 }
 
 impl Meter<'_> {
+    /// Counts a node. A search may also add to `nodes` itself.
     #[inline(always)]
     pub fn tick(&mut self) -> Result<(), Stopped> {
         self.nodes += 1;
-        if self.nodes & self.mask == 0 { self.check() } else { Ok(()) }
-    }
-
-    /// Like [`Meter::tick`], for a search that also adds to `nodes` itself.
-    #[inline(always)]
-    pub fn check_due(&mut self) -> Result<(), Stopped> {
-        self.nodes += 1;
-        if self.nodes - self.reported > self.mask { self.check() } else { Ok(()) }
+        if self.nodes - self.reported >= self.stride { self.check() } else { Ok(()) }
     }
 
     #[cold]

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const WAYS: usize = 4;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Key(pub u64, pub u64);
 
 #[inline(always)]
@@ -74,23 +74,35 @@ impl<const N: usize> Slot<N> {
 #[repr(align(64))]
 struct Bucket<const N: usize>([Slot<N>; WAYS]);
 
+impl<const N: usize> Bucket<N> {
+    #[inline(always)]
+    fn empty() -> Self {
+        Bucket(
+            [const {
+                Slot {
+                    key: [const { AtomicU64::new(0) }; 2],
+                    data: AtomicU64::new(0),
+                    set: [const { AtomicU64::new(0) }; N],
+                }
+            }; WAYS],
+        )
+    }
+}
+
 /// Maps a key to 56 bits of data and a set.
 pub(crate) struct Table<const N: usize> {
     buckets: Vec<Bucket<N>>,
 }
 
 impl<const N: usize> Table<N> {
+    /// A table of a few entries, which [`Table::reserve`] grows.
+    #[inline(always)]
     pub fn new(entries: usize) -> Self {
-        Table::build(entries, || false)
+        Table { buckets: (0..entries.div_ceil(WAYS)).map(|_| Bucket::empty()).collect() }
     }
 
     /// Clearing a gigabyte takes a while, so it stops short if `cancelled`.
     fn build(entries: usize, cancelled: impl Fn() -> bool) -> Self {
-        let slot = |_| Slot {
-            key: Default::default(),
-            data: AtomicU64::new(0),
-            set: std::array::from_fn(|_| AtomicU64::new(0)),
-        };
         let mut buckets = Vec::new();
         // Less memory than was asked for only makes the search slower.
         let wanted = std::iter::successors(Some(entries / WAYS), |count| Some(count / 2));
@@ -99,8 +111,7 @@ impl<const N: usize> Table<N> {
             .find(|&count| buckets.try_reserve_exact(count).is_ok())
             .unwrap_or(1);
         while buckets.len() < count && (buckets.is_empty() || !cancelled()) {
-            buckets
-                .resize_with(count.min(buckets.len() + 4096), || Bucket(std::array::from_fn(slot)));
+            buckets.resize_with(count.min(buckets.len() + 4096), Bucket::empty);
         }
         Table { buckets }
     }
@@ -134,6 +145,13 @@ impl<const N: usize> Table<N> {
     #[inline(always)]
     fn bucket(&self, key: Key) -> &[Slot<N>; WAYS] {
         &self.buckets[((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize].0
+    }
+
+    /// Starts to bring the key's bucket into the cache.
+    #[inline(always)]
+    pub fn touch(&self, key: Key) {
+        // Compilers keep an atomic load even if its value is unused.
+        self.bucket(key)[0].key[0].load(Relaxed);
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 
 pub(crate) mod board;
 mod clusters;
+pub(crate) mod guide;
 mod turns;
 mod vcf;
 mod vct;
@@ -13,7 +14,7 @@ use crate::{Cell, Outcome, Player, Position};
 use board::{Board, FOUR, Point, Points};
 use turns::{Allowance, Turns};
 use vcf::{ANY_DEPTH, Fours, Plan};
-use vct::{BROAD, DEEP, Scope};
+use vct::Scope;
 
 /// After this many nodes a search for fours first looks for clusters that have nothing to do with each other.
 const CLUSTER_AFTER: u64 = 4000;
@@ -35,13 +36,9 @@ pub(crate) struct Hunt<'a> {
 }
 
 impl<'a> Hunt<'a> {
+    #[inline(always)]
     fn fours(&self) -> Fours<'a> {
-        Fours::new(
-            Board::new(self.position),
-            self.attacker,
-            self.control.meter(256),
-            self.bytes / 2,
-        )
+        Fours::new(Board::new(self.position), self.attacker, self.control.meter(256), self.bytes)
     }
 
     fn turns(&self) -> Turns<'a> {
@@ -65,7 +62,7 @@ impl<'a> Hunt<'a> {
     }
 
     /// Looks for a win of that kind. With `thorough`, `None` covers all that the manual says;
-    /// without, only the likely threats of short wins. A win by fours needs the attacker to be the side to move.
+    /// without, only the likely threats. A win by fours needs the attacker to be the side to move.
     pub fn run(&self, kind: Threats, thorough: bool) -> Result<Option<Win>, Stopped> {
         if self.has_long_turns() {
             let (mut turns, slack) = (self.turns(), u32::from(kind == Threats::Vct));
@@ -91,40 +88,15 @@ impl<'a> Hunt<'a> {
             return Ok(self.any_fours(&mut fours)?.map(|plan| self.win(&fours, plan)));
         }
         let mover = self.position.state.turn.player;
-        // A search that lasts long has mostly lost its way, and one with other threats does better.
-        let likely = [
-            (&BROAD, 2, 24, 2_000_000),
-            (&DEEP, 1, 24, 3_500_000),
-            (&DEEP, 2, 100, 6_000_000),
-            (&BROAD, 3, 100, u64::MAX),
-            (&BROAD, ANY_DEPTH, 400, u64::MAX),
-        ];
-        let likely = likely.into_iter().map(|(style, depth, patience, ceiling)| Scope {
-            wide: false,
-            style,
-            depth,
-            patience,
-            ceiling,
-        });
         let patiences =
             std::iter::successors(Some(1000u64), |patience| Some(patience.saturating_mul(16)));
-        for scope in likely.chain(patiences.map(|patience| Scope {
-            wide: true,
-            style: &BROAD,
-            depth: ANY_DEPTH,
-            patience,
-            ceiling: u64::MAX,
-        })) {
+        let wide = patiences.map(|patience| Scope { wide: true, patience });
+        for scope in std::iter::once(Scope::LIKELY).chain(wide) {
             fours.truncated = false;
             fours.links.clear();
-            let found =
-                vct::Threats::new(&mut fours, scope, self.bytes / 2).search(mover, self.steps)?;
-            let exhausted = if thorough {
-                scope.wide && !fours.truncated
-            } else {
-                scope.depth > 1 && fours.meter.nodes <= scope.ceiling
-            };
-            if found.is_some() || exhausted {
+            let found = vct::Threats::new(&mut fours, &guide::WEIGHTS, scope, self.bytes)
+                .search(mover, self.steps)?;
+            if found.is_some() || !thorough || scope.wide && !fours.truncated {
                 return Ok(found);
             }
         }

@@ -29,7 +29,7 @@ pub(super) struct Turns<'a> {
     attacker: Player,
     meter: Meter<'a>,
     steps: &'a Steps,
-    known: HashMap<((u64, u64), Turn, Allowance), Option<Win>>,
+    known: HashMap<(Key, Turn, Allowance), Option<Win>>,
     most_known: usize,
     /// Whether the allowance of turns cut anything off.
     pub truncated: bool,
@@ -82,8 +82,7 @@ impl<'a> Turns<'a> {
 
     pub fn search(&mut self, turn: Turn, allowance: Allowance) -> Result<Option<Win>, Stopped> {
         self.meter.tick()?;
-        let Key(high, low) = self.board.key;
-        if let Some(known) = self.known.get(&((high, low), turn, allowance)) {
+        if let Some(known) = self.known.get(&(self.board.key, turn, allowance)) {
             return Ok(known.clone());
         }
         let completion =
@@ -101,7 +100,7 @@ impl<'a> Turns<'a> {
         if self.known.len() >= self.most_known {
             self.known.clear();
         }
-        self.known.insert(((high, low), turn, allowance), found.clone());
+        self.known.insert((self.board.key, turn, allowance), found.clone());
         Ok(found)
     }
 

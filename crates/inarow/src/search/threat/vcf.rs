@@ -11,6 +11,9 @@ use multiversion::multiversion;
 
 pub(super) const ANY_DEPTH: u32 = 1 << 16;
 
+/// About how many dead ends stay in a core's cache.
+const CACHED: u64 = 1 << 14;
+
 /// The number of a [`Link`].
 pub(super) type Plan = u32;
 
@@ -35,13 +38,15 @@ pub(super) struct Fours<'a> {
     /// If set, it gathers the moves that would open new fours somewhere in the search.
     pub near_misses: Option<Points>,
     pub footprint: Option<Box<Footprint>>,
+    /// The most that the table of dead ends may grow to.
+    pub bytes: usize,
     dead_ends: Table<0>,
     stored: u64,
-    bytes: usize,
     moves: Vec<u32>,
 }
 
 impl<'a> Fours<'a> {
+    #[inline(always)]
     pub fn new(board: Board, attacker: Player, meter: Meter<'a>, bytes: usize) -> Fours<'a> {
         let (links, moves, dead_ends) =
             (Vec::with_capacity(16), Vec::with_capacity(64), Table::new(64));
@@ -102,6 +107,14 @@ impl<'a> Fours<'a> {
         moves[start..].sort_unstable();
     }
 
+    /// The usual block of the four at `point`, and the key after both stones.
+    #[inline(always)]
+    fn exchange(&self, point: Point) -> Option<(Point, Key)> {
+        let block = self.board.partner(point, self.attacker)?;
+        let attacked = Board::key_after(self.board.key, point, self.attacker);
+        Some((block, Board::key_after(attacked, block, self.attacker.other())))
+    }
+
     /// Plays the four at `point` and goes on against each defence.
     #[inline(always)]
     pub fn try_four(&mut self, point: Point, depth: u32) -> Result<Option<Plan>, Stopped> {
@@ -114,15 +127,8 @@ impl<'a> Fours<'a> {
         }
         // Most fours transpose to a dead end, which shows without playing them.
         if self.near_misses.is_none()
-            && let Some(block) = self.board.partner(point, attacker)
-            && self.is_dead_end(
-                Board::key_after(
-                    Board::key_after(self.board.key, point, attacker),
-                    block,
-                    defender,
-                ),
-                depth - 1,
-            )
+            && let Some((block, key)) = self.exchange(point)
+            && self.is_dead_end(key, depth - 1)
             && !self.board.looks_foul(block, defender)
         {
             self.footprint.iter_mut().for_each(|footprint| footprint.defend(block));
@@ -264,6 +270,12 @@ fn attack(search: &mut Fours, depth: u32, last: Option<Point>) -> Result<Option<
     let (start, before, truncated) =
         (search.moves.len(), search.meter.nodes, std::mem::take(&mut search.truncated));
     search.push_fours(last);
+    // Asked for together, the table's cache misses overlap.
+    if search.stored > CACHED && search.bytes > 64 * CACHED as usize {
+        for &four in &search.moves[start..] {
+            search.exchange(four as Point).inspect(|&(_, key)| search.dead_ends.touch(key));
+        }
+    }
     let mut found = Ok(None);
     for index in (start..search.moves.len()).rev() {
         if search.moves.get(index + 1) != Some(&search.moves[index]) {

@@ -12,6 +12,8 @@ fn every_rule_step_by_step() {
         "tictactoe",
         "1,1,1",
         "4,4,3",
+        "2,5,3",
+        "3,5,3",
         "1,16,2",
         "2,2,3",
         "3,4,3,2,1",
@@ -22,7 +24,7 @@ fn every_rule_step_by_step() {
         "connect6:7",
         "2,33,3",
     ] {
-        let (rules, size) = (rules(spec), 19);
+        let (rules, size) = (rules(spec), if spec.contains(":") { 19 } else { 83 });
         let area = (rules.rows() * rules.cols()) as usize;
         let starts = [Position::new(rules), random_position(rules, area.div_ceil(2), &mut random)];
         let mut batch = Batch::from_positions(&starts, size).unwrap();

@@ -1,9 +1,8 @@
-//! Games of at most 16 cells and one stone a turn, as bitboards in blocks, so that every loop vectorises.
+//! Games of 9 to 16 cells and one stone a turn, as bitboards in blocks, so that every loop vectorises.
 
 use super::View;
 use crate::{Player, Position, Rules};
-use multiversion::multiversion;
-use wide::u8x16;
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
 
 /// The games in a block.
 pub(super) const LANES: usize = 64;
@@ -17,20 +16,57 @@ pub(super) struct Shape {
     area: usize,
     full: u16,
     lines: Vec<u16>,
+    /// One for every 64 cells of a block.
+    spreads: Vec<Spread>,
+}
+
+/// How to turn the bits of 64 cells into bytes. They belong to at most eight games: 16 bytes.
+#[derive(Clone, Debug)]
+struct Spread {
+    first_game: usize,
+    bytes: [u8; 64],
+    bits: [u8; 64],
+}
+
+impl Spread {
+    fn new(first_cell: usize, area: usize) -> Spread {
+        let first_game = (first_cell / area).min(LANES - 8);
+        let bit =
+            |cell| (((first_cell + cell) / area - first_game) * 16) + (first_cell + cell) % area;
+        let high_first = usize::from(cfg!(target_endian = "big"));
+        Spread {
+            first_game,
+            bytes: std::array::from_fn(|cell| ((bit(cell) / 8) ^ high_first) as u8),
+            bits: std::array::from_fn(|cell| 1 << (bit(cell) % 8)),
+        }
+    }
+
+    /// 1 for each cell that is set in `boards`, and 0 for the others.
+    #[inline(always)]
+    fn apply<S: Simd>(&self, simd: S, boards: &Lanes) -> u8x64<S> {
+        let games = u8x16::from_slice(simd, bytemuck::cast_slice(&boards[self.first_game..][..8]));
+        let bytes = u8x64::block_splat(games)
+            .swizzle_dyn_within_blocks(u8x64::from_slice(simd, &self.bytes));
+        (bytes & u8x64::from_slice(simd, &self.bits)).min(1)
+    }
 }
 
 impl Shape {
     pub fn of(rules: &Rules) -> Option<Shape> {
-        (rules.area() <= 16 && rules.is_k_or_more() && !rules.has_long_turns()).then(|| {
-            let empty = Position::new(*rules);
-            let lines = crate::windows::live(&empty, Player::A)
-                .map(|cells| cells.fold(0, |line, cell| line | 1 << rules.index(cell)));
-            Shape {
-                area: rules.area() as usize,
-                full: u16::MAX >> (16 - rules.area()),
-                lines: lines.collect(),
-            }
-        })
+        let area = rules.area() as usize;
+        ((9..=16).contains(&rules.area()) && rules.is_k_or_more() && !rules.has_long_turns()).then(
+            || {
+                let empty = Position::new(*rules);
+                let lines = crate::windows::live(&empty, Player::A)
+                    .map(|cells| cells.fold(0, |line, cell| line | 1 << rules.index(cell)));
+                Shape {
+                    area,
+                    spreads: (0..area).map(|part| Spread::new(64 * part, area)).collect(),
+                    full: u16::MAX >> (16 - rules.area()),
+                    lines: lines.collect(),
+                }
+            },
+        )
     }
 }
 
@@ -100,20 +136,44 @@ impl Block {
 
 /// Each action as a bit, or none if it is out of range.
 #[inline(always)]
-fn stones(actions: &[i64]) -> Lanes {
-    let mut stones = [0; LANES];
-    for (stone, &action) in stones.iter_mut().zip(actions) {
-        *stone = 1u64.unbounded_shl((action as u64).min(64) as u32) as u16;
+fn stones<S: Simd>(simd: S, actions: &[i64]) -> Lanes {
+    let (mut padded, mut stones) = ([0; LANES], [0; LANES]);
+    let actions = actions.first_chunk::<LANES>().unwrap_or_else(|| {
+        padded[..actions.len()].copy_from_slice(actions);
+        &padded
+    });
+    let eights = bytemuck::cast_ref::<_, [[u64; 8]; LANES / 8]>(actions);
+    for (stones, [a, b, c, d]) in stones.chunks_exact_mut(32).zip(eights.as_chunks().0) {
+        let halves = simd.saturating_narrow_u32x16(narrowed(simd, a, b), narrowed(simd, c, d));
+        let none = u16x32::splat(simd, 0);
+        halves
+            .simd_lt(16)
+            .select(u16x32::splat(simd, 1) << (halves & 15), none)
+            .store_slice(stones);
     }
     stones
 }
 
+#[inline(always)]
+fn narrowed<S: Simd>(simd: S, first: &[u64; 8], second: &[u64; 8]) -> u32x16<S> {
+    simd.saturating_narrow_u64x8(u64x8::from_slice(simd, first), u64x8::from_slice(simd, second))
+}
+
 /// The actions as bits, or the first game that refuses its action.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn check(shape: &Shape, blocks: &[Block], actions: &[i64]) -> Result<Vec<Lanes>, usize> {
+    dispatch!(Level::new(), simd => check_with(simd, shape, blocks, actions))
+}
+
+#[inline(always)]
+fn check_with<S: Simd>(
+    simd: S,
+    shape: &Shape,
+    blocks: &[Block],
+    actions: &[i64],
+) -> Result<Vec<Lanes>, usize> {
     let mut moves = Vec::with_capacity(blocks.len());
     for (block, actions) in blocks.iter().zip(actions.chunks(LANES)) {
-        let stones = stones(actions);
+        let stones = stones(simd, actions);
         let refused = |lane: usize| {
             (block.now.flags[lane] & DONE == 0)
                 & (block.legal(lane, shape.full) & stones[lane] == 0)
@@ -128,8 +188,12 @@ pub(super) fn check(shape: &Shape, blocks: &[Block], actions: &[i64]) -> Result<
     Ok(moves)
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn step(shape: &Shape, blocks: &mut [Block], moves: &[Lanes]) {
+    dispatch!(Level::new(), _simd => step_inline(shape, blocks, moves));
+}
+
+#[inline(always)]
+fn step_inline(shape: &Shape, blocks: &mut [Block], moves: &[Lanes]) {
     for (Block { now, start }, stones) in blocks.iter_mut().zip(moves) {
         let (mut moved, mut won) = (now.mover, [0; LANES]);
         moved.iter_mut().zip(stones).for_each(|(moved, stone)| *moved |= stone);
@@ -149,81 +213,65 @@ pub(super) fn step(shape: &Shape, blocks: &mut [Block], moves: &[Lanes]) {
     }
 }
 
-/// Writes `area` items for each game. A full row of 16 is written each time, and the next game
-/// overwrites the excess: a write of fixed size is one instruction.
-#[inline(always)]
-fn write_rows<T: Copy>(
-    out: &mut [T],
-    area: usize,
-    blocks: &[Block],
-    row: impl Fn(&Block, usize) -> [T; 16],
-) {
-    for (number, block) in blocks.iter().enumerate() {
-        let rest = out.get_mut(number * LANES * area..).unwrap_or_default();
-        if rest.len() >= LANES * area + 16 {
-            for lane in 0..LANES {
-                rest[lane * area..][..16].copy_from_slice(&row(block, lane));
-            }
-        } else {
-            rest.chunks_mut(area)
-                .zip(0..LANES)
-                .for_each(|(out, lane)| out.copy_from_slice(&row(block, lane)[..area]));
-        }
-    }
-}
-
-/// For nine bits, the same as bytes.
-static SPREAD: [[bool; 16]; 512] = {
-    let mut table = [[false; 16]; 512];
-    let mut index = 0;
-    while index < 512 * 16 {
-        table[index / 16][index % 16] = (index / 16) >> (index % 16) & 1 != 0;
-        index += 1;
-    }
-    table
-};
-
-#[inline(always)]
-fn spread(bits: u16, area: usize) -> [bool; 16] {
-    let mut row = SPREAD[usize::from(bits % 512)];
-    if area > 9 {
-        row[8..].copy_from_slice(&SPREAD[usize::from(bits / 256)][..8]);
-    }
-    row
-}
-
-#[inline(always)]
-fn write_boards(area: usize, full: u16, blocks: &[Block], view: &mut View) {
-    write_rows(view.observation, area, blocks, |block, lane| {
-        let (mover, other) = (
-            bytemuck::cast(spread(block.now.mover[lane], area)),
-            bytemuck::cast(spread(block.now.other[lane], area)),
-        );
-        bytemuck::cast([u8x16::unpack_low(mover, other), u8x16::unpack_high(mover, other)])
-    });
-    write_rows(view.legal, area, blocks, |block, lane| spread(block.legal(lane, full), area));
-}
-
-#[inline(always)]
-fn write_each<T>(out: &mut [T], blocks: &[Block], item: impl Fn(u16) -> T) {
-    for (out, block) in out.chunks_mut(LANES).zip(blocks) {
-        out.iter_mut().zip(&block.now.flags).for_each(|(out, &flags)| *out = item(flags));
-    }
-}
-
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn observe(shape: &Shape, blocks: &[Block], mut view: View) {
-    match shape.area {
-        // As a constant it unrolls the loops and drops their bounds checks.
-        9 => write_boards(9, shape.full, blocks, &mut view),
-        area => write_boards(area, shape.full, blocks, &mut view),
+    dispatch!(Level::new(), simd => for block in blocks {
+        let mut view = view.take(LANES, shape.area);
+        write_boards(simd, shape, block, &mut view);
+        write_flags(&block.now.flags, view);
+    });
+}
+
+/// Copies as many `items` as `out` has room for at `start`.
+#[inline(always)]
+fn put<T: Copy, const N: usize>(out: &mut [T], start: usize, items: &[T; N]) {
+    // Apart, or the compiler merges both cases into one slow copy of any length.
+    #[inline(never)]
+    fn put_some<T: Copy>(out: &mut [T], items: &[T]) {
+        out.copy_from_slice(&items[..out.len()]);
     }
-    write_each(view.reward, blocks, |flags| {
+    let rest = out.get_mut(start..).unwrap_or_default();
+    match rest.first_chunk_mut() {
+        Some(whole) => *whole = *items,
+        None => put_some(rest, items),
+    }
+}
+
+#[inline(always)]
+fn write_boards<S: Simd>(simd: S, shape: &Shape, block: &Block, view: &mut View) {
+    let mut legal = [0; LANES];
+    for (lane, legal) in legal.iter_mut().enumerate() {
+        *legal = block.legal(lane, shape.full);
+    }
+    for (part, spread) in shape.spreads.iter().enumerate() {
+        let (mover, other) =
+            (spread.apply(simd, &block.now.mover), spread.apply(simd, &block.now.other));
+        let (first, second) = mover.interleave(other);
+        put::<_, 32>(view.observation, 64 * part, &bytemuck::cast(*first));
+        put::<_, 32>(view.observation, 64 * part + 32, &bytemuck::cast(*second));
+        let (bytes, mut flags) = (*spread.apply(simd, &legal), [false; 64]);
+        for (flag, byte) in flags.iter_mut().zip(bytes) {
+            *flag = byte & 1 != 0;
+        }
+        put(view.legal, 64 * part, &flags);
+    }
+}
+
+#[inline(always)]
+fn write_flags(flags: &Lanes, view: View) {
+    #[inline(always)]
+    fn write_each<T: Copy + Default>(out: &mut [T], flags: &Lanes, item: impl Fn(u16) -> T) {
+        let mut items = [T::default(); LANES];
+        for lane in 0..LANES {
+            items[lane] = item(flags[lane]);
+        }
+        put(out, 0, &items);
+    }
+    write_each(view.reward, flags, |flags| {
         // The winner has just moved, so it is A if B is to move.
         let for_a = i32::from(flags & WON) / 2 * (i32::from(flags & B_TO_MOVE) / 2 - 1);
         [for_a as f32, -for_a as f32]
     });
-    write_each(view.done, blocks, |flags| flags & DONE != 0);
-    write_each(view.turn, blocks, |flags| i8::from(flags & B_TO_MOVE != 0));
-    view.left.fill(1);
+    write_each(view.done, flags, |flags| flags & DONE != 0);
+    write_each(view.turn, flags, |flags| i8::from(flags & B_TO_MOVE != 0));
+    write_each(view.left, flags, |_| 1);
 }

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from inarow._board import SIDES, Board, checked_render_mode
 from inarow._game import Cell, Game
-from inarow._native import IllegalMove
+from inarow._native import IllegalMove, likely_move
 from inarow._search import solve
 
 try:
@@ -38,8 +38,8 @@ class InarowEnv(gymnasium.Env[NDArray[np.int8], SupportsIndex]):
     left this turn. The reward is +1 for a win and -1 for a loss. A foul loses, and so does a taken
     cell, which sets `info["illegal"]`.
 
-    The "solver" opponent searches each stone for `time` seconds in `memory` MiB, and plays at
-    random if that gives no move. The seed fixes its random moves, but not what it finds in time.
+    The "solver" opponent searches each stone for `time` seconds in `memory` MiB, and plays the
+    engine's move if that gives none. The seed fixes those moves, but not what it finds in time.
     """
 
     metadata = {"render_modes": ["ansi", "human"], "render_fps": 1}  # noqa: RUF012
@@ -125,6 +125,7 @@ class InarowEnv(gymnasium.Env[NDArray[np.int8], SupportsIndex]):
     def _choose(self, game: Game) -> Cell:
         if self._opponent == "solver":
             move = solve(game, time=self._time, memory=self._memory).move
+            move = move or likely_move(game._native, int(self.np_random.integers(2**63)))
             if move is not None:
                 return move
         moves = game.legal_moves()

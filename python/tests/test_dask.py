@@ -104,6 +104,11 @@ def test_split_agrees_with_solve(client, saved, spec, moves, depth):
         assert after.value == (found.value if after.turn == found.turn else opposite[found.value])
 
 
+def test_split_tries_one_of_each_set_of_mirror_images(client, saved):
+    assert solve_split(client, "tictactoe", saved).value == "draw"
+    assert len(entries(saved)) == 3
+
+
 def test_split_out_of_time_is_unknown(client, saved):
     found = solve_split(client, Game("9,9,5", "e5"), saved, time=0.001)
     assert (found.value, found.move) == ("unknown", None)

@@ -80,6 +80,11 @@ def test_the_solver_moves_when_time_runs_out():
     assert (observation.sum(axis=(0, 1)).tolist(), info["left"]) == ([1, 2], 2)
 
 
+def test_the_solver_beats_a_random_player_on_a_full_board():
+    reward, moves = episode(InarowEnv("freestyle", "solver", time=0), 0)
+    assert reward == -1 and len(moves) < 30
+
+
 def test_gymnasium_bad_actions():
     game = InarowEnv()
     game.reset(seed=0)

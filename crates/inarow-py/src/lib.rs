@@ -56,7 +56,7 @@ mod _native {
     #[pymodule_export]
     use super::game::{Game, Reader, Record, judge};
     #[pymodule_export]
-    use super::search::{review, solve, verify};
+    use super::search::{likely_move, review, solve, verify};
     #[pymodule_export]
     use super::{IllegalMove, finish, main};
 

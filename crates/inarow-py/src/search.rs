@@ -3,7 +3,7 @@
 use crate::game::{Game, Pair, pairs};
 use crate::{parse, raise};
 use inarow::internal::{Object, review_text};
-use inarow::{Error, Limits, SolveOptions, Watch};
+use inarow::{Engine, Error, Limits, SolveOptions, Watch};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use std::sync::mpsc::{RecvTimeoutError, channel};
@@ -132,4 +132,11 @@ pub fn verify(py: Python, proof: Vec<u8>) -> PyResult<(Game, String, &'static st
         verified.value.as_str(),
         verified.steps,
     ))
+}
+
+/// The engine's move at a level that is limited by nodes, so that `seed` fixes it.
+#[pyfunction]
+pub fn likely_move(py: Python, game: Game, seed: u64) -> PyResult<Option<Pair>> {
+    let choose = || Engine::new(3, seed).choose(game.0.position(), &Limits::default());
+    Ok(py.detach(choose).map_err(raise)?.map(|cell| (cell.row, cell.col)))
 }

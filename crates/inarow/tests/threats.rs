@@ -85,9 +85,27 @@ fn wins_by_fours_are_exhaustive_and_the_shortest_is_shortest() {
                 "{spec} {:?}",
                 board.rows()
             );
-            assert!(depth.is_none_or(|depth| solution.variation.len() / 2 <= depth
+            assert!(depth.is_none_or(|depth| solution.variation.len() / 2 == depth
                 && four_wins(&board, solution.variation[0], depth)));
         }
+    }
+}
+
+#[test]
+fn the_shortest_win_in_caro_meets_the_longer_defence() {
+    let rules = rules("caro:8");
+    let a = cells(rules, "g7 a5 b4 d4 e4 g4 e3 f3 h3 b2 c2 e2 g2 h2 c1");
+    let b = cells(rules, "d8 e8 f8 b7 d7 e6 f6 g6 f4 h4 a3 g3 d2 a1 g1");
+    let position = Position::setup(rules, &a, &b, None).unwrap();
+    assert_eq!(hunt(&position, Threats::Vcf, |options| options.shortest = true).variation.len(), 9);
+}
+
+#[test]
+fn a_search_with_long_turns_ends_at_its_limit() {
+    for spec in ["32,32,32,31,31", "19,19,12,11,11"] {
+        let limit =
+            |options: &mut SolveOptions| options.limits.time = Some(Duration::from_millis(20));
+        assert_eq!(hunt(&Position::new(rules(spec)), Threats::Vcf, limit).value, Value::Unknown);
     }
 }
 
@@ -106,6 +124,14 @@ fn wins_on_full_boards_verify_under_every_rule() {
         };
         assert!((0..40).filter(|&round| value(round) == Value::Win).count() > 0, "{spec}");
     }
+}
+
+#[test]
+fn plain_solve_finds_a_win_that_starts_with_a_quiet_move() {
+    let mut options = SolveOptions::default();
+    options.proof = true;
+    let solution = solve(&Position::new(rules("15,15,4")), &options).unwrap();
+    assert_eq!(verify(solution.proof.unwrap().as_bytes()).unwrap().value, Value::Win);
 }
 
 #[test]

@@ -90,6 +90,12 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             }
             Err(_) => writeln!(out, "Invalid")?,
         }
+        let ended_early = |solution: &Solution| args.time.is_none_or(|time| solution.time < time);
+        if solved.as_ref().is_ok_and(|found| found.value == Value::Unknown && ended_early(found))
+            && !watch.is_stopped()
+        {
+            report::say("the search filled its memory: allow more with --memory");
+        }
         let status = match (solved, &args.proof) {
             (Err(error), _) => Ok(report::invalid(&record, error)),
             (Ok(solution), Some(path)) => save_proof(solution, path),

@@ -19,8 +19,8 @@ pub(crate) struct Inquiry {
     pub position: Position,
     /// Whether A, and B, can force a win.
     answers: [Option<Answer>; 2],
-    /// For each player: whether a threat search has ended without a win.
-    no_threats: [bool; 2],
+    /// For each player: how many of the two threat searches have ended without a win.
+    hunted: [u8; 2],
     /// The moves of a win by threats, if that is what was found.
     line: Option<Vec<Cell>>,
 }
@@ -34,7 +34,7 @@ impl Inquiry {
         };
         let answers =
             [Player::A, Player::B].map(|player| position.turn().is_none().then(|| settled(player)));
-        Inquiry { position, answers, no_threats: [false; 2], line: None }
+        Inquiry { position, answers, hunted: [0; 2], line: None }
     }
 
     /// Whether `player` can force a win, if that is known.
@@ -95,9 +95,12 @@ impl Solver {
         }
         let position = &inquiry.position;
         let empties = position.rules().area() - position.stones();
-        if empties > THREATS_ABOVE && !inquiry.no_threats[attacker.index()] {
-            // The larger the board, the more an exact node costs, and the less it is likely to achieve.
-            self.control.allow(nodes.saturating_mul((empties / 16).pow(2).min(256)) / 4);
+        if empties > THREATS_ABOVE
+            && let hunted @ ..2 = inquiry.hunted[attacker.index()]
+        {
+            // An exact node takes about as long as 30 of threat search on 7×7, and 3,000 on 15×15, where it
+            // is also less likely to achieve anything.
+            self.control.allow(nodes.saturating_mul((empties / 16).pow(4).min(1 << 18)) / 16);
             let hunt = Hunt {
                 position,
                 attacker,
@@ -105,14 +108,14 @@ impl Solver {
                 steps: &self.steps,
                 bytes: self.table_bytes / 4,
             };
-            match hunt.run(Threats::Vct, false) {
+            match if hunted == 0 { hunt.run(Threats::Vct, false) } else { hunt.after_any_move() } {
                 Ok(Some(Win { step, line })) => {
                     inquiry.answers[attacker.index()] =
                         Some(Answer { wins: true, best: line.first().copied(), step });
                     inquiry.line = Some(line);
                     return;
                 }
-                found => inquiry.no_threats[attacker.index()] = found.is_ok(),
+                found => inquiry.hunted[attacker.index()] += u8::from(found.is_ok()),
             }
         }
         let job = Job {

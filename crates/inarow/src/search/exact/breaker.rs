@@ -57,7 +57,10 @@ pub(super) fn maker_first<const N: usize>(
             return Ok(Some(found));
         }
     };
+    // Each side's move takes a copy of the lines.
+    let taken = worker.take_room(lines.len())? + worker.take_room(lines.len())?;
     let found = worker.parts(lines, effort)?;
+    worker.room += taken;
     Ok(match found {
         Some(found) if !found.wins && paired.is_empty() && !lines.is_empty() => Some(found),
         Some(found) if !found.wins => {

@@ -46,7 +46,9 @@ pub(super) fn search<const N: usize>(
         return Ok(Found::unpack(entry));
     }
     worker.path.push(key);
+    let taken = worker.take_room(lines[0].len() + lines[1].len())?;
     let found = worker.expand(lines, free, turn, key)?;
+    worker.room += taken;
     worker.path.pop();
     worker.exact.table.put(key, found.pack(), found.zone, worker.meter.nodes - before);
     Ok(found)

@@ -19,6 +19,9 @@ use crate::{Cell, Player, Position, Rules};
 /// A game may be 1,024 moves long, with sets of 1,024 bits in every frame.
 const STACK: usize = 256 << 20;
 
+/// More than a path can take on any board small enough to be searched to the end.
+const LEAST_ROOM: usize = 4 << 20;
+
 /// The answer to one question.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Answer {
@@ -99,7 +102,9 @@ impl<const N: usize> Prover for Exact<N> {
         nodes: u64,
         job: &Job,
     ) -> Result<Answer, Stopped> {
-        self.table.reserve(nodes.max(self.spent) / 2, job.table_bytes, || job.control.is_over());
+        // Only on a large board do the positions being searched take much beside the table.
+        let table_bytes = if N > 2 { job.table_bytes / 3 * 2 } else { job.table_bytes };
+        self.table.reserve(nodes.max(self.spent) / 2, table_bytes, || job.control.is_over());
         let lines = [Player::A, Player::B].map(|player| self.live_lines(position, player));
         let free = (0..self.cells.len())
             .filter(|&index| position.get(self.cells[index]).is_none())
@@ -121,6 +126,7 @@ impl<const N: usize> Prover for Exact<N> {
                     path: Vec::new(),
                     shared: threads > 1,
                     overtaken: false,
+                    room: (job.table_bytes / 3 / threads).max(LEAST_ROOM),
                     sets: Vec::new(),
                     orders: Vec::new(),
                     tokens: Vec::new(),
@@ -212,6 +218,8 @@ struct Worker<'a, const N: usize> {
     /// Whether other threads search too.
     shared: bool,
     overtaken: bool,
+    /// The bytes that the positions being searched may still take.
+    room: usize,
     /// Spare buffers.
     sets: Vec<Vec<Bits<N>>>,
     orders: Vec<Vec<u32>>,
@@ -231,6 +239,15 @@ impl<const N: usize> Worker<'_, N> {
                 .any(|&key| self.exact.table.get(key).is_some_and(|(data, _)| data != OPEN));
         }
         if self.overtaken { Err(Stopped) } else { self.meter.tick() }
+    }
+
+    /// Takes the memory of a position with so many lines, and returns how much to give back to `room`.
+    /// An attempt that goes deeper than its memory allows ends there.
+    #[inline(always)]
+    fn take_room(&mut self, lines: usize) -> Result<usize, Stopped> {
+        let bytes = lines * size_of::<Bits<N>>() + size_of::<lines::Survey<N>>();
+        self.room = self.room.checked_sub(bytes).ok_or(Stopped)?;
+        Ok(bytes)
     }
 
     #[inline(always)]

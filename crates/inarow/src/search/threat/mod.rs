@@ -90,7 +90,7 @@ impl<'a> Hunt<'a> {
         let mover = self.position.state.turn.player;
         let patiences =
             std::iter::successors(Some(1000u64), |patience| Some(patience.saturating_mul(16)));
-        let wide = patiences.map(|patience| Scope { wide: true, patience });
+        let wide = patiences.map(|patience| Scope { wide: true, patience, ..Scope::LIKELY });
         for scope in std::iter::once(Scope::LIKELY).chain(wide) {
             fours.truncated = false;
             fours.links.clear();
@@ -101,6 +101,16 @@ impl<'a> Hunt<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Looks for a win by any one move of the attacker, and then the likely threats.
+    pub fn after_any_move(&self) -> Result<Option<Win>, Stopped> {
+        if self.has_long_turns() || self.position.turn() != Some(self.attacker) {
+            return Ok(None);
+        }
+        let scope = Scope { quiet_start: true, ..Scope::LIKELY };
+        vct::Threats::new(&mut self.fours(), &guide::WEIGHTS, scope, self.bytes)
+            .search(self.attacker, self.steps)
     }
 
     fn any_fours(&self, fours: &mut Fours) -> Result<Option<Plan>, Stopped> {

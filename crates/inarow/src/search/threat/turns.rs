@@ -35,15 +35,6 @@ pub(super) struct Turns<'a> {
     pub truncated: bool,
 }
 
-/// Whether `stones` stones can block all of `threats` that `taken` does not.
-fn can_block(threats: &[Points], taken: Points, stones: u32) -> bool {
-    let open =
-        threats.iter().filter(|threat| !threat.meets(taken)).min_by_key(|threat| threat.len());
-    open.is_none_or(|&threat| {
-        stones > 0 && { threat }.any(|point| can_block(threats, taken.with(point), stones - 1))
-    })
-}
-
 impl<'a> Turns<'a> {
     pub fn new(
         board: Board,
@@ -78,6 +69,27 @@ impl<'a> Turns<'a> {
             points.for_each(|point| all.add(point.into()))
         });
         all
+    }
+
+    /// Whether `stones` stones can block all of `threats` that `taken` does not.
+    fn can_block(
+        &mut self,
+        threats: &[Points],
+        taken: Points,
+        stones: u32,
+    ) -> Result<bool, Stopped> {
+        let open = threats.iter().filter(|threat| !threat.meets(taken));
+        let Some(&threat) = open.min_by_key(|threat| threat.len()) else { return Ok(true) };
+        // The work is exponential in the stones.
+        if stones > 1 {
+            self.meter.tick()?;
+        }
+        for point in threat.take_while(|_| stones > 0) {
+            if self.can_block(threats, taken.with(point), stones - 1)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub fn search(&mut self, turn: Turn, allowance: Allowance) -> Result<Option<Win>, Stopped> {
@@ -142,7 +154,12 @@ impl<'a> Turns<'a> {
         let moves =
             match self.lines(self.attacker.other(), per_turn).into_iter().min_by_key(Points::len) {
                 Some(threat) => threat,
-                None if can_block(&self.lines(self.attacker, per_turn), Points::NONE, spare) => {
+                None if self.can_block(
+                    &self.lines(self.attacker, per_turn),
+                    Points::NONE,
+                    spare,
+                )? =>
+                {
                     threatening
                 }
                 None if allowance.wide => self.board.empties(),
@@ -170,7 +187,7 @@ impl<'a> Turns<'a> {
         let threats = self.lines(self.attacker, per_turn);
         let threat = threats.iter().copied().min_by_key(Points::len);
         if left >= per_turn && threat.is_none()
-            || allowance.slack == 0 && can_block(&threats, Points::NONE, left - 1)
+            || allowance.slack == 0 && self.can_block(&threats, Points::NONE, left - 1)?
         {
             return Ok(None);
         }

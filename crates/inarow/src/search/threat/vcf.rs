@@ -214,13 +214,29 @@ impl<'a> Fours<'a> {
         holds
     }
 
-    /// The moves of `plan` against the first defence each time, up to the stone that decides.
+    /// The defence to the first move of `plan` that holds out longest.
+    fn longest_defence(&self, plan: Plan) -> Option<(Point, Option<Plan>)> {
+        match self.links[plan as usize].defences {
+            [Some(five), Some(closer)] if self.length(closer.1) > self.length(five.1) => {
+                Some(closer)
+            }
+            [five, _] => five,
+        }
+    }
+
+    fn length(&self, plan: Option<Plan>) -> u32 {
+        let defences =
+            plan.into_iter().flat_map(|plan| self.links[plan as usize].defences).flatten();
+        defences.map(|(_, next)| 1 + self.length(next)).max().unwrap_or(0)
+    }
+
+    /// The moves of `plan` against the longest defence, up to the stone that decides.
     pub fn line(&self, plan: Plan, line: &mut Vec<Cell>) {
-        let Link { attack, defences } = self.links[plan as usize];
-        line.extend(
-            [Some(attack), defences[0].map(|defence| defence.0)].into_iter().flatten().map(cell),
-        );
-        defences[0].and_then(|defence| defence.1).inspect(|&next| self.line(next, line));
+        line.push(cell(self.links[plan as usize].attack));
+        if let Some((defence, next)) = self.longest_defence(plan) {
+            line.push(cell(defence));
+            next.inspect(|&next| self.line(next, line));
+        }
     }
 
     pub fn step(&self, plan: Plan, steps: &Steps) -> Step {

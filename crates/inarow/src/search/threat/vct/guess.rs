@@ -19,7 +19,7 @@ const TRUST: [f32; 2] = [0.8, 1.0];
 #[derive(Clone, Copy)]
 pub(super) struct Kin {
     pub model: u32,
-    grandparent: u32,
+    pub grandparent: u32,
 }
 
 impl Kin {

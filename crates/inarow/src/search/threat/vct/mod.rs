@@ -76,10 +76,12 @@ pub(super) struct Scope {
     pub wide: bool,
     /// The nodes that each search for fours may take.
     pub patience: u64,
+    /// Whether the attacker's first move may be any, threat or not.
+    pub quiet_start: bool,
 }
 
 impl Scope {
-    pub const LIKELY: Scope = Scope { wide: false, patience: 36 };
+    pub const LIKELY: Scope = Scope { wide: false, patience: 36, quiet_start: false };
 }
 
 pub(super) struct Threats<'a, 'b> {
@@ -180,7 +182,11 @@ fn visit(search: &mut Threats, attacks: bool, kin: Kin) -> Result<u32, Stopped> 
         return Err(Stopped);
     }
     let (number, first) = (search.nodes.len() as u32, search.edges.len());
-    let glance = if attacks { search.add_attacks()? } else { search.add_defences(number == 0)? };
+    let Scope { wide, quiet_start, .. } = search.scope;
+    let glance = match attacks {
+        true => search.add_attacks(wide || quiet_start && number == 0)?,
+        false => search.add_defences(number == 0 || quiet_start && kin.grandparent == UNVISITED)?,
+    };
     let (settled, plan, hint) = match glance {
         Glance::Won(plan) => (Some(WON), Some(plan), 0),
         Glance::Lost => (Some(LOST), None, 0),

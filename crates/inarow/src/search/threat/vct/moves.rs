@@ -38,7 +38,7 @@ impl Threats<'_, '_> {
 
     /// The likely threats are fours, threes, and moves that would open new fours along a line of fours.
     #[inline(always)]
-    pub(super) fn add_attacks(&mut self) -> Result<Glance, Stopped> {
+    pub(super) fn add_attacks(&mut self, wide: bool) -> Result<Glance, Stopped> {
         let (attacker, before) = (self.fours.attacker, self.fours.meter.nodes);
         let threat = self.fours.board.five(attacker.other());
         self.fours.near_misses = threat.is_none().then_some(Points::NONE);
@@ -50,7 +50,7 @@ impl Threats<'_, '_> {
             return Ok(self.add_blocks(threat, attacker.other()));
         }
         let (board, mut moves) = (&mut self.fours.board, near_misses);
-        if self.scope.wide {
+        if wide {
             moves = board.empties();
         } else {
             board.gather(THREE, attacker, None, &mut moves);
@@ -65,9 +65,9 @@ impl Threats<'_, '_> {
         Ok(Glance::Open { plan: None, hint: fours_tried.min(HINTS - 1) })
     }
 
-    /// A defender at the root need not be under threat.
+    /// A defender that `may_be_free` need not be under threat.
     #[inline(always)]
-    pub(super) fn add_defences(&mut self, is_root: bool) -> Result<Glance, Stopped> {
+    pub(super) fn add_defences(&mut self, may_be_free: bool) -> Result<Glance, Stopped> {
         let (attacker, defender) = (self.fours.attacker, self.fours.attacker.other());
         if self.fours.board.can_make(FIVE, defender) {
             return Ok(Glance::Lost);
@@ -80,7 +80,7 @@ impl Threats<'_, '_> {
                 self.fours.board.each_point(FOUR, defender, |point, _| replies.add(point.into()));
                 self.disturbances(plan, &mut replies);
             }
-            None if is_root => replies = self.fours.board.empties(),
+            None if may_be_free => replies = self.fours.board.empties(),
             None => return Ok(Glance::Lost),
         }
         let obvious = plan.map(|plan| self.cells_of(plan)).unwrap_or(Points::NONE);

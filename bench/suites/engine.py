@@ -18,13 +18,13 @@ BOOKS = {
     1: "gomocup2016-standard.txt",
     4: "gomocup2016-renju.txt",
 }
-PAIRS = 30
 CLOCK = "tc=0/0.5"
-# Rapfi's limits, and the share of the points to reach. A long clock leaves the node cap in charge.
+# Rapfi's limits, the pairs of games, and the share of the points to reach. A long clock leaves the
+# node cap in charge.
 OPPONENTS = [
-    ("10,000 nodes", ["tc=0/30", "nodes=10000"], 0.5),
-    ("100,000 nodes", ["tc=0/30", "nodes=100000"], None),
-    ("equal time", [CLOCK], None),
+    ("10,000 nodes", ["tc=0/30", "nodes=10000"], 30, 0.5),
+    ("100,000 nodes", ["tc=0/30", "nodes=100000"], 18, None),
+    ("equal time", [CLOCK], 18, None),
 ]
 FINISHED = re.compile(r"Finished game \d+ \((\w+) vs \w+\): (\S+) \{(.*)\}")
 BLACK_POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5}
@@ -60,12 +60,11 @@ def run(bench: Bench) -> Iterator[Row]:
     brain = located(bench.executable).with_name("pbrain-inarow")
     if not os.access(brain, os.X_OK):
         raise BenchError(f"{brain} is not an executable")
-    pairs = bench.sized(PAIRS)
-    for name, limits, target in OPPONENTS:
+    for name, limits, pairs, target in OPPONENTS:
         runs: list[Run] = []
         scores: list[float] = []
         for index, (rule, book) in enumerate(BOOKS.items()):
-            games = 2 * len(range(index, pairs, len(BOOKS)))
+            games = 2 * len(range(index, bench.sized(pairs), len(BOOKS)))
             if not games:
                 continue
             command = [bench.c_gomoku_cli, "-rule", str(rule), "-boardsize", "15"]
@@ -74,6 +73,8 @@ def run(bench: Bench) -> Iterator[Row]:
             # With its usual table, Rapfi can lose its first move on time.
             command += ["thread=1", "maxmemory=33554432"]
             command += ["-games", str(games), "-repeat", "-transform", "-drawafter", "200"]
+            # Only one side of a game thinks at a time.
+            command += ["-concurrency", str(min(games, os.cpu_count() or 1))]
             runs.append(measure([*command, "-openings", f"file={OPENINGS / book}"]))
             scores += points(runs[-1], games)
         whole = replace(

@@ -35,6 +35,7 @@ mod finish;
 mod game;
 mod grid;
 mod json;
+mod network;
 mod outcome;
 mod picture;
 mod position;
@@ -68,6 +69,8 @@ pub use search::{Limits, Solution, SolveOptions, Threats, Value, Watch, solve};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::count::{Count, count};
+    #[cfg(feature = "training")]
+    pub use crate::engine::five::train::train as train_engine;
     pub use crate::error::printable;
     pub use crate::finish::Finisher;
     pub use crate::json::write::Object;

@@ -119,3 +119,22 @@ fn a_forbidden_block_is_not_played_and_a_seed_repeats() {
         );
     }
 }
+
+#[test]
+fn a_higher_level_beats_a_lower_one_at_five_in_a_row() {
+    let mut wins = 0;
+    for spec in ["freestyle", "standard", "renju", "caro"] {
+        for strong in [Player::A, Player::B] {
+            let start = cells(rules(spec), "c3 h8 d12");
+            let mut position = start
+                .into_iter()
+                .fold(Position::new(rules(spec)), |position, cell| after(&position, cell));
+            while let Some(turn) = position.turn() {
+                let level = if turn == strong { 4 } else { 2 };
+                position = after(&position, choice(&position, level, 0, Duration::from_secs(600)));
+            }
+            wins += u32::from(position.outcome() == Outcome::Win(strong));
+        }
+    }
+    assert!(wins >= 7, "{wins}");
+}

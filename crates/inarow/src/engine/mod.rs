@@ -1,10 +1,7 @@
 //! Picks a move in any game: a proven one where the searches find it in time, and else a likely one.
 
-mod board;
-mod five;
+pub(crate) mod five;
 mod general;
-mod shapes;
-mod weights;
 
 use crate::proof::Steps;
 use crate::search::solver::{Inquiry, Solver};
@@ -131,13 +128,17 @@ impl Engine {
             4 => (Threats::Vct, 5000),
             _ => (Threats::Vct, u64::MAX),
         };
-        threat_win(position, mover, kind, nodes, &clock.until(20))?.first().copied()
+        threat_win(position, mover, kind, nodes, &clock.until(14))?.first().copied()
     }
 
     fn likely_move(&self, position: &Position, mut moves: Vec<Cell>, clock: &Clock) -> Cell {
         let rules = position.rules();
         let mut chooser: Box<dyn Chooser> = match rules.k() == 5 && !rules.has_long_turns() {
-            true => Box::new(five::Search::new(position, clock.limits.bytes() / 4)),
+            true => Box::new(five::Search::new(
+                position,
+                five::Tables::trained(),
+                clock.limits.bytes() / 4,
+            )),
             false => Box::new(general::Search::new(position)),
         };
         let mut best = |moves: &[Cell], percent| {
@@ -145,7 +146,7 @@ impl Engine {
             control.allow([1, 1, 1000, 20_000, u64::MAX][usize::from(self.level) - 1]);
             chooser.best(moves, &control)
         };
-        let mut choice = best(&moves, 70);
+        let mut choice = best(&moves, 78);
         // A move that loses to a sequence of threats is dropped, while time and other moves remain.
         let opponent = position.state.turn.player.other();
         while self.level == Engine::FULL_STRENGTH && moves.len() > 1 && clock.percent_gone() < 94 {

@@ -6,13 +6,12 @@
 
 #[cfg(feature = "training")]
 pub(crate) mod train;
-mod vector;
 
 use super::board::{Board, Point, Points, locate, point_at};
 use crate::Player;
 use crate::bits::ones;
+use crate::network::{Row, Vector, WIDTH, read_rows};
 use fearless_simd::Simd;
-use vector::{Row, Vector, WIDTH};
 
 /// A player's shape on one line: none, then a two, a three or a four by its number of windows.
 const SHAPES: usize = 9;
@@ -45,19 +44,10 @@ const ROWS: usize = row::SIDES + 2 * row::PER_SIDE;
 /// Scales the sum over the board to about the size of one vector.
 const POOL_SCALE: f32 = 1.0 / 32.0;
 
-#[derive(Clone)]
 pub(super) struct Weights([Row; ROWS]);
 
-/// `weights.bin` holds the rows as little-endian `f32`. `train.rs` makes it.
-pub(super) static WEIGHTS: Weights = {
-    let (words, _) = include_bytes!("weights.bin").as_chunks::<4>();
-    let (mut rows, mut index) = ([Row::ZERO; ROWS], 0);
-    while index < ROWS * WIDTH {
-        rows[index / WIDTH].0[index % WIDTH] = f32::from_le_bytes(words[index]);
-        index += 1;
-    }
-    Weights(rows)
-};
+/// `train.rs` makes the file.
+pub(super) static WEIGHTS: Weights = Weights(read_rows(include_bytes!("weights.bin")));
 
 /// A move as the network sees it.
 #[derive(Clone, Copy)]

@@ -6,11 +6,11 @@
 use super::super::board::{Board, Point, cell};
 use super::super::vcf::Fours;
 use super::super::vct::{Scope, Threats};
-use super::vector::{Row, Vector, WIDTH};
 use super::{
-    Choice, Field, Guide, Layers, Outlook, PAIRS, POOL_SCALE, ROWS, WEIGHTS, Weights, row,
-    side_start,
+    Choice, Field, Guide, Layers, Outlook, PAIRS, POOL_SCALE, ROWS, Weights, row, side_start,
 };
+use crate::network::Row;
+use crate::network::learning::{self, Adam, chance, file_of, random_rows, through_matrix};
 use crate::search::Control;
 use crate::{Cell, Limits, Player, Position, Rules};
 use fastrand::Rng;
@@ -33,12 +33,13 @@ struct Sample {
     choices: Vec<(Choice, f32)>,
 }
 
-/// Trains for `rounds` rounds, and returns the content of `weights.bin`. With `resume` it starts from
-/// the present weights. `report` gets each round's number and mean loss.
-pub fn train(rounds: usize, resume: bool, report: impl Fn(usize, f32)) -> Vec<u8> {
+/// Trains for `rounds` rounds, and returns the content of `weights.bin`. `report` gets each
+/// round's number and mean loss.
+pub fn train(rounds: usize, report: impl Fn(usize, f32)) -> Vec<u8> {
     let mut random = Rng::with_seed(rounds as u64);
-    let mut weights = Box::new(if resume { WEIGHTS.clone() } else { untrained(&mut random) });
-    let mut optimiser = Adam::new();
+    let mut weights = Box::new(Weights(random_rows(&mut random)));
+    clear_empty_shapes(&mut weights);
+    let mut optimiser = Adam::new(ROWS);
     let mut scratch = Scratch { field: Field::new(15), cell_errors: vec![Row::ZERO; 15 * 32] };
     let (mut samples, mut walk) = (Vec::new(), Walk::new(&mut random));
     for round in 0..rounds {
@@ -56,22 +57,12 @@ pub fn train(rounds: usize, resume: bool, report: impl Fn(usize, f32)) -> Vec<u8
                 let gradient = &mut optimiser.gradient;
                 loss += dispatch!(Level::new(), simd => learn(simd, sample, &weights, &mut scratch, gradient));
             }
-            optimiser.step(&mut weights, RATE * (1.02 - progress));
+            optimiser.step(&mut weights.0, RATE * (1.02 - progress));
+            clear_empty_shapes(&mut weights);
         }
         report(round, loss / (BATCH * BATCHES_PER_ROUND) as f32);
     }
-    numbers(&mut weights).flat_map(|weight| weight.to_le_bytes()).collect()
-}
-
-fn numbers(weights: &mut Weights) -> impl Iterator<Item = &mut f32> {
-    weights.0.iter_mut().flat_map(|row| &mut row.0)
-}
-
-fn untrained(random: &mut Rng) -> Weights {
-    let mut weights = Weights([Row::ZERO; ROWS]);
-    numbers(&mut weights).for_each(|weight| *weight = (random.f32() - 0.5) * 0.3);
-    clear_empty_shapes(&mut weights);
-    weights
+    file_of(&weights.0)
 }
 
 /// A cell with no shapes must weigh nothing, so that the size of the board does not matter.
@@ -178,23 +169,6 @@ fn study(
     first.map(|(point, work)| (cell(point), work > 20))
 }
 
-/// Takes `error` back through the matrix at `start`, and adds to that matrix's gradient.
-#[inline(always)]
-fn through_matrix<S: Simd>(
-    error: Vector<S>,
-    input: &Row,
-    start: usize,
-    weights: &Weights,
-    gradient: &mut Weights,
-) -> Row {
-    let mut earlier = Row::ZERO;
-    for lane in 0..WIDTH {
-        gradient.0[start + lane] += error * input.0[lane];
-        earlier.0[lane] = error.dot(&weights.0[start + lane]);
-    }
-    earlier
-}
-
 /// Adds the gradient of the cross-entropy of `sample`, and returns its excess over the least possible.
 #[inline(always)]
 fn learn<S: Simd>(
@@ -202,7 +176,7 @@ fn learn<S: Simd>(
     sample: &Sample,
     weights: &Weights,
     scratch: &mut Scratch,
-    gradient: &mut Weights,
+    gradient: &mut [Row],
 ) -> f32 {
     let Scratch { field, cell_errors } = scratch;
     for &(point, pairs) in &sample.pairs {
@@ -216,37 +190,47 @@ fn learn<S: Simd>(
     let (mut context_error, mut loss) = (Row::ZERO.load(simd), 0.0);
     for (choice, target) in &sample.choices {
         let Layers { lines, gated, hidden, odds } = outlook.layers(choice);
-        let (chance, point) = (1.0 / (1.0 + (-odds).exp()), usize::from(choice.point));
-        let surprise = |real: f32, guess: f32| real * ((real + 1e-6) / (guess + 1e-6)).ln();
-        loss += surprise(*target, chance) + surprise(1.0 - target, 1.0 - chance);
-        gradient.0[side + row::OUT] += hidden * (chance - target);
+        let (chance, point) = (chance(odds), usize::from(choice.point));
+        loss += learning::loss(*target, chance);
+        gradient[side + row::OUT] += hidden * (chance - target);
         let error = (outlook.rows[row::OUT].load(simd) * (chance - target)).where_active(hidden);
         context_error = context_error + error;
-        gradient.0[side + row::HINT + usize::from(choice.hint)] += error;
-        let gated_error =
-            through_matrix(error, &gated, side + row::MIX, weights, gradient).load(simd);
-        gradient.0[side + row::OWN_GATE] += gated_error * &field.vectors[point];
+        gradient[side + row::HINT + usize::from(choice.hint)] += error;
+        let gated_error = through_matrix(
+            error,
+            &gated,
+            &weights.0[side + row::MIX..],
+            &mut gradient[side + row::MIX..],
+        )
+        .load(simd);
+        gradient[side + row::OWN_GATE] += gated_error * &field.vectors[point];
         cell_errors[point] += gated_error * &outlook.rows[row::OWN_GATE];
         for (direction, line) in lines.iter().enumerate() {
             let pair = usize::from(field.pairs[point][direction]);
-            gradient.0[side + row::OWN + pair] += error;
-            gradient.0[side + row::GATE + pair] += gated_error * line;
+            gradient[side + row::OWN + pair] += error;
+            gradient[side + row::GATE + pair] += gated_error * line;
             for near in choice.neighbours(direction) {
                 cell_errors[near] += gated_error * &outlook.rows[row::GATE + pair];
             }
         }
     }
-    let error =
-        through_matrix(context_error, &outlook.pooled, side + row::CONTEXT, weights, gradient);
+    let error = through_matrix(
+        context_error,
+        &outlook.pooled,
+        &weights.0[side + row::CONTEXT..],
+        &mut gradient[side + row::CONTEXT..],
+    );
     let error = error.load(simd).where_active(outlook.pooled.load(simd));
-    gradient.0[side + row::POOL_BIAS + sample.bias] += error;
-    let total_error = through_matrix(error, &field.total, row::POOL, weights, gradient).load(simd);
+    gradient[side + row::POOL_BIAS + sample.bias] += error;
+    let total_error =
+        through_matrix(error, &field.total, &weights.0[row::POOL..], &mut gradient[row::POOL..])
+            .load(simd);
     for &(point, pairs) in &sample.pairs {
         let point = usize::from(point);
         let error = (total_error * POOL_SCALE + &cell_errors[point])
             .where_active(field.vectors[point].load(simd));
         for pair in pairs {
-            gradient.0[row::CELL + sample.fouls * PAIRS + usize::from(pair)] += error;
+            gradient[row::CELL + sample.fouls * PAIRS + usize::from(pair)] += error;
         }
         (field.vectors[point], field.pairs[point]) = (Row::ZERO, [0; 4]);
     }
@@ -258,33 +242,4 @@ fn learn<S: Simd>(
 struct Scratch {
     field: Field,
     cell_errors: Vec<Row>,
-}
-
-/// The optimiser of Kingma and Ba.
-struct Adam {
-    gradient: Box<Weights>,
-    mean: Box<Weights>,
-    square: Box<Weights>,
-}
-
-impl Adam {
-    fn new() -> Adam {
-        let filled = |number| Box::new(Weights([Row([number; WIDTH]); ROWS]));
-        // A large first square stands in for the usual warm-up.
-        Adam { gradient: filled(0.0), mean: filled(0.0), square: filled(1.0) }
-    }
-
-    fn step(&mut self, weights: &mut Weights, rate: f32) {
-        for row in 0..ROWS {
-            let (mean, square) = (&mut self.mean.0[row].0, &mut self.square.0[row].0);
-            for (lane, weight) in weights.0[row].0.iter_mut().enumerate() {
-                // The tiny term keeps unused weights away from subnormal numbers, which are slow.
-                let gradient = std::mem::take(&mut self.gradient.0[row].0[lane]) + 1e-12;
-                mean[lane] += 0.1 * (gradient - mean[lane]);
-                square[lane] += 0.002 * (gradient * gradient - square[lane]);
-                *weight -= rate * (mean[lane] / (square[lane].sqrt() + 1e-3) + 0.005 * *weight);
-            }
-        }
-        clear_empty_shapes(weights);
-    }
 }

@@ -47,7 +47,7 @@ impl Threats<'_, '_> {
         let chance = |edge| match self.standing(edge) {
             (WON, work) => 0.99 * (work as f32).powf(-DISCOUNT),
             (LOST, _) => 0.0,
-            (cost, _) => 1.0 / (1.0 + (-cost::odds(cost)).exp()),
+            (cost, _) => crate::network::learning::chance(cost::odds(cost)),
         };
         if self.edges(node).len() > 1 {
             let moves = tried.iter().map(|edge| (edge.point, edge.hint, chance(edge))).collect();

@@ -3,7 +3,6 @@
 //! Each shape is defined by what one more stone makes of it. They only guide the engine: the
 //! referee decides what is legal, and who has won.
 
-use super::weights::PAIRS;
 use std::sync::OnceLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,27 +70,53 @@ pub(super) mod class {
     pub const FIVE: u8 = 0x86;
 }
 
-/// What an empty cell is worth to one player.
-#[derive(Clone, Copy, Default, PartialEq)]
-#[repr(align(8))]
-pub(super) struct Worth {
-    /// With that player to move, and with the other to move.
-    pub value: [i16; 2],
-    pub urgency: i16,
-    pub class: u8,
+/// What a stone makes on its four lines together, in one word.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cross(u32);
+
+impl Cross {
+    /// The same for the four shapes in any order, and 0 if no line has a second stone. The blends of
+    /// a player with fouls come after all the others.
+    #[inline(always)]
+    pub fn blend(self) -> usize {
+        (self.0 >> 16) as usize % BLEND_ROOM
+    }
+
+    #[inline(always)]
+    pub fn class(self) -> u8 {
+        self.0 as u8
+    }
+
+    /// Whether two lines have an open two or better.
+    pub fn builds(self) -> bool {
+        self.0 & 1 << 8 != 0
+    }
 }
 
-pub(super) struct Tables {
+/// Tables by blend are this long, so that reading them needs no check.
+pub(super) const BLEND_ROOM: usize = (2 * BLENDS).next_power_of_two();
+/// How many blends there are: the ways to choose four shapes.
+pub(super) const BLENDS: usize = 1820;
+
+/// The four shapes of each blend.
+pub(super) fn blends() -> impl Iterator<Item = [usize; 4]> {
+    let up_to = |most: usize| 0..=most;
+    (0..SHAPES).flat_map(move |d| {
+        up_to(d).flat_map(move |c| up_to(c).flat_map(move |b| up_to(b).map(move |a| [a, b, c, d])))
+    })
+}
+
+pub(super) struct Shapes {
     /// By a line's code.
-    pub shapes: Box<[u8; 1 << 16]>,
+    pub lines: Box<[u8; 1 << 16]>,
     /// By four shapes, as the digits of a number in base 16.
-    pub worths: Box<[Worth; 1 << 16]>,
+    pub crosses: Box<[Cross; 1 << 16]>,
 }
 
-impl Tables {
-    pub fn get(exact: bool, fouls: bool) -> &'static Tables {
-        static TABLES: [OnceLock<Tables>; 3] = [const { OnceLock::new() }; 3];
-        TABLES[usize::from(exact) + usize::from(fouls)].get_or_init(|| {
+impl Shapes {
+    pub fn get(exact: bool, fouls: bool) -> &'static Shapes {
+        static ALL_RULES: [OnceLock<Shapes>; 3] = [const { OnceLock::new() }; 3];
+        ALL_RULES[usize::from(exact) + usize::from(fouls)].get_or_init(|| {
             let mut shapes = vec![Dead; 1 << 16];
             // One more stone has a higher code.
             for code in (0..3 * POWERS[9]).rev() {
@@ -100,16 +125,16 @@ impl Tables {
             let lines = |number: usize| {
                 [0, 4, 8, 12].map(|shift| ALL.get(number >> shift & 15).copied().unwrap_or(Dead))
             };
-            Tables {
-                shapes: boxed(|code| shapes[code] as u8),
-                worths: boxed(|number| worth(lines(number), fouls)),
+            Shapes {
+                lines: boxed(|code| shapes[code] as u8),
+                crosses: boxed(|number| cross(lines(number), fouls)),
             }
         })
     }
 }
 
-fn boxed<T>(item: impl FnMut(usize) -> T) -> Box<[T; 1 << 16]> {
-    (0..1 << 16)
+pub(super) fn boxed<T, const N: usize>(item: impl FnMut(usize) -> T) -> Box<[T; N]> {
+    (0..N)
         .map(item)
         .collect::<Box<[T]>>()
         .try_into()
@@ -154,34 +179,33 @@ fn shape(code: u16, known: &[Shape], exact: bool, fouls: bool) -> Shape {
     }
 }
 
-fn worth(lines: [Shape; 4], fouls: bool) -> Worth {
-    const URGENCY: [i16; SHAPES] = [0, 0, 1, 3, 9, 12, 14, 30, 38, 26, 200, 1000, 0];
+fn cross(mut lines: [Shape; 4], fouls: bool) -> Cross {
+    lines.sort_unstable();
     let count =
         |low: Shape, high: Shape| lines.iter().filter(|shape| (low..=high).contains(shape)).count();
     let (fours, threes) = (count(Four, OpenFour), count(OpenThree, WideThree));
     let class = match () {
         () if lines.contains(&Five) => class::FIVE,
-        () if fouls && (lines.contains(&Foul) || fours > 1 || threes > 1) => {
-            return Worth { class: class::FOUL, ..Worth::default() };
-        }
+        () if fouls && (lines.contains(&Foul) || fours > 1 || threes > 1) => class::FOUL,
         () if lines.contains(&OpenFour) || fours > 1 => class::OPEN_FOUR,
         () if fours > 0 && threes > 0 => class::FOUR_THREE,
         () if fours > 0 => class::FOUR,
         () if threes > 1 => class::DOUBLE_THREE,
         () => class::QUIET,
     };
-    let mut worth = Worth {
-        class,
-        urgency: lines.iter().map(|&shape| URGENCY[shape as usize]).sum(),
-        value: [0; 2],
-    };
-    for (one, other) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)]
-        .map(|(one, other)| (lines[one].min(OpenFour), lines[other].min(OpenFour)))
-    {
-        let (low, high) = (one.min(other) as usize, one.max(other) as usize);
-        worth.urgency += URGENCY[low].min(40) * URGENCY[high].min(40) / 12;
-        worth.value =
-            [0, 1].map(|side| worth.value[side] + PAIRS[side][high * (high + 1) / 2 + low]);
+    // The place in the order of `blends`, by the combinatorial number system.
+    let [a, b, c, d] = lines.map(|shape| shape as usize);
+    let place =
+        a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24;
+    let blend = if lines[3] > OpenOne { place + BLENDS * usize::from(fouls) } else { 0 };
+    Cross((blend as u32) << 16 | u32::from(lines[2] >= OpenTwo) << 8 | u32::from(class))
+}
+
+#[test]
+fn blends_are_numbered_in_order() {
+    assert_eq!(blends().count(), BLENDS);
+    for (number, blend) in blends().enumerate().filter(|(_, blend)| blend[3] > OpenOne as usize) {
+        let [a, b, c, d] = blend.map(|shape| ALL[shape]);
+        assert_eq!(cross([c, a, d, b], false).blend(), number);
     }
-    worth
 }

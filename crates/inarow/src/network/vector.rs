@@ -1,16 +1,16 @@
-//! The guide's vectors, in the widest registers that the processor has.
+//! A network's vectors, in the widest registers that the processor has.
 //!
 //! Every operation works lane by lane or in a fixed order, so all machines get the same result.
 
 use fearless_simd::{f32x16, prelude::*};
 use std::ops::{Add, AddAssign, Mul};
 
-pub(super) const WIDTH: usize = 32;
+pub(crate) const WIDTH: usize = 32;
 
 /// A vector in memory.
 #[repr(align(64))]
 #[derive(Clone, Copy)]
-pub(super) struct Row(pub [f32; WIDTH]);
+pub(crate) struct Row(pub [f32; WIDTH]);
 
 impl Row {
     pub const ZERO: Row = Row([0.0; WIDTH]);
@@ -29,7 +29,7 @@ impl<S: Simd> AddAssign<Vector<S>> for Row {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Vector<S: Simd>(f32x16<S>, f32x16<S>);
+pub(crate) struct Vector<S: Simd>(f32x16<S>, f32x16<S>);
 
 impl<S: Simd> Vector<S> {
     #[inline(always)]

@@ -38,21 +38,30 @@ class _Pool:
     """
 
     KEPT = 3
+    # A write that straddles two cache lines costs twice as much.
+    ALIGNMENT = 64
 
     def __init__(self, shape: tuple[int, ...], dtype: DTypeLike) -> None:
-        self.shape, self.dtype = shape, dtype
-        self.arrays: list[NDArray[Any]] = [np.zeros(math.prod(shape), dtype)]
+        self.shape, self.dtype = shape, np.dtype(dtype)
+        self.arrays = [self._allocate()]
         self.unused = self._references(0)
 
+    def _allocate(self) -> NDArray[Any]:
+        length = math.prod(self.shape) * self.dtype.itemsize
+        memory = np.zeros(length + self.ALIGNMENT, np.uint8)
+        start = -memory.ctypes.data % self.ALIGNMENT
+        return memory[start : start + length].view(self.dtype)
+
     def _references(self, index: int) -> int:
-        return sys.getrefcount(self.arrays[index])
+        # Every view refers to the array that owns the memory.
+        return sys.getrefcount(self.arrays[index].base)
 
     def lend(self) -> NDArray[Any]:
         for index in range(len(self.arrays)):
             if self._references(index) == self.unused:
-                return self.arrays[index]
-        self.arrays = [*self.arrays[1 - self.KEPT :], np.zeros(math.prod(self.shape), self.dtype)]
-        return self.arrays[-1]
+                return self.arrays[index][:]
+        self.arrays = [*self.arrays[1 - self.KEPT :], self._allocate()]
+        return self.arrays[-1][:]
 
 
 class Batch:

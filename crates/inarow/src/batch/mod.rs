@@ -211,9 +211,11 @@ impl Batch {
         let views = std::iter::repeat_with(|| view.take(share, area));
         match &self.games {
             Games::Small(shape, games) => {
-                in_parallel(games.chunks(share / LANES).zip(views), |(games, view)| {
-                    small::observe(shape, games, view)
-                })
+                let counts = (0..size).step_by(share).map(|first| share.min(size - first));
+                in_parallel(
+                    games.chunks(share / LANES).zip(counts).zip(views),
+                    |((blocks, count), view)| small::observe(shape, blocks, count, view),
+                )
             }
             Games::Large(_, games) => {
                 in_parallel(games.chunks(share).zip(views), |(games, view)| {

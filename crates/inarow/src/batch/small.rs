@@ -22,10 +22,11 @@ pub(super) struct Shape {
 
 /// How to turn the bits of 64 cells into bytes. They belong to at most eight games: 16 bytes.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 struct Spread {
-    first_game: usize,
     bytes: [u8; 64],
     bits: [u8; 64],
+    first_game: usize,
 }
 
 impl Spread {
@@ -73,6 +74,7 @@ impl Shape {
 type Lanes = [u16; LANES];
 
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 struct State {
     mover: Lanes,
     other: Lanes,
@@ -213,65 +215,85 @@ fn step_inline(shape: &Shape, blocks: &mut [Block], moves: &[Lanes]) {
     }
 }
 
-pub(super) fn observe(shape: &Shape, blocks: &[Block], mut view: View) {
-    dispatch!(Level::new(), simd => for block in blocks {
-        let mut view = view.take(LANES, shape.area);
-        write_boards(simd, shape, block, &mut view);
-        write_flags(&block.now.flags, view);
-    });
-}
-
-/// Copies as many `items` as `out` has room for at `start`.
-#[inline(always)]
-fn put<T: Copy, const N: usize>(out: &mut [T], start: usize, items: &[T; N]) {
-    // Apart, or the compiler merges both cases into one slow copy of any length.
-    #[inline(never)]
-    fn put_some<T: Copy>(out: &mut [T], items: &[T]) {
+/// Writes out the first `games` games of `blocks`.
+pub(super) fn observe(shape: &Shape, blocks: &[Block], games: usize, mut view: View) {
+    let (whole, rest) = blocks.split_at(games / LANES);
+    write_blocks(shape, whole, view.take(whole.len() * LANES, shape.area));
+    if rest.is_empty() {
+        return;
+    }
+    let (mut observation, mut legal) = ([[0; 2]; 16 * LANES], [false; 16 * LANES]);
+    let (mut reward, mut done) = ([[0.0; 2]; LANES], [false; LANES]);
+    let (mut turn, mut left) = ([0; LANES], [0; LANES]);
+    let spare = View {
+        observation: &mut observation,
+        legal: &mut legal,
+        reward: &mut reward,
+        done: &mut done,
+        turn: &mut turn,
+        left: &mut left,
+    };
+    write_blocks(shape, rest, spare);
+    fn fill<T: Copy>(out: &mut [T], items: &[T]) {
         out.copy_from_slice(&items[..out.len()]);
     }
-    let rest = out.get_mut(start..).unwrap_or_default();
-    match rest.first_chunk_mut() {
-        Some(whole) => *whole = *items,
-        None => put_some(rest, items),
-    }
+    fill(view.observation, &observation);
+    fill(view.legal, &legal);
+    fill(view.reward, &reward);
+    fill(view.done, &done);
+    fill(view.turn, &turn);
+    fill(view.left, &left);
 }
 
-#[inline(always)]
-fn write_boards<S: Simd>(simd: S, shape: &Shape, block: &Block, view: &mut View) {
-    let mut legal = [0; LANES];
-    for (lane, legal) in legal.iter_mut().enumerate() {
-        *legal = block.legal(lane, shape.full);
-    }
-    for (part, spread) in shape.spreads.iter().enumerate() {
-        let (mover, other) =
-            (spread.apply(simd, &block.now.mover), spread.apply(simd, &block.now.other));
-        let (first, second) = mover.interleave(other);
-        put::<_, 32>(view.observation, 64 * part, &bytemuck::cast(*first));
-        put::<_, 32>(view.observation, 64 * part + 32, &bytemuck::cast(*second));
-        let (bytes, mut flags) = (*spread.apply(simd, &legal), [false; 64]);
-        for (flag, byte) in flags.iter_mut().zip(bytes) {
-            *flag = byte & 1 != 0;
-        }
-        put(view.legal, 64 * part, &flags);
-    }
-}
-
-#[inline(always)]
-fn write_flags(flags: &Lanes, view: View) {
-    #[inline(always)]
-    fn write_each<T: Copy + Default>(out: &mut [T], flags: &Lanes, item: impl Fn(u16) -> T) {
-        let mut items = [T::default(); LANES];
-        for lane in 0..LANES {
-            items[lane] = item(flags[lane]);
-        }
-        put(out, 0, &items);
-    }
-    write_each(view.reward, flags, |flags| {
-        // The winner has just moved, so it is A if B is to move.
-        let for_a = i32::from(flags & WON) / 2 * (i32::from(flags & B_TO_MOVE) / 2 - 1);
-        [for_a as f32, -for_a as f32]
+/// Each array in a pass of its own: the memory keeps up best with one stream of writes.
+fn write_blocks(shape: &Shape, blocks: &[Block], view: View) {
+    dispatch!(Level::new(), simd => {
+        write_planes(simd, shape, blocks, view.observation);
+        write_legal(simd, shape, blocks, view.legal);
+        write_each(view.reward, blocks, |flags| {
+            // The winner has just moved, so it is A if B is to move.
+            let for_a = i32::from(flags & WON) / 2 * (i32::from(flags & B_TO_MOVE) / 2 - 1);
+            [for_a as f32, -for_a as f32]
+        });
+        write_each(view.done, blocks, |flags| flags & DONE != 0);
+        write_each(view.turn, blocks, |flags| i8::from(flags & B_TO_MOVE != 0));
     });
-    write_each(view.done, flags, |flags| flags & DONE != 0);
-    write_each(view.turn, flags, |flags| i8::from(flags & B_TO_MOVE != 0));
-    write_each(view.left, flags, |_| 1);
+    view.left.fill(1);
+}
+
+#[inline(always)]
+fn write_planes<S: Simd>(simd: S, shape: &Shape, blocks: &[Block], out: &mut [[i8; 2]]) {
+    let parts = bytemuck::cast_slice_mut(out).as_chunks_mut::<128>().0;
+    for (parts, Block { now, .. }) in parts.chunks_exact_mut(shape.area).zip(blocks) {
+        for (part, spread) in parts.iter_mut().zip(&shape.spreads) {
+            let (first, second) =
+                spread.apply(simd, &now.mover).interleave(spread.apply(simd, &now.other));
+            first.store_slice(&mut part[..64]);
+            second.store_slice(&mut part[64..]);
+        }
+    }
+}
+
+#[inline(always)]
+fn write_legal<S: Simd>(simd: S, shape: &Shape, blocks: &[Block], out: &mut [bool]) {
+    for (parts, block) in out.as_chunks_mut::<64>().0.chunks_exact_mut(shape.area).zip(blocks) {
+        let mut legal = [0; LANES];
+        for (lane, legal) in legal.iter_mut().enumerate() {
+            *legal = block.legal(lane, shape.full);
+        }
+        for (part, spread) in parts.iter_mut().zip(&shape.spreads) {
+            for (flag, byte) in part.iter_mut().zip(*spread.apply(simd, &legal)) {
+                *flag = byte & 1 != 0;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn write_each<T>(out: &mut [T], blocks: &[Block], item: impl Fn(u16) -> T) {
+    for (out, block) in out.as_chunks_mut::<LANES>().0.iter_mut().zip(blocks) {
+        for (out, flags) in out.iter_mut().zip(block.now.flags) {
+            *out = item(flags);
+        }
+    }
 }

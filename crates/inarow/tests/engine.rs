@@ -125,7 +125,7 @@ fn a_higher_level_beats_a_lower_one_at_five_in_a_row() {
     let mut wins = 0;
     for spec in ["freestyle", "standard", "renju", "caro"] {
         for strong in [Player::A, Player::B] {
-            let start = cells(rules(spec), "c3 h8 d12");
+            let start = cells(rules(spec), "d3 f4 e6");
             let mut position = start
                 .into_iter()
                 .fold(Position::new(rules(spec)), |position, cell| after(&position, cell));

@@ -47,7 +47,8 @@ def points(run: Run, games: int) -> Iterator[float]:
         elif ours:
             skip("a game that Rapfi forfeited", reason)
         else:
-            raise BenchError(f"pbrain-inarow forfeited a game: {reason}")
+            # c-gomoku-cli blames the side to move when either engine fails to start.
+            raise BenchError(f"we forfeited a game, unless Rapfi failed at start above: {reason}")
 
 
 def run(bench: Bench) -> Iterator[Row]:

@@ -63,9 +63,7 @@ pub(super) static CODES: [u16; 2048] = {
 pub(super) mod class {
     pub const QUIET: u8 = 0;
     pub const FOUL: u8 = 1;
-    pub const DOUBLE_THREE: u8 = 2;
     pub const FOUR: u8 = 0x83;
-    pub const FOUR_THREE: u8 = 0x84;
     pub const OPEN_FOUR: u8 = 0x85;
     pub const FIVE: u8 = 0x86;
 }
@@ -188,9 +186,7 @@ fn cross(mut lines: [Shape; 4], fouls: bool) -> Cross {
         () if lines.contains(&Five) => class::FIVE,
         () if fouls && (lines.contains(&Foul) || fours > 1 || threes > 1) => class::FOUL,
         () if lines.contains(&OpenFour) || fours > 1 => class::OPEN_FOUR,
-        () if fours > 0 && threes > 0 => class::FOUR_THREE,
         () if fours > 0 => class::FOUR,
-        () if threes > 1 => class::DOUBLE_THREE,
         () => class::QUIET,
     };
     // The place in the order of `blends`, by the combinatorial number system.

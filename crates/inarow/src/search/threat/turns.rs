@@ -31,8 +31,6 @@ pub(super) struct Turns<'a> {
     steps: &'a Steps,
     known: HashMap<(Key, Turn, Allowance), Option<Win>>,
     most_known: usize,
-    /// Whether the allowance of turns cut anything off.
-    pub truncated: bool,
 }
 
 impl<'a> Turns<'a> {
@@ -51,7 +49,6 @@ impl<'a> Turns<'a> {
             steps,
             known: HashMap::new(),
             most_known: bytes / 256,
-            truncated: false,
         }
     }
 
@@ -146,7 +143,6 @@ impl<'a> Turns<'a> {
         let (per_turn, left) = (self.rules.stones_per_turn(), u32::from(turn.left));
         let threatening = self.reach(per_turn + left);
         if allowance.turns == 0 || threatening.is_empty() {
-            self.truncated |= !threatening.is_empty();
             return Ok(None);
         }
         // The stones of a turn can come in any order: first those that block, then those that threaten.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _Cell = tuple[int, int]
-_Limits = tuple[float | None, int, int]
+_Limits = tuple[float | None, int | None, int, int]
 
 VERSION: str
 

@@ -50,6 +50,7 @@ def solve(
     game: Game | Record | str,
     *,
     time: float | None = None,
+    nodes: int | None = None,
     memory: int = 1024,
     threads: int = 1,
     all: bool = False,
@@ -60,14 +61,15 @@ def solve(
 ) -> Solution:
     """Find whether the side to move wins, draws or loses. A spec stands for its empty board.
 
-    The value is "unknown" after `time` seconds, or once `stop()`, which is polled, returns true.
-    `memory` is in MiB. With `threats`, "vcf" or "vct", the value is "win", "none" or "unknown".
+    The value is "unknown" after `time` seconds or about `nodes` nodes, or once `stop()`, which is
+    polled, returns true. `memory` is in MiB. With `threats`, "vcf" or "vct", the value is "win",
+    "none" or "unknown".
 
     >>> solve(Game("tictactoe", "b2 b3")).value
     'win'
     """
     found = _native.solve(
-        _native_game(game), (time, memory, threads), threats, (all, shortest, proof), stop
+        _native_game(game), (time, nodes, memory, threads), threats, (all, shortest, proof), stop
     )
     return Solution(*found[:5], dict(found[5]), *found[6:])
 
@@ -122,13 +124,15 @@ class Review:
         return self.notes
 
 
-def review(game: Game | Record, *, time: float | None = None, memory: int = 1024) -> Review:
-    """Find the wins that a game missed or allowed, with `time` seconds for each question.
+def review(
+    game: Game | Record, *, time: float | None = None, nodes: int | None = None, memory: int = 1024
+) -> Review:
+    """Find the wins that a game missed or allowed, with `time` seconds or `nodes` a question.
 
     >>> review(Game("tictactoe", "b2 b3")).mistakes[0].kind
     'allowed-win'
     """
-    text, notes = _native.review(_native_game(game), (time, memory, 1))
+    text, notes = _native.review(_native_game(game), (time, nodes, memory, 1))
     found = json.loads(text)
     for mistake in found["mistakes"]:
         mistake["variation"] = [tuple(cell) for cell in mistake["variation"]]

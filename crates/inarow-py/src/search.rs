@@ -45,18 +45,21 @@ fn interruptible<T: Send + 'static>(
     }
 }
 
-/// From seconds, MiB and threads.
-fn limits((time, memory, threads): (Option<f64>, i64, i64)) -> PyResult<(Limits, Arc<Watch>)> {
+/// Seconds, nodes, MiB and threads.
+type Bounds = (Option<f64>, Option<i64>, i64, i64);
+
+fn limits((time, nodes, memory, threads): Bounds) -> PyResult<(Limits, Arc<Watch>)> {
     let time =
         time.filter(|&time| time != f64::INFINITY).map(Duration::try_from_secs_f64).transpose();
-    let (Ok(time), 1.., 1..) = (time, memory, threads) else {
+    let (Ok(time), None | Some(1..), 1.., 1..) = (time, nodes, memory, threads) else {
         return Err(PyValueError::new_err(
-            "time must not be negative, and memory and threads must be at least 1",
+            "time must not be negative, and nodes, memory and threads must be at least 1",
         ));
     };
     let (mut limits, watch) = (Limits::default(), Arc::new(Watch::default()));
     (limits.time, limits.memory_mib, limits.threads, limits.watch) =
         (time, memory as usize, threads.min(256) as usize, Some(Arc::clone(&watch)));
+    limits.nodes = nodes.map(|nodes| nodes as u64);
     Ok((limits, watch))
 }
 
@@ -78,7 +81,7 @@ type Solved = (
 pub fn solve(
     py: Python,
     game: Game,
-    bounds: (Option<f64>, i64, i64),
+    bounds: Bounds,
     threats: Option<&str>,
     flags: (bool, bool, bool),
     stop: Stop,
@@ -108,11 +111,7 @@ pub fn solve(
 
 /// The review as JSON, and as notes.
 #[pyfunction]
-pub fn review(
-    py: Python,
-    game: Game,
-    bounds: (Option<f64>, i64, i64),
-) -> PyResult<(Vec<u8>, String)> {
+pub fn review(py: Python, game: Game, bounds: Bounds) -> PyResult<(Vec<u8>, String)> {
     let (limits, watch) = limits(bounds)?;
     interruptible(py, &watch, None, move || {
         let (review, mut json) = (inarow::review(&game.0, &limits)?, Vec::new());

@@ -36,11 +36,15 @@ pub struct Args {
           value_parser = clap::value_parser!(u8).range(1..=i64::from(Engine::FULL_STRENGTH)))]
     level: u8,
 
-    /// The most time for a move of the engine or a hint
-    #[arg(long, value_name = "SECONDS", default_value = "1", value_parser = seconds)]
-    time: Duration,
+    /// The most time for a move of the engine or a hint [default: 1, or none with --nodes]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time: Option<Duration>,
 
-    /// Makes the engine repeat its choices, at levels 1 to 4 [default: random]
+    /// The most nodes for a move of the engine or a hint; every run then plays the same
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
+    /// Makes the engine repeat its choices, at levels 1 to 4 [default: random, or 0 with --nodes]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }
@@ -120,9 +124,11 @@ struct Table {
 impl Table {
     fn new(args: &Args) -> Table {
         let other = if args.x == Who::Person { Who::Engine } else { Who::Person };
-        let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(0));
+        let seed =
+            args.seed.or(args.nodes.map(|_| 0)).unwrap_or_else(|| RandomState::new().hash_one(0));
         let mut limits = Limits::default();
-        limits.time = Some(args.time);
+        limits.time = args.time;
+        limits.nodes = args.nodes;
         Table {
             game: Game::new(args.game),
             sides: [args.x, args.o.unwrap_or(other)],

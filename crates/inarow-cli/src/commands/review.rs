@@ -27,6 +27,10 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
     time: Option<Duration>,
 
+    /// The nodes for each question, in place of the default time; with one thread, every run then prints the same
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
     #[command(flatten)]
     memory: MemoryArgs,
 
@@ -49,6 +53,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut flush = |records: &mut Vec<Record>| -> io::Result<Status> {
         let threads = args.input.threads().min(records.len()).max(1);
         let mut limits = args.memory.limits(args.time, args.input.threads() / threads, &watch);
+        limits.nodes = args.nodes;
         limits.memory_mib /= threads;
         bar.set_length(bar.length().unwrap_or(0) + records.len() as u64);
         status = status.max(review_all(args, &std::mem::take(records), &limits, threads, &bar)?);

@@ -43,6 +43,10 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
     time: Option<Duration>,
 
+    /// Say `unknown` after about this many nodes; with one thread, every run then prints the same
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
     #[command(flatten)]
     memory: MemoryArgs,
 
@@ -65,6 +69,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     (options.all, options.proof) = (args.all, args.proof.is_some());
     (options.threats, options.shortest) = (args.threats, args.shortest);
     options.limits = args.memory.limits(args.time, args.input.threads(), &watch);
+    options.limits.nodes = args.nodes;
     let spinner = report::Spinner::new(&watch);
     let (mut out, mut seen) = (Vec::new(), 0);
     args.input.each_position(|record| {
@@ -90,7 +95,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             }
             Err(_) => writeln!(out, "Invalid")?,
         }
-        let ended_early = |solution: &Solution| args.time.is_none_or(|time| solution.time < time);
+        let ended_early = |solution: &Solution| {
+            args.time.is_none_or(|time| solution.time < time)
+                && args.nodes.is_none_or(|nodes| solution.nodes < nodes)
+        };
         if solved.as_ref().is_ok_and(|found| found.value == Value::Unknown && ended_early(found))
             && !watch.is_stopped()
         {

@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// The exact search is tried with at most this many empty cells.
 const EXACT_UP_TO: u64 = 64;
+/// However small the budget, a tiny game is played perfectly.
+const LEAST_EXACT_TIME: Duration = Duration::from_millis(2);
+const LEAST_EXACT_NODES: u64 = 4096;
 
 /// A player of any game on a board up to 32×32.
 ///
@@ -37,24 +40,62 @@ trait Chooser {
     fn best(&mut self, moves: &[Cell], control: &Control) -> Cell;
 }
 
-/// Shares the time for one move among the searches.
-struct Clock<'a> {
-    limits: &'a Limits,
+/// Shares the time and the nodes for one move among the searches.
+struct Budget {
+    limits: Limits,
     started: Instant,
-    time: Duration,
+    spent_nodes: u64,
 }
 
-impl Clock<'_> {
-    /// Limits that end when `percent` of the time is gone.
+impl Budget {
+    fn new(limits: &Limits) -> Budget {
+        Budget { limits: limits.or_time(USUAL_TIME), started: Instant::now(), spent_nodes: 0 }
+    }
+
+    /// Limits that end when `percent` of the budget is gone.
     fn until(&self, percent: u32) -> Limits {
+        let time = |time: Duration| (time / 100 * percent).saturating_sub(self.started.elapsed());
+        let nodes = |nodes: u64| {
+            (nodes.saturating_mul(percent.into()) / 100).saturating_sub(self.spent_nodes)
+        };
         Limits {
-            time: Some((self.time / 100 * percent).saturating_sub(self.started.elapsed())),
+            time: self.limits.time.map(time),
+            nodes: self.limits.nodes.map(nodes),
             ..self.limits.clone()
         }
     }
 
     fn percent_gone(&self) -> u32 {
-        (100.0 * self.started.elapsed().as_secs_f64() / self.time.as_secs_f64().max(1e-9)) as u32
+        let of_time =
+            |time: Duration| self.started.elapsed().as_secs_f64() / time.as_secs_f64().max(1e-9);
+        let of_nodes = |nodes: u64| (self.spent_nodes + 1) as f64 / nodes.max(1) as f64;
+        let gone =
+            self.limits.time.map_or(0.0, of_time).max(self.limits.nodes.map_or(0.0, of_nodes));
+        (100.0 * gone) as u32
+    }
+
+    /// Runs a search for at most `nodes` nodes, and until `percent` of the budget is gone.
+    fn spend<T>(&mut self, percent: u32, nodes: u64, search: impl FnOnce(&Control) -> T) -> T {
+        let control = Control::new(&self.until(percent));
+        control.allow(nodes);
+        let found = search(&control);
+        self.spent_nodes += control.nodes();
+        found
+    }
+
+    /// The first move of a win by threats for the side to move.
+    fn threat_win(
+        &mut self,
+        position: &Position,
+        kind: Threats,
+        percent: u32,
+        nodes: u64,
+    ) -> Option<Cell> {
+        let (attacker, bytes) = (position.turn()?, self.limits.bytes() / 2);
+        self.spend(percent, nodes, |control| {
+            let hunt = Hunt { position, attacker, control, steps: &Steps::off(), bytes };
+            hunt.run(kind, false).ok()??.line.first().copied()
+        })
     }
 }
 
@@ -71,11 +112,11 @@ impl Engine {
         }
     }
 
-    /// A legal move, within `limits.time` (by default a second); `None` if the game is over.
+    /// A legal move, within `limits.time` and `limits.nodes`, or with neither a second; `None` if
+    /// the game is over.
     pub fn choose(&mut self, position: &Position, limits: &Limits) -> Result<Option<Cell>, Error> {
         check_size(&position.rules())?;
-        let clock =
-            Clock { limits, started: Instant::now(), time: limits.time.unwrap_or(USUAL_TIME) };
+        let mut budget = Budget::new(limits);
         let Some(mover) = position.turn() else { return Ok(None) };
         let mut moves: Vec<Cell> = position.legal_moves().collect();
         self.random.shuffle(&mut moves);
@@ -103,21 +144,23 @@ impl Engine {
             return Ok(Some(moves[0]));
         }
         Ok(Some(
-            self.proven_move(position, &clock)
-                .unwrap_or_else(|| self.likely_move(position, moves, &clock)),
+            self.proven_move(position, &mut budget)
+                .unwrap_or_else(|| self.likely_move(position, moves, &mut budget)),
         ))
     }
 
-    fn proven_move(&self, position: &Position, clock: &Clock) -> Option<Cell> {
+    fn proven_move(&self, position: &Position, budget: &mut Budget) -> Option<Cell> {
         let mover = position.turn()?;
         if self.level == Engine::FULL_STRENGTH
             && position.rules().area() - position.stones() <= EXACT_UP_TO
         {
-            // However short the time, a tiny game is played perfectly.
-            let mut limits = clock.until(55);
-            limits.time = limits.time.max(Some(Duration::from_millis(2)));
+            let mut limits = budget.until(55);
+            limits.time = limits.time.map(|time| time.max(LEAST_EXACT_TIME));
+            limits.nodes = limits.nodes.map(|nodes| nodes.max(LEAST_EXACT_NODES));
             let mut inquiry = [Inquiry::new(position.clone())];
-            Solver::new(position, &limits, false).settle(&mut inquiry, u64::MAX);
+            let mut solver = Solver::new(position, &limits, false);
+            solver.settle(&mut inquiry, u64::MAX);
+            budget.spent_nodes += solver.control.nodes();
             return inquiry[0]
                 .best()
                 .filter(|_| matches!(inquiry[0].value(mover), Value::Win | Value::Draw));
@@ -128,58 +171,35 @@ impl Engine {
             4 => (Threats::Vct, 5000),
             _ => (Threats::Vct, u64::MAX),
         };
-        threat_win(position, mover, kind, nodes, &clock.until(14))?.first().copied()
+        budget.threat_win(position, kind, 14, nodes)
     }
 
-    fn likely_move(&self, position: &Position, mut moves: Vec<Cell>, clock: &Clock) -> Cell {
+    fn likely_move(&self, position: &Position, mut moves: Vec<Cell>, budget: &mut Budget) -> Cell {
         let rules = position.rules();
         let mut chooser: Box<dyn Chooser> = match rules.k() == 5 && !rules.has_long_turns() {
             true => Box::new(five::Search::new(
                 position,
                 five::Tables::trained(),
-                clock.limits.bytes() / 4,
+                budget.limits.bytes() / 4,
             )),
             false => Box::new(general::Search::new(position)),
         };
-        let mut best = |moves: &[Cell], percent| {
-            let control = Control::new(&clock.until(percent));
-            control.allow([1, 1, 1000, 20_000, u64::MAX][usize::from(self.level) - 1]);
-            chooser.best(moves, &control)
-        };
-        let mut choice = best(&moves, 78);
+        let nodes = [1, 1, 1000, 20_000, u64::MAX][usize::from(self.level) - 1];
+        let mut choice = budget.spend(78, nodes, |control| chooser.best(&moves, control));
         // A move that loses to a sequence of threats is dropped, while time and other moves remain.
         let opponent = position.state.turn.player.other();
-        while self.level == Engine::FULL_STRENGTH && moves.len() > 1 && clock.percent_gone() < 94 {
+        while self.level == Engine::FULL_STRENGTH && moves.len() > 1 && budget.percent_gone() < 94 {
             let after = position.after(choice);
-            let halfway = |to: u32| (clock.percent_gone() + to) / 2;
+            let halfway = (budget.percent_gone() + 100) / 2;
             if after.turn() != Some(opponent)
-                || threat_win(&after, opponent, Threats::Vct, u64::MAX, &clock.until(halfway(100)))
-                    .is_none()
+                || budget.threat_win(&after, Threats::Vct, halfway, u64::MAX).is_none()
             {
                 break;
             }
             moves.retain(|&cell| cell != choice);
-            choice = best(&moves, (3 * clock.percent_gone() + 95) / 4);
+            let percent = (3 * budget.percent_gone() + 95) / 4;
+            choice = budget.spend(percent, nodes, |control| chooser.best(&moves, control));
         }
         choice
     }
-}
-
-fn threat_win(
-    position: &Position,
-    attacker: crate::Player,
-    kind: Threats,
-    nodes: u64,
-    limits: &Limits,
-) -> Option<Vec<Cell>> {
-    let control = Control::new(limits);
-    control.allow(nodes);
-    let hunt = Hunt {
-        position,
-        attacker,
-        control: &control,
-        steps: &Steps::off(),
-        bytes: limits.bytes() / 2,
-    };
-    Some(hunt.run(kind, false).ok()??.line)
 }

@@ -109,7 +109,8 @@ struct Reviewer<'a> {
 
 /// Finds the mistakes of a game on a board up to 32×32.
 ///
-/// `limits.time` is for each question about a move. By default it is 1 s where at most 36 cells are
+/// `limits.time` and `limits.nodes` are for each question about a move. Without either, the time is
+/// 1 s where at most 36 cells are
 /// empty, which are searched exactly, and 0.05 s elsewhere, where only threats are.
 ///
 /// ```
@@ -223,9 +224,7 @@ impl Reviewer<'_> {
                 Chance::Cannot
             };
         }
-        let timed = |usual| {
-            Control::new(&Limits { time: self.limits.time.or(Some(usual)), ..self.limits.clone() })
-        };
+        let timed = |usual| Control::new(&self.limits.or_time(usual));
         if let Some(solver) = self.solver.as_mut().filter(|_| empties(position) <= EXACT_UP_TO) {
             solver.control = timed(EXACT_TIME);
             let mut inquiry = Inquiry::new(position.clone());

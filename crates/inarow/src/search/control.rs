@@ -37,6 +37,7 @@ pub(crate) struct Stopped;
 pub(crate) struct Control {
     pub started: Instant,
     pub deadline: Option<Instant>,
+    most_nodes: u64,
     watch: Option<Arc<Watch>>,
     nodes: AtomicU64,
     /// The node count at which the current attempt ends.
@@ -50,6 +51,7 @@ impl Control {
         Control {
             started,
             deadline,
+            most_nodes: limits.nodes.unwrap_or(u64::MAX),
             watch: limits.watch.clone(),
             nodes: AtomicU64::new(0),
             allowance: AtomicU64::new(u64::MAX),
@@ -65,9 +67,10 @@ impl Control {
         self.allowance.store(self.nodes().saturating_add(nodes), Relaxed);
     }
 
-    /// Whether the time is up, or the user has asked to stop.
+    /// Whether the time or the nodes are used up, or the user has asked to stop.
     pub fn is_over(&self) -> bool {
-        self.watch.as_ref().is_some_and(|watch| watch.is_stopped())
+        self.nodes() >= self.most_nodes
+            || self.watch.as_ref().is_some_and(|watch| watch.is_stopped())
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
 

@@ -69,12 +69,15 @@ impl fmt::Display for Value {
     }
 }
 
-/// How much a search may use. By default: any time, 1024 MiB and one thread.
+/// How much a search may use. By default: any time, any nodes, 1024 MiB and one thread.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Limits {
     /// The time for one position.
     pub time: Option<Duration>,
+    /// About how many positions to visit for one position. Unlike a time, it gives the same result
+    /// on every run with one thread.
+    pub nodes: Option<u64>,
     /// The most memory for tables and proofs, in MiB. It is taken only as it is needed.
     pub memory_mib: usize,
     /// How many threads may search.
@@ -85,11 +88,17 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Limits {
-        Limits { time: None, memory_mib: 1024, threads: 1, watch: None }
+        Limits { time: None, nodes: None, memory_mib: 1024, threads: 1, watch: None }
     }
 }
 
 impl Limits {
+    /// These limits, with `usual` as the time if they set neither a time nor nodes.
+    pub(crate) fn or_time(&self, usual: Duration) -> Limits {
+        let time = self.time.or(self.nodes.is_none().then_some(usual));
+        Limits { time, ..self.clone() }
+    }
+
     pub(crate) fn bytes(&self) -> usize {
         self.memory_mib.saturating_mul(1 << 20)
     }

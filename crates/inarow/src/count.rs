@@ -1,11 +1,12 @@
 //! Counts move sequences depth by depth, merging those that reach the same position or its mirror image.
 
-use crate::bits::Bits;
-use crate::grid::{Grid, Store, with_store};
-use crate::rules::Turn;
-use crate::symmetry::Symmetry;
-use crate::{Error, Player, Position, Reason, Rules, referee};
 use hashbrown::HashMap;
+use inarow_base::bits::Bits;
+use inarow_game::grid::{Grid, Store, with_store};
+use inarow_game::prelude::*;
+use inarow_game::symmetry::Symmetry;
+use inarow_game::turn::Turn;
+use inarow_game::{Error, Player, Position, Reason, Rules, referee};
 
 /// The sequences of exactly so many stones, and those that end there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub struct Count {
 
 /// The counts for 1 to `depth` stones after `position`, in about `memory` bytes.
 pub fn count(position: &Position, depth: usize, memory: usize) -> Result<Vec<Count>, Error> {
-    crate::search::check_size(&position.rules())?;
+    inarow_search::limits::check_size(&position.rules())?;
     let mut counts = vec![Count::default(); depth];
     let fits = match position.rules().area() {
         _ if position.turn().is_none() => Some(()),
@@ -52,7 +53,7 @@ impl<const N: usize> Counter<N> {
         // A table that grows holds its old and its new half-empty self at once.
         counter.descend(
             Level::from([(stones, 1)]),
-            position.state.turn,
+            position.current_turn(),
             counts,
             memory / (4 * size_of::<(Stones<N>, u128)>()),
         )

@@ -1,7 +1,9 @@
 //! The two-marks problem: can one player complete a line with so many more stones?
 
-use crate::record::Record;
-use crate::{Error, Player, Rules};
+use inarow_game::prelude::*;
+use inarow_game::theorems::Theorems;
+use inarow_game::{Error, Player, Rules};
+use inarow_records::Record;
 use std::cmp::Reverse;
 
 /// Boards are held as one byte per cell, and the answer prints them all.
@@ -28,7 +30,7 @@ pub fn finish(
 ) -> Result<Option<Vec<String>>, Error> {
     let finisher = Finisher::new(rules, player, stones)?;
     let mut board =
-        crate::record::diagram::from_rows(&rules, rows.iter().map(|row| row.as_bytes()))?;
+        inarow_records::record::diagram::from_rows(&rules, rows.iter().map(|row| row.as_bytes()))?;
     let found = finisher.complete(&mut board);
     let rows =
         board.chunks(rules.cols() as usize).map(|row| String::from_utf8_lossy(row).into_owned());
@@ -47,7 +49,7 @@ pub struct Finisher {
 
 impl Finisher {
     pub fn new(rules: Rules, player: Player, stones: u64) -> Result<Finisher, Error> {
-        if !rules.is_k_or_more() {
+        if !Theorems::of(&rules).lines_decide() {
             return Err(Error::limit(format!(
                 "finish needs a \"K or more\" rule, and {rules} is not one"
             )));
@@ -72,7 +74,7 @@ impl Finisher {
     pub fn classic_number(record: &Record) -> Option<usize> {
         let board: &[u8; 9] =
             record.bare_diagram().filter(|_| record.rules() == Rules::CLASSIC)?.try_into().ok()?;
-        Some(crate::record::diagram::board_number(board))
+        Some(inarow_records::record::diagram::board_number(board))
     }
 
     /// Fills `board` with the stones of a record, whose diagram need not be reachable.
@@ -148,7 +150,7 @@ impl Finisher {
                 .iter()
                 .rev()
                 .fold(0, |open, window| open << 1 | u64::from(window & !(own | empty) == 0));
-            for index in crate::bits::ones(open) {
+            for index in inarow_base::bits::ones(open) {
                 let needed = batch[index as usize] & empty;
                 let Some(spare) = self.stones.checked_sub(needed.count_ones().into()) else {
                     continue;
@@ -162,7 +164,7 @@ impl Finisher {
                 }
             }
         }
-        for cell in crate::bits::ones(best.unwrap_or(0)) {
+        for cell in inarow_base::bits::ones(best.unwrap_or(0)) {
             board[cell as usize] = self.mark;
         }
         best.is_some()
@@ -227,6 +229,6 @@ fn first_choice(needed: &[u32], stones: usize) -> (usize, &[u32]) {
 
 /// Every row, column and diagonal, from edge to edge, as row-major indices.
 fn whole_lines(rules: Rules) -> impl Iterator<Item = Vec<usize>> {
-    crate::windows::whole_lines(rules)
+    inarow_game::windows::whole_lines(rules)
         .map(move |line| line.cells().map(|cell| rules.index(cell)).collect())
 }

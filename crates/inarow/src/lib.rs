@@ -26,64 +26,38 @@
 //! ```
 
 mod batch;
-mod bits;
-mod cell;
 mod count;
-mod engine;
-mod error;
 mod finish;
-mod game;
-mod grid;
-mod json;
-mod network;
-mod outcome;
 mod picture;
-mod position;
-mod proof;
-mod record;
-mod referee;
-mod renju;
 mod review;
-mod rules;
-mod search;
-mod setup;
-mod symmetry;
-mod track;
-mod windows;
 
 pub use batch::{Batch, View};
-pub use cell::{Cell, Move, Player};
-pub use engine::Engine;
-pub use error::{Error, ErrorKind};
 pub use finish::finish;
-pub use game::Game;
-pub use outcome::{Outcome, Reason};
-pub use position::Position;
-pub use proof::{Verified, verify};
-pub use record::{Format, ReadOptions, Reader, Record};
+pub use inarow_engine::Engine;
+pub use inarow_game::{
+    Cell, Error, ErrorKind, Game, Hint, Move, Outcome, Player, Position, Reason, Rules, Value,
+};
+pub use inarow_proof::{Verified, verify};
+pub use inarow_records::{Format, ReadOptions, Reader, Record};
+pub use inarow_search::{Limits, Solution, SolveOptions, Threats, Watch, solve};
 pub use review::{Mistake, MistakeKind, Review, review};
-pub use rules::Rules;
-pub use search::{Limits, Solution, SolveOptions, Threats, Value, Watch, solve};
 
 /// What this project's own front ends share. It is no part of the API and changes without notice.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::count::{Count, count};
-    #[cfg(feature = "training")]
-    pub use crate::engine::five::train::train as train_engine;
-    pub use crate::error::printable;
     pub use crate::finish::Finisher;
-    pub use crate::json::write::Object;
     pub use crate::picture::{Figure, document as svg_document, text as draw_text};
-    pub use crate::record::answers::Answers;
-    pub use crate::record::diagram::CLASSIC_BOARDS;
-    pub use crate::record::input::{Chunk, Input, Inputs, Piece, Progress, Source};
-    pub use crate::record::json::read_move_text as read_move;
-    pub use crate::record::stream::{Context, Stream};
-    pub use crate::record::write::{game_json, write as write_record};
-    pub use crate::record::{RECORD_LIMIT, Refusal, decode::utf8_reader};
     pub use crate::review::{sgf as review_sgf, text as review_text};
-    #[cfg(feature = "training")]
-    pub use crate::search::threat::guide::train::train as train_guide;
-    pub use crate::track::Tracker;
+    pub use inarow_base::decode::utf8_reader;
+    pub use inarow_base::text::printable;
+    pub use inarow_records::json::write::Object;
+    pub use inarow_records::record::answers::Answers;
+    pub use inarow_records::record::diagram::CLASSIC_BOARDS;
+    pub use inarow_records::record::input::{Chunk, Input, Inputs, Piece, Progress, Source};
+    pub use inarow_records::record::json::read_move_text as read_move;
+    pub use inarow_records::record::stream::{Context, Stream};
+    pub use inarow_records::record::write::{game_json, write as write_record};
+    pub use inarow_records::record::{RECORD_LIMIT, Refusal};
+    pub use inarow_records::track::Tracker;
 }

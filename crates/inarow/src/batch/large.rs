@@ -1,8 +1,9 @@
 //! Games of any rule and size: the referee's position, and beside it the planes that are read out.
 
 use super::View;
-use crate::{Outcome, Player, Position};
-use multiversion::multiversion;
+use inarow_base::accelerated;
+use inarow_game::prelude::*;
+use inarow_game::{Outcome, Player, Position};
 
 #[derive(Clone, Debug)]
 pub(super) struct Large {
@@ -32,9 +33,7 @@ impl Large {
         self.cells.fill(0);
         let rules = self.position.rules();
         for player in [Player::A, Player::B] {
-            self.position
-                .grid
-                .each_stone(&rules, player, |cell| self.cells[rules.index(cell)] = code(player));
+            self.position.each_stone(player, |cell| self.cells[rules.index(cell)] = code(player));
         }
     }
 
@@ -74,30 +73,33 @@ pub(super) fn step(starts: &[Position], games: &mut [Large], actions: &[i64]) {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
 pub(super) fn observe(games: &[Large], mut view: View) {
-    for Large { position, cells, .. } in games {
-        let (view, turn, done) =
-            (view.take(1, cells.len()), position.state.turn, position.turn().is_none());
-        let swap = 8 * turn.player.index() as u32;
-        for (planes, cell) in view.observation.iter_mut().zip(cells) {
-            *planes = bytemuck::cast((cell << swap | cell >> swap).to_le_bytes());
+    accelerated!({
+        for Large { position, cells, .. } in games {
+            let (view, turn, done) =
+                (view.take(1, cells.len()), position.current_turn(), position.turn().is_none());
+            let swap = 8 * turn.player.index() as u32;
+            for (planes, cell) in view.observation.iter_mut().zip(cells) {
+                *planes = bytemuck::cast((cell << swap | cell >> swap).to_le_bytes());
+            }
+            for (legal, &cell) in view.legal.iter_mut().zip(cells) {
+                *legal = done | (cell == 0);
+            }
+            if !done && position.rules().has_fouls(turn.player) && !view.legal.is_empty() {
+                let fouls = position.forbidden();
+                let allowed = fouls.len() as u64 == position.rules().area() - position.stones();
+                fouls
+                    .into_iter()
+                    .for_each(|cell| view.legal[position.rules().index(cell)] = allowed);
+            }
+            view.reward.fill(match position.outcome() {
+                Outcome::Win(Player::A) => [1.0, -1.0],
+                Outcome::Win(Player::B) => [-1.0, 1.0],
+                _ => [0.0; 2],
+            });
+            view.done.fill(done);
+            view.turn.fill(turn.player.index() as i8);
+            view.left.fill(turn.left as i8);
         }
-        for (legal, &cell) in view.legal.iter_mut().zip(cells) {
-            *legal = done | (cell == 0);
-        }
-        if !done && position.rules().has_fouls(turn.player) && !view.legal.is_empty() {
-            let fouls = position.forbidden();
-            let allowed = fouls.len() as u64 == position.rules().area() - position.stones();
-            fouls.into_iter().for_each(|cell| view.legal[position.rules().index(cell)] = allowed);
-        }
-        view.reward.fill(match position.outcome() {
-            Outcome::Win(Player::A) => [1.0, -1.0],
-            Outcome::Win(Player::B) => [-1.0, 1.0],
-            _ => [0.0; 2],
-        });
-        view.done.fill(done);
-        view.turn.fill(turn.player.index() as i8);
-        view.left.fill(turn.left as i8);
-    }
+    })
 }

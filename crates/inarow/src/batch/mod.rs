@@ -3,7 +3,9 @@
 mod large;
 mod small;
 
-use crate::{Error, ErrorKind, Position, Rules};
+use inarow_base::threads;
+use inarow_game::prelude::*;
+use inarow_game::{Error, ErrorKind, Position, Rules};
 use large::Large;
 use small::{Block, LANES};
 
@@ -166,7 +168,7 @@ impl Batch {
                 .ok()
                 .filter(|&action| (action as u64) < rules.area())
             {
-                Some(action) => crate::position::occupied(&rules, rules.cell_at(action)),
+                Some(action) => inarow_game::position::occupied(&rules, rules.cell_at(action)),
                 None => Error::new(
                     ErrorKind::OffBoard,
                     format!("the action {} is not from 0 to {}", actions[index], rules.area() - 1),
@@ -178,7 +180,7 @@ impl Batch {
             Games::Small(shape, blocks) => {
                 let moves = small::check(shape, blocks, actions).map_err(refusal)?;
                 let parts = blocks.chunks_mut(share / LANES).zip(moves.chunks(share / LANES));
-                in_parallel(parts, |(blocks, moves)| small::step(shape, blocks, moves));
+                threads::each(parts, |(blocks, moves)| small::step(shape, blocks, moves));
             }
             Games::Large(starts, games) => {
                 games
@@ -186,7 +188,7 @@ impl Batch {
                     .zip(actions)
                     .position(|(game, &action)| !game.accepts(action))
                     .map_or(Ok(()), |index| Err(refusal(index)))?;
-                in_parallel(
+                threads::each(
                     games.chunks_mut(share).zip(actions.chunks(share)),
                     |(games, actions)| large::step(starts, games, actions),
                 );
@@ -212,15 +214,15 @@ impl Batch {
         match &self.games {
             Games::Small(shape, games) => {
                 let counts = (0..size).step_by(share).map(|first| share.min(size - first));
-                in_parallel(
+                threads::each(
                     games.chunks(share / LANES).zip(counts).zip(views),
                     |((blocks, count), view)| small::observe(shape, blocks, count, view),
-                )
+                );
             }
             Games::Large(_, games) => {
-                in_parallel(games.chunks(share).zip(views), |(games, view)| {
+                threads::each(games.chunks(share).zip(views), |(games, view)| {
                     large::observe(games, view)
-                })
+                });
             }
         }
         Ok(())
@@ -236,13 +238,4 @@ impl Batch {
             Games::Large(_, games) => games.iter().map(|game| game.random_action(random)).collect(),
         }
     }
-}
-
-fn in_parallel<T: Send>(parts: impl Iterator<Item = T>, work: impl Fn(T) + Sync) {
-    let mut parts = parts.peekable();
-    std::thread::scope(|scope| {
-        while let Some(part) = parts.next() {
-            if parts.peek().is_some() { drop(scope.spawn(|| work(part))) } else { work(part) }
-        }
-    });
 }

@@ -1,8 +1,10 @@
 //! Games of 9 to 16 cells and one stone a turn, as bitboards in blocks, so that every loop vectorises.
 
 use super::View;
-use crate::{Player, Position, Rules};
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
+use inarow_base::simd::{Level, dispatch, prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
+use inarow_game::prelude::*;
+use inarow_game::theorems::Theorems;
+use inarow_game::{Player, Position, Rules};
 
 /// The games in a block.
 pub(super) const LANES: usize = 64;
@@ -55,19 +57,20 @@ impl Spread {
 impl Shape {
     pub fn of(rules: &Rules) -> Option<Shape> {
         let area = rules.area() as usize;
-        ((9..=16).contains(&rules.area()) && rules.is_k_or_more() && !rules.has_long_turns()).then(
-            || {
-                let empty = Position::new(*rules);
-                let lines = crate::windows::live(&empty, Player::A)
-                    .map(|cells| cells.fold(0, |line, cell| line | 1 << rules.index(cell)));
-                Shape {
-                    area,
-                    spreads: (0..area).map(|part| Spread::new(64 * part, area)).collect(),
-                    full: u16::MAX >> (16 - rules.area()),
-                    lines: lines.collect(),
-                }
-            },
-        )
+        ((9..=16).contains(&rules.area())
+            && Theorems::of(&rules).lines_decide()
+            && !rules.has_long_turns())
+        .then(|| {
+            let empty = Position::new(*rules);
+            let lines = inarow_game::windows::live(&empty, Player::A)
+                .map(|cells| cells.fold(0, |line, cell| line | 1 << rules.index(cell)));
+            Shape {
+                area,
+                spreads: (0..area).map(|part| Spread::new(64 * part, area)).collect(),
+                full: u16::MAX >> (16 - rules.area()),
+                lines: lines.collect(),
+            }
+        })
     }
 }
 
@@ -97,7 +100,7 @@ fn mask(holds: bool) -> u16 {
 impl Block {
     pub fn all(starts: &[Position], size: usize) -> Vec<Block> {
         let words = |position: &Position| {
-            let (rules, turn) = (position.rules(), position.state.turn.player);
+            let (rules, turn) = (position.rules(), position.mover());
             let stones = |player| {
                 position
                     .stones_of(player)
@@ -129,7 +132,7 @@ impl Block {
 
     pub fn random_action(&self, lane: usize, shape: &Shape, random: &mut fastrand::Rng) -> i64 {
         let legal = self.legal(lane, shape.full);
-        crate::bits::ones(legal.into())
+        inarow_base::bits::ones(legal.into())
             .nth(random.usize(..legal.count_ones() as usize))
             .unwrap_or(0)
             .into()

@@ -6,7 +6,8 @@ mod text;
 pub use svg::{Figure, document};
 pub use text::text;
 
-use crate::{Cell, Game, Outcome, Player, Position, Reason};
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Game, Outcome, Player, Position, Reason};
 use std::ops::Range;
 
 /// Larger boards are cropped to their stones, and to this many rows and columns.
@@ -48,10 +49,10 @@ pub(crate) fn status(position: &Position) -> String {
             format!("{} wins by {}'s {foul}", side(winner), winner.other())
         }
         (Outcome::Pending, _, 1) if !position.rules().has_long_turns() => {
-            format!("{} to move", side(position.state.turn.player))
+            format!("{} to move", side(position.mover()))
         }
         (Outcome::Pending, _, left) => {
-            format!("{} to move, {left} left this turn", side(position.state.turn.player))
+            format!("{} to move, {left} left this turn", side(position.mover()))
         }
         _ => "Draw".into(),
     }

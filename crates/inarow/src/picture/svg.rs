@@ -1,8 +1,10 @@
 //! A board as a picture in black and white, as books print it.
 
 use super::{last_stone, status, view};
-use crate::rules::{Variant, column_name};
-use crate::{Cell, Game, Player};
+use inarow_game::notation::column_name;
+use inarow_game::prelude::*;
+use inarow_game::rules::Variant;
+use inarow_game::{Cell, Game, Player};
 use std::collections::HashMap;
 use std::fmt::Write;
 
@@ -19,7 +21,7 @@ pub struct Figure {
 }
 
 fn escape(text: &str) -> String {
-    let text = crate::error::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
+    let text = inarow_base::text::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 

@@ -1,8 +1,9 @@
 //! A board as text.
 
 use super::{last_stone, status, view};
-use crate::rules::column_name;
-use crate::{Cell, Game, Player};
+use inarow_game::notation::column_name;
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Game, Player};
 use std::fmt::Write;
 
 /// The last position of `game` with coordinates and a caption. `(X)` is the last move, and `[X]`

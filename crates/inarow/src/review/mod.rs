@@ -4,11 +4,15 @@ mod notes;
 
 pub use notes::{sgf, text};
 
-use crate::proof::Steps;
-use crate::search::solver::{Inquiry, Solver};
-use crate::search::threat::Hunt;
-use crate::search::{Control, check_size};
-use crate::{Cell, Error, Game, Limits, Move, Outcome, Player, Position, Threats};
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Error, Game, Move, Outcome, Player, Position};
+use inarow_proof::Steps;
+use inarow_search::control::Control;
+use inarow_search::limits::LimitsExt;
+use inarow_search::limits::check_size;
+use inarow_search::solver::{Inquiry, Solver};
+use inarow_search::threat::Hunt;
+use inarow_search::{Limits, Threats};
 use std::time::Duration;
 
 /// Positions with so few empty cells are solved exactly.
@@ -72,7 +76,7 @@ pub struct Review {
 impl Review {
     /// Adds the keys of `review --json`.
     #[doc(hidden)]
-    pub fn write_fields(&self, object: &mut crate::json::write::Object) {
+    pub fn write_fields(&self, object: &mut inarow_records::json::write::Object) {
         object.objects("mistakes", &self.mistakes, |object, mistake| {
             object
                 .field("ply", mistake.ply as u64)
@@ -132,7 +136,7 @@ pub fn review(game: &Game, limits: &Limits) -> Result<Review, Error> {
     let mut reviewer = Reviewer { limits, before: [None, None], after: [None, None], solver };
     let mut review = Review::default();
     let mut after = game.position().clone();
-    let mover = after.state.turn.player;
+    let mover = after.mover();
     review.winner = [mover, mover.other()]
         .into_iter()
         .find(|&player| matches!(reviewer.chance(&after, player, true), Chance::Wins(_)));
@@ -167,7 +171,7 @@ impl Reviewer<'_> {
         ply: usize,
         review: &mut Review,
     ) {
-        let (player, opponent) = (before.state.turn.player, before.state.turn.player.other());
+        let (player, opponent) = (before.mover(), before.mover().other());
         let mut note = |kind, variation, exact| {
             review.mistakes.push(Mistake { ply, player, kind, played, variation, exact })
         };

@@ -1,8 +1,10 @@
 //! A review put into words: as a coach's notes, or as comments in an SGF file.
 
 use super::{Mistake, MistakeKind, Review};
-use crate::record::write::SgfWriter;
-use crate::{Cell, Error, Game, Move, Outcome, Reason, Record, Rules};
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Error, Game, Move, Outcome, Reason, Rules};
+use inarow_records::Record;
+use inarow_records::record::write::SgfWriter;
 use std::fmt::Write;
 
 fn names(rules: &Rules, cells: &[Cell]) -> String {

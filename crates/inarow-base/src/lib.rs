@@ -1,0 +1,7 @@
+//! What inarow's crates share that knows nothing of games. Programs use the crate `inarow` instead.
+
+pub mod bits;
+pub mod decode;
+pub mod simd;
+pub mod text;
+pub mod threads;

@@ -1,0 +1,30 @@
+//! Chooses the processor's instructions at run time, so that one build runs everywhere.
+//!
+//! Code with vectors of its own uses [`dispatch!`]. Code that only needs the compiler to use the
+//! instructions for bits uses [`accelerated!`](crate::accelerated).
+
+pub use fearless_simd::*;
+
+/// Runs its body with AVX2, BMI and POPCNT where the processor has them. Only what is inlined into
+/// the body gains. Unlike `dispatch!`, it is compiled twice and not once for each width of register.
+#[macro_export]
+macro_rules! accelerated {
+    ($($body:tt)*) => {
+        $crate::simd::run_accelerated(#[inline(always)] || { $($body)* })
+    };
+}
+
+#[inline(always)]
+pub fn run_accelerated<T>(body: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Level::new().as_avx2() {
+        return avx2.vectorize(body);
+    }
+    run_plain(body)
+}
+
+/// Out of line, so that its frame does not weigh on the accelerated path.
+#[inline(never)]
+fn run_plain<T>(body: impl FnOnce() -> T) -> T {
+    body()
+}

@@ -1,0 +1,54 @@
+//! Small boards as one word per player.
+
+use super::store::Store;
+use crate::cell::PlayerExt;
+use crate::cell::{Cell, Player};
+use crate::rules::Rules;
+use crate::rules::RulesExt;
+
+/// Bit `row * (cols + 1) + col`. The spare column stays empty, so that no line wraps round.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Tiny([u64; 2]);
+
+impl Tiny {
+    #[inline]
+    pub fn fits(rules: &Rules) -> bool {
+        rules.area() + u64::from(rules.rows()) <= 64 && rules.cols() < 62
+    }
+
+    #[inline]
+    fn bit(rules: &Rules, cell: Cell) -> u64 {
+        1 << (cell.row * (rules.cols() + 1) + cell.col)
+    }
+}
+
+impl Store for Tiny {
+    const FILTER_IS_EXACT: bool = true;
+
+    #[inline]
+    fn has(&self, rules: &Rules, cell: Cell, player: Player) -> bool {
+        self.0[player.index()] & Tiny::bit(rules, cell) != 0
+    }
+
+    #[inline]
+    fn put(&mut self, rules: &Rules, cell: Cell, player: Player) {
+        self.0[player.index()] |= Tiny::bit(rules, cell);
+    }
+
+    #[inline]
+    fn take(&mut self, rules: &Rules, cell: Cell, player: Player) {
+        self.0[player.index()] &= !Tiny::bit(rules, cell);
+    }
+
+    #[inline(always)]
+    fn may_reach_k(&self, rules: &Rules, cell: Cell, player: Player) -> bool {
+        let stones = self.0[player.index()] | Tiny::bit(rules, cell);
+        let shifts = [1, rules.cols(), rules.cols() + 1, rules.cols() + 2];
+        let lengthen = |runs: [u64; 4]| std::array::from_fn(|i| runs[i] & (runs[i] >> shifts[i]));
+        let runs = match rules.k() {
+            3 => lengthen(lengthen([stones; 4])),
+            k => (1..k.min(64)).fold([stones; 4], |runs, _| lengthen(runs)),
+        };
+        runs[0] | runs[1] | runs[2] | runs[3] != 0
+    }
+}

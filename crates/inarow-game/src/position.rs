@@ -1,0 +1,414 @@
+//! A position: stones, turn and result, with no history.
+
+use crate::cell::CellExt;
+use crate::cell::PlayerExt;
+use crate::cell::{Cell, Move, Player};
+use crate::error::ErrorExt;
+use crate::error::{Error, ErrorKind};
+use crate::grid::{Grid, Store, with_store};
+use crate::outcome::{Outcome, Reason};
+use crate::referee;
+use crate::rules::Rules;
+use crate::rules::RulesExt;
+use crate::turn::Turn;
+use std::hash::{Hash, Hasher};
+
+/// The stones on a board, the side to move and the result. A [`Game`](crate::Game) adds the history.
+///
+/// ```
+/// # mod inarow { pub use inarow_game::*; }
+/// use inarow::{ErrorKind, Outcome, Player, Position, Rules};
+///
+/// let mut position = Position::new(Rules::default());
+/// for cell in [(0, 0), (2, 0), (1, 1), (2, 1), (2, 2)] {
+///     position.play(cell)?;
+/// }
+/// assert_eq!(position.outcome(), Outcome::Win(Player::A));
+/// assert_eq!(position.play((0, 1)).unwrap_err().kind(), ErrorKind::AfterEnd);
+/// # Ok::<(), inarow::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub(crate) rules: Rules,
+    pub(crate) grid: Grid,
+    pub(crate) state: State,
+}
+
+/// Everything about a position but its rules and stones.
+#[derive(Clone, Copy, Debug)]
+pub struct State {
+    pub stones: u32,
+    pub turn: Turn,
+    pub outcome: Outcome,
+    pub reason: Option<Reason>,
+    /// The stone that decided the game, once one has.
+    pub decider: Cell,
+}
+
+impl Position {
+    /// The empty board.
+    #[inline]
+    pub fn new(rules: Rules) -> Position {
+        Position::empty(rules, Grid::new(&rules))
+    }
+
+    #[inline]
+    fn empty(rules: Rules, grid: Grid) -> Position {
+        let turn = Turn::first(&rules);
+        let state = State {
+            stones: 0,
+            turn,
+            outcome: Outcome::Pending,
+            reason: None,
+            decider: Cell::default(),
+        };
+        Position { rules, grid, state }
+    }
+
+    /// Plays a move for the side to move. A refused move changes nothing.
+    #[inline]
+    pub fn play(&mut self, mv: impl Into<Move>) -> Result<(), Error> {
+        match self.state.outcome {
+            Outcome::Pending => self.play_recorded(mv.into()),
+            _ => Err(self.state.after_end(&self.rules, mv.into())),
+        }
+    }
+
+    fn replay_any(&mut self, moves: &[Move]) -> Result<(), Error> {
+        with_store!(&mut self.grid, mut store => self.state.replay(store, &self.rules, moves))
+    }
+
+    /// All that tells positions apart but their stones.
+    fn summary(&self) -> impl Eq + Hash + use<> {
+        (self.rules, self.stones(), self.turn(), self.stones_left(), self.outcome(), self.reason())
+    }
+
+    /// The rules of the game.
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The result so far.
+    #[inline]
+    pub fn outcome(&self) -> Outcome {
+        self.state.outcome
+    }
+
+    /// Why the game ended, if it has.
+    #[inline]
+    pub fn reason(&self) -> Option<Reason> {
+        self.state.reason
+    }
+
+    /// The side to move, while the game goes on.
+    #[inline]
+    pub fn turn(&self) -> Option<Player> {
+        (self.state.outcome == Outcome::Pending).then_some(self.state.turn.player)
+    }
+
+    /// The stones that the side to move still has this turn; 0 once the game is over.
+    #[inline]
+    pub fn stones_left(&self) -> u32 {
+        self.turn().map_or(0, |_| self.state.turn.left.into())
+    }
+
+    /// How many stones are on the board.
+    #[inline]
+    pub fn stones(&self) -> u64 {
+        self.state.stones.into()
+    }
+
+    /// The stones of one player, in row-major order.
+    pub fn stones_of(&self, player: Player) -> Vec<Cell> {
+        self.grid.stones(&self.rules, player)
+    }
+
+    /// Whose stone is on `cell`.
+    pub fn get(&self, cell: Cell) -> Option<Player> {
+        let holds = |&player: &Player| with_store!(&self.grid, store => store.holds(&self.rules, cell, player));
+        [Player::A, Player::B].into_iter().find(holds)
+    }
+
+    /// The cells of the winning line in row-major order, if a line decided the game. Of several
+    /// lines made at once, it is the first of row, column, falling and rising diagonal.
+    pub fn winning_line(&self) -> Option<Vec<Cell>> {
+        let (Outcome::Win(winner), Some(Reason::Line)) = (self.state.outcome, self.state.reason)
+        else {
+            return None;
+        };
+        let run = with_store!(&self.grid, store => referee::winning_run(store, &self.rules, self.state.decider, winner));
+        run.map(|run| run.cells().collect())
+    }
+
+    /// The cells where the side to move can play, in row-major order. Forbidden points are left
+    /// out unless nothing else remains.
+    pub fn legal_moves(&self) -> impl Iterator<Item = Cell> + '_ {
+        let any_allowed =
+            self.turn().is_some() && self.empty_cells().any(|cell| !self.is_forbidden(cell));
+        self.turn()
+            .into_iter()
+            .flat_map(|_| self.empty_cells())
+            .filter(move |&cell| !any_allowed || !self.is_forbidden(cell))
+    }
+
+    /// The cells where the side to move would lose by a foul, in row-major order. Only A in Renju has any.
+    pub fn forbidden(&self) -> Vec<Cell> {
+        if !self.turn().is_some_and(|player| self.rules.has_fouls(player)) {
+            return Vec::new();
+        }
+        // Every foul lies within two steps of a black stone, along a line.
+        let around = |stone: Cell| {
+            (0..4)
+                .flat_map(move |direction| [-2, -1, 1, 2].map(|steps| stone.step(direction, steps)))
+        };
+        let near = self.stones_of(Player::A).into_iter().flat_map(around);
+        let mut cells: Vec<Cell> =
+            near.filter(|&cell| self.rules.contains(cell) && self.get(cell).is_none()).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells.retain(|&cell| self.is_forbidden(cell));
+        cells
+    }
+}
+
+/// What the crates of this workspace need beyond the public API.
+#[easy_ext::ext(PositionExt)]
+pub impl Position {
+    /// The empty board in the smallest store.
+    fn new_compact(rules: Rules) -> Position {
+        Position::empty(rules, Grid::compact(&rules))
+    }
+
+    /// What [`PositionExt::undo`] needs to come back here.
+    #[inline]
+    fn state(&self) -> State {
+        self.state
+    }
+
+    /// The turn that is being played, or in a finished game would come next.
+    #[inline]
+    fn current_turn(&self) -> Turn {
+        self.state.turn
+    }
+
+    /// The side of [`PositionExt::current_turn`].
+    #[inline]
+    fn mover(&self) -> Player {
+        self.state.turn.player
+    }
+
+    /// How many cells are empty.
+    #[inline]
+    fn empty_count(&self) -> u64 {
+        self.rules.area() - self.stones()
+    }
+
+    /// Visits the stones of `player`, in row-major order.
+    #[inline]
+    fn each_stone(&self, player: Player, visit: impl FnMut(Cell)) {
+        self.grid.each_stone(&self.rules, player, visit);
+    }
+
+    /// Like [`Position::play`], but the winner may finish the turn, as Connect6 sites write it.
+    #[inline]
+    fn play_recorded(&mut self, mv: Move) -> Result<(), Error> {
+        with_store!(&mut self.grid, mut store => self.state.play(store, &self.rules, mv))
+    }
+
+    /// Plays recorded moves up to the first illegal one, whose number the error gives.
+    #[inline(always)]
+    fn replay(&mut self, moves: &[Move]) -> Result<(), Error> {
+        match &mut self.grid {
+            // The same code with the rules as constants, for the game that comes by the million.
+            Grid::Tiny(store) if self.rules == Rules::CLASSIC => {
+                self.state.replay(store, &Rules::CLASSIC, moves)
+            }
+            _ => self.replay_any(moves),
+        }
+    }
+
+    /// Takes back `mv`, the last move, which was played in the state `before`.
+    fn undo(&mut self, mv: Move, before: State) {
+        if let Move::Place(cell) = mv {
+            with_store!(&mut self.grid, mut store => store.take(&self.rules, cell, before.turn.player));
+        }
+        self.state = before;
+    }
+
+    /// The same position in the smallest store.
+    fn compacted(&self) -> Position {
+        let mut grid = Grid::compact(&self.rules);
+        for player in [Player::A, Player::B] {
+            for cell in self.stones_of(player) {
+                with_store!(&mut grid, mut store => store.put(&self.rules, cell, player));
+            }
+        }
+        Position { rules: self.rules, grid, state: self.state }
+    }
+
+    /// Whether the empty `cell` is a foul for the side to move.
+    fn is_forbidden(&self, cell: Cell) -> bool {
+        self.rules.has_fouls(self.state.turn.player)
+            && with_store!(&self.grid, store => crate::renju::foul_on(store, &self.rules, cell))
+                .is_some()
+    }
+
+    /// Whether `cell` is empty, and no foul unless all empty cells are.
+    fn is_legal(&self, cell: Cell) -> bool {
+        self.get(cell).is_none()
+            && (!self.is_forbidden(cell) || self.empty_cells().all(|cell| self.is_forbidden(cell)))
+    }
+
+    /// The legal move nearest to the centre.
+    fn central_move(&self) -> Option<Cell> {
+        let off_centre = |at: u32, size: u32| u64::from((2 * at + 1).abs_diff(size)).pow(2);
+        self.legal_moves().min_by_key(|cell| {
+            off_centre(cell.row, self.rules.rows()) + off_centre(cell.col, self.rules.cols())
+        })
+    }
+
+    /// The position after a stone on `cell`, which must be playable.
+    fn after(&self, cell: Cell) -> Position {
+        let mut next = self.clone();
+        let played = next.play(cell);
+        debug_assert_eq!(played, Ok(()));
+        next
+    }
+
+    /// Whether a stone of `player` on the empty `cell` would make a winning line.
+    #[inline]
+    fn wins_at(&self, cell: Cell, player: Player) -> bool {
+        with_store!(&self.grid, store => referee::completes(store, &self.rules, cell, player))
+    }
+
+    /// The cells on which a stone of the side to move keeps the other side from winning at `point`:
+    /// that point, and in Caro a cell that closes the line. No other stone has any effect on a line.
+    fn defences(&self, point: Cell) -> Vec<Cell> {
+        let mut defences = vec![point];
+        if self.rules.has_closable_lines() {
+            let (rules, mover, mut trial) =
+                (&self.rules, self.state.turn.player, self.grid.clone());
+            let near = (0..4)
+                .flat_map(|direction| (-5..=5).map(move |steps| point.step(direction, steps)));
+            defences.extend(
+                near.filter(|&cell| {
+                    cell != point && rules.contains(cell) && self.get(cell).is_none()
+                })
+                .filter(|&cell| {
+                    with_store!(&mut trial, mut store => {
+                        store.put(rules, cell, mover);
+                        let stopped = !referee::completes(store, rules, point, mover.other());
+                        store.take(rules, cell, mover);
+                        stopped
+                    })
+                }),
+            );
+        }
+        defences
+    }
+
+    /// The empty cells, in row-major order.
+    fn empty_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.rules.cells().filter(|&cell| self.get(cell).is_none())
+    }
+}
+
+/// Positions are equal if their rules, stones, turn and result are, whatever moves led to them.
+impl PartialEq for Position {
+    fn eq(&self, other: &Position) -> bool {
+        self.summary() == other.summary()
+            && [Player::A, Player::B]
+                .iter()
+                .all(|&player| self.stones_of(player) == other.stones_of(player))
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.summary().hash(hasher);
+        for player in [Player::A, Player::B] {
+            self.each_stone(player, |cell| (player, cell).hash(hasher));
+        }
+    }
+}
+
+impl State {
+    #[inline(always)]
+    fn replay(
+        &mut self,
+        store: &mut impl Store,
+        rules: &Rules,
+        moves: &[Move],
+    ) -> Result<(), Error> {
+        // A local copy can stay in registers.
+        let mut state = *self;
+        for (index, &mv) in moves.iter().enumerate() {
+            if let Err(error) = state.play(store, rules, mv) {
+                *self = state;
+                return Err(error.at_move(index));
+            }
+        }
+        *self = state;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn play(&mut self, store: &mut impl Store, rules: &Rules, mv: Move) -> Result<(), Error> {
+        let player = self.turn.player;
+        let pending = self.outcome == Outcome::Pending;
+        if !pending && (self.outcome != Outcome::Win(player) || self.reason != Some(Reason::Line)) {
+            return Err(self.after_end(rules, mv));
+        }
+        let Move::Place(cell) = mv else {
+            self.turn = self.turn.after_pass(rules);
+            return Ok(());
+        };
+        if !rules.contains(cell) {
+            return Err(rules.off_board(cell));
+        }
+        if store.is_taken(rules, cell) {
+            return Err(occupied(rules, cell));
+        }
+        self.stones += 1;
+        if pending {
+            if let Some(reason) = referee::decides(store, rules, cell, player) {
+                let winner = if reason == Reason::Line { player } else { player.other() };
+                (self.outcome, self.reason, self.decider) =
+                    (Outcome::Win(winner), Some(reason), cell);
+            } else if u64::from(self.stones) == rules.area() {
+                (self.outcome, self.reason) = (Outcome::Draw, Some(Reason::Full));
+            }
+        }
+        store.put(rules, cell, player);
+        self.turn = self.turn.after_stone(rules);
+        Ok(())
+    }
+
+    #[cold]
+    fn after_end(self, rules: &Rules, mv: Move) -> Error {
+        let mv = match mv {
+            Move::Place(cell) => both_spellings(rules, cell),
+            Move::Pass => "a pass".into(),
+        };
+        let end = match (self.outcome, self.reason) {
+            (Outcome::Win(winner), Some(Reason::Line)) => format!("{winner} has won"),
+            (Outcome::Win(winner), Some(foul)) => {
+                format!("{} lost by a foul ({foul})", winner.other())
+            }
+            _ => "the board is full".into(),
+        };
+        Error::new(ErrorKind::AfterEnd, format!("{mv} comes after the end: {end}"))
+    }
+}
+
+#[cold]
+pub fn occupied(rules: &Rules, cell: Cell) -> Error {
+    Error::new(ErrorKind::Occupied, format!("{} is already taken", both_spellings(rules, cell)))
+}
+
+fn both_spellings(rules: &Rules, cell: Cell) -> String {
+    if rules.contains(cell) { format!("{} {cell}", rules.name(cell)) } else { cell.to_string() }
+}

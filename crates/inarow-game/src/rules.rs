@@ -1,0 +1,293 @@
+//! What a game is: its board, its winning line and its stones per turn.
+
+use crate::cell::CellExt;
+use crate::cell::PlayerExt;
+use crate::cell::{Cell, Player};
+use crate::error::ErrorExt;
+use crate::error::Hint;
+use crate::error::{Error, ErrorKind};
+use crate::position::PositionExt;
+use inarow_base::text::{numbers, quote};
+use std::fmt;
+use std::str::FromStr;
+
+const MAX_SIDE: u32 = 1_000_000;
+
+/// The family of a game, which fixes its name and what counts as a winning line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Variant {
+    TicTacToe,
+    Freestyle,
+    Standard,
+    Renju,
+    Caro,
+    Connect6,
+    Custom,
+}
+
+impl Variant {
+    /// This game on its usual board.
+    pub const fn rules(self) -> Rules {
+        let (side, k, per_turn) = match self {
+            Variant::TicTacToe | Variant::Custom => (3, 3, 1),
+            Variant::Freestyle | Variant::Standard | Variant::Renju | Variant::Caro => (15, 5, 1),
+            Variant::Connect6 => (19, 6, 2),
+        };
+        Rules { rows: side, cols: side, k, per_turn, first_turn: 1, variant: self }
+    }
+}
+
+/// The rules of one game, parsed from a spec such as `renju`, `freestyle:20`, `7,7,5` or `6,6,5,2,1`.
+///
+/// ```
+/// # mod inarow { pub use inarow_game::*; }
+/// use inarow::{Cell, Rules};
+///
+/// let rules: Rules = "7,7,5".parse()?;
+/// assert_eq!((rules.rows(), rules.cols(), rules.k()), (7, 7, 5));
+/// assert_eq!(rules.cell("a7")?, Cell::new(0, 0));
+/// assert_eq!(Rules::default().to_string(), "tictactoe:3");
+/// # Ok::<(), inarow::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rules {
+    rows: u32,
+    cols: u32,
+    k: u32,
+    per_turn: u16,
+    first_turn: u16,
+    variant: Variant,
+}
+
+impl Default for Rules {
+    /// Tic-tac-toe on 3×3.
+    fn default() -> Rules {
+        Rules::CLASSIC
+    }
+}
+
+impl Rules {
+    /// The game with this rule number in the Gomocup protocol.
+    pub fn of_gomocup(rule: u32) -> Option<Rules> {
+        let known = [
+            (0, Variant::Freestyle),
+            (1, Variant::Standard),
+            (4, Variant::Renju),
+            (9, Variant::Caro),
+        ];
+        known.iter().find(|(number, _)| *number == rule).map(|&(_, variant)| variant.rules())
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn cols(&self) -> u32 {
+        self.cols
+    }
+
+    /// The length of a winning line.
+    #[inline]
+    pub fn k(&self) -> u32 {
+        self.k
+    }
+
+    /// The stones in each turn but the first.
+    #[inline]
+    pub fn stones_per_turn(&self) -> u32 {
+        self.per_turn.into()
+    }
+
+    /// The stones in A's first turn.
+    #[inline]
+    pub fn first_turn_stones(&self) -> u32 {
+        self.first_turn.into()
+    }
+
+    /// The number of cells.
+    #[inline]
+    pub fn area(&self) -> u64 {
+        u64::from(self.rows) * u64::from(self.cols)
+    }
+
+    /// Whether `cell` is on the board.
+    #[inline]
+    pub fn contains(&self, cell: Cell) -> bool {
+        cell.row < self.rows && cell.col < self.cols
+    }
+
+    /// Every cell, in row-major order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        let cols = self.cols;
+        (0..self.rows).flat_map(move |row| (0..cols).map(move |col| Cell::new(row, col)))
+    }
+}
+
+/// What the crates of this workspace need beyond the public API.
+#[easy_ext::ext(RulesExt)]
+pub impl Rules {
+    const CLASSIC: Rules = Variant::TicTacToe.rules();
+
+    /// The same rule on another board.
+    fn resized(self, rows: u64, cols: u64) -> Result<Rules, Error> {
+        let (rows, cols) = (bounded(rows, MAX_SIDE, "a side")?, bounded(cols, MAX_SIDE, "a side")?);
+        match self.variant {
+            Variant::TicTacToe if rows != cols => {
+                Err(Error::syntax("tictactoe is square: use tictactoe:N, or ROWS,COLS,K"))
+            }
+            Variant::TicTacToe => Ok(Rules { rows, cols, k: rows, ..self }),
+            _ => Ok(Rules { rows, cols, ..self }),
+        }
+    }
+
+    /// Another five-in-a-row rule on the same board.
+    fn with_variant(self, variant: Variant) -> Rules {
+        Rules { variant, ..self }
+    }
+
+    #[inline]
+    fn variant(&self) -> Variant {
+        self.variant
+    }
+
+    /// The place of `cell` in row-major order.
+    #[inline]
+    fn index(&self, cell: Cell) -> usize {
+        cell.row as usize * self.cols as usize + cell.col as usize
+    }
+
+    /// The cell at a place in row-major order.
+    #[inline]
+    fn cell_at(&self, index: usize) -> Cell {
+        Cell::new((index / self.cols as usize) as u32, (index % self.cols as usize) as u32)
+    }
+
+    /// Whether every run of `k` or more wins, for both sides. What follows from that is for
+    /// [`Theorems`](crate::theorems::Theorems) to say.
+    #[inline]
+    fn is_k_or_more(&self) -> bool {
+        match self.variant {
+            Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom => true,
+            Variant::Standard | Variant::Renju | Variant::Caro => false,
+        }
+    }
+
+    /// Whether `player` wins with a whole run of `length` stones. `closed` tells whether the
+    /// opponent holds the cells at both of its ends.
+    #[inline]
+    fn run_wins(&self, player: Player, length: u32, closed: impl FnOnce() -> bool) -> bool {
+        match (self.variant, player) {
+            (Variant::Standard, _) | (Variant::Renju, Player::A) => length == self.k,
+            (Variant::Caro, _) => length == self.k && !closed(),
+            (Variant::Renju, Player::B)
+            | (Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom, _) => {
+                length >= self.k
+            }
+        }
+    }
+
+    /// Whether the opponent's stones at both ends keep a line from winning.
+    #[inline]
+    fn has_closable_lines(&self) -> bool {
+        !self.run_wins(Player::A, self.k, || true)
+    }
+
+    /// Whether any turn has several stones.
+    #[inline]
+    fn has_long_turns(&self) -> bool {
+        self.per_turn.max(self.first_turn) > 1
+    }
+
+    /// Whether some moves of `player` are forbidden.
+    #[inline]
+    fn has_fouls(&self, player: Player) -> bool {
+        self.variant == Variant::Renju && player == Player::A
+    }
+
+    /// The error for a cell, spelt as `written`, that is not on this board.
+    #[inline(never)]
+    fn off_board(&self, written: impl fmt::Display) -> Error {
+        let size = format!("{}×{}", self.rows, self.cols);
+        Error::new(ErrorKind::OffBoard, format!("{written} is off the {size} board"))
+            .with_hint(self.size_hint())
+    }
+
+    /// Advice for input that does not fit the default board.
+    fn size_hint(&self) -> Option<Hint> {
+        (*self == Rules::default()).then_some(Hint::Board)
+    }
+}
+
+fn bounded(value: u64, most: u32, what: &str) -> Result<u32, Error> {
+    match value {
+        0 => Err(Error::syntax(format!("{what} must be at least 1"))),
+        _ if value > most.into() => Err(Error::limit(format!("{what} can be at most {most}"))),
+        _ => Ok(value as u32),
+    }
+}
+
+const NAMES: [(&str, Variant); 6] = [
+    ("tictactoe", Variant::TicTacToe),
+    ("freestyle", Variant::Freestyle),
+    ("standard", Variant::Standard),
+    ("renju", Variant::Renju),
+    ("caro", Variant::Caro),
+    ("connect6", Variant::Connect6),
+];
+
+impl FromStr for Rules {
+    type Err = Error;
+
+    fn from_str(spec: &str) -> Result<Rules, Error> {
+        let unknown = || {
+            let names = NAMES.map(|(name, _)| name).join(", ");
+            let spec = quote(spec.as_bytes());
+            Error::syntax(format!("unknown game {spec}: use {names}, NAME:N or ROWS,COLS,K[,P,Q]"))
+        };
+        if let Some(numbers) = numbers(spec, &[',']) {
+            let (rows, cols, k, per_turn, first_turn) = match numbers[..] {
+                [rows, cols, k] => (rows, cols, k, 1, 1),
+                [rows, cols, k, p, q] => (rows, cols, k, p, q),
+                _ => return Err(unknown()),
+            };
+            let turn =
+                |stones| bounded(stones, u16::MAX.into(), "the stones in a turn").map(|n| n as u16);
+            let k = bounded(k, MAX_SIDE, "K")?;
+            let (per_turn, first_turn) = (turn(per_turn)?, turn(first_turn)?);
+            return Rules { k, per_turn, first_turn, ..Variant::Custom.rules() }
+                .resized(rows, cols);
+        }
+        let (name, size) =
+            spec.split_once(':').map_or((spec, None), |(name, size)| (name, Some(size)));
+        let name = name.trim().to_ascii_lowercase().replace('-', "");
+        if name == "gomoku" {
+            return Err(Error::syntax(
+                "`gomoku` has two meanings: use freestyle (five or more in a row wins) or standard (exactly five)",
+            ));
+        }
+        let &(_, variant) = NAMES.iter().find(|(known, _)| *known == name).ok_or_else(unknown)?;
+        let rules = variant.rules();
+        match size.map(|size| numbers(size, &['x', 'X', '×'])).as_ref().map(Option::as_deref) {
+            None => Ok(rules),
+            Some(Some(&[side])) => rules.resized(side, side),
+            Some(Some(&[rows, cols])) => rules.resized(rows, cols),
+            Some(_) => Err(unknown()),
+        }
+    }
+}
+
+impl fmt::Display for Rules {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Rules { rows, cols, k, per_turn, first_turn, variant } = *self;
+        match NAMES.iter().find(|(_, known)| *known == variant) {
+            Some((name, _)) if rows == cols => write!(f, "{name}:{rows}"),
+            Some((name, _)) => write!(f, "{name}:{rows}x{cols}"),
+            None if (per_turn, first_turn) == (1, 1) => write!(f, "{rows},{cols},{k}"),
+            None => write!(f, "{rows},{cols},{k},{per_turn},{first_turn}"),
+        }
+    }
+}

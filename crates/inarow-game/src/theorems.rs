@@ -1,0 +1,96 @@
+//! Which shortcuts are sound under which rules.
+//!
+//! The searches and the checker of proofs ask here, and never look at a rule's name. The match has
+//! no default, so a new rule does not compile until someone has argued each theorem or denied it.
+
+use crate::cell::{Player, PlayerExt};
+use crate::position::Position;
+use crate::rules::{Rules, RulesExt, Variant};
+
+/// What is proven about one game. A *window* is `k` cells in a row.
+#[derive(Clone, Copy, Debug)]
+pub struct Theorems {
+    lines_decide: bool,
+    /// For each player as the defender.
+    blocking: [bool; 2],
+    local_threats: bool,
+    symmetry: bool,
+    one_stone_a_turn: bool,
+}
+
+impl Theorems {
+    #[inline]
+    pub fn of(rules: &Rules) -> Theorems {
+        let none = Theorems {
+            lines_decide: false,
+            blocking: [false; 2],
+            local_threats: false,
+            symmetry: false,
+            one_stone_a_turn: rules.stones_per_turn() == 1,
+        };
+        match rules.variant() {
+            // Any empty cell may be played, and the first to fill a window wins.
+            Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom => {
+                Theorems {
+                    lines_decide: true,
+                    blocking: [true; 2],
+                    local_threats: true,
+                    symmetry: true,
+                    ..none
+                }
+            }
+            // A win still needs a full window, but a stone beside that may spoil it.
+            Variant::Standard | Variant::Caro => {
+                Theorems { blocking: [true; 2], local_threats: true, symmetry: true, ..none }
+            }
+            // As those, but the block that A needs may be a foul, so B can win with no window.
+            Variant::Renju => {
+                Theorems { blocking: [false, true], local_threats: true, symmetry: true, ..none }
+            }
+        }
+    }
+
+    /// A player wins exactly by filling a window, in any order. So the live windows are the whole
+    /// position, an extra stone never hurts, a cell is no better than one that lies on all of its
+    /// windows, and the stones of a turn can be swapped.
+    #[inline]
+    pub fn lines_decide(self) -> bool {
+        self.lines_decide
+    }
+
+    /// `defender` may play any empty cell, and loses only to a window that the attacker fills. So
+    /// it is safe once it has a stone in each.
+    #[inline]
+    pub fn blocking(self, defender: Player) -> bool {
+        self.blocking[defender.index()]
+    }
+
+    /// Blocking holds, and `defender` can answer each stone of the attacker with one of its own.
+    /// So a win for Breaker in the Maker–Breaker game, by a pairing or otherwise, stops the attacker.
+    #[inline]
+    pub fn pairing(self, defender: Player) -> bool {
+        self.blocking(defender) && self.one_stone_a_turn
+    }
+
+    /// A cell that wins can be played at once, and only the stones of
+    /// [`defences`](crate::position::PositionExt::defences) undo it. So a threat to win there forces
+    /// one of them, which is what wins by threats rest on.
+    #[inline]
+    pub fn local_threats(self) -> bool {
+        self.local_threats
+    }
+
+    /// The rules are the same in every reflection and rotation of the board.
+    #[inline]
+    pub fn symmetry(self) -> bool {
+        self.symmetry
+    }
+
+    /// Whether strategy stealing shows that B cannot win: A is to move on an empty board, all turns
+    /// are alike, and an extra stone never hurts.
+    pub fn strategy_stealing(position: &Position) -> bool {
+        let theorems = Theorems::of(&position.rules());
+        let fresh = position.stones() == 0 && position.turn() == Some(Player::A);
+        fresh && theorems.lines_decide && theorems.one_stone_a_turn && position.stones_left() == 1
+    }
+}

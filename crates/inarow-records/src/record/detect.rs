@@ -1,0 +1,96 @@
+//! What a file holds, told from its first bytes.
+
+use super::stream::{Context, Stream};
+use super::{Format, ReadOptions, Record, csv, lines, psq, sgf};
+use inarow_game::prelude::*;
+use inarow_game::{ErrorKind, Rules, notation};
+
+/// The format of a file that starts with `head`. `None` is any mix of JSON, text and diagrams,
+/// which is told apart line by line.
+pub(super) fn format(head: &[u8]) -> Option<Format> {
+    let mut at = 0;
+    let mut names = 0;
+    for line in head.split(|&byte| byte == b'\n').take(200) {
+        let rest = head[at..].trim_ascii_start();
+        at += line.len() + 1;
+        let line = line.trim_ascii();
+        if lines::is_remark(line) {
+            continue;
+        } else if sgf::opens_tree(rest) {
+            return Some(Format::Sgf);
+        } else if ["<?xml", "<!DOCTYPE", "<database", "<games", "<game ", "<!--"]
+            .iter()
+            .any(|tag| lines::starts_with_word(line, tag))
+        {
+            return Some(Format::Rif);
+        } else if psq::is_header(line) {
+            return Some(Format::Psq);
+        } else if csv::Header::parse(line).is_some_and(|header| header.width() > 1) {
+            return Some(Format::Csv);
+        } else if let Some((_, fields)) = psq::move_line(line) {
+            // A `.rec` file has two names and no header.
+            return (fields == 3 && names >= 2).then_some(Format::Psq);
+        } else if matches!(line[0], b'[' | b'{')
+            || notation::count_cells(line, &Rules::CLASSIC) > 2
+            || names == 6
+        {
+            break;
+        }
+        names += 1;
+    }
+    None
+}
+
+pub(super) fn is_control(byte: u8) -> bool {
+    byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c | 0x1b)
+}
+
+/// Whether `head` is no text at all. A short input is left to the readers, which refuse only
+/// the lines that are damaged.
+pub(super) fn is_binary(head: &[u8]) -> bool {
+    let controls = |block: &[u8]| block.iter().filter(|&&byte| is_control(byte)).count();
+    let sample = &head[..head.len().min(16 << 10)];
+    sample.len() >= 512 && controls(sample) * 16 > sample.len()
+}
+
+/// Whether a line is a list of moves with a little else, and not prose that names some.
+fn is_mostly_cells(line: &[u8]) -> bool {
+    let words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count();
+    let cells = notation::count_cells(line, &Rules::CLASSIC);
+    cells > 2 && 2 * cells > words
+}
+
+/// Whether a file met in a folder or an archive is a game file, sound or damaged.
+pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOptions) -> bool {
+    let name = name.to_ascii_lowercase();
+    let extension =
+        name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension);
+    if matches!(extension, "sgf" | "psq" | "rec" | "rif" | "jsonl" | "ndjson") {
+        return true;
+    } else if is_binary(head) {
+        return false;
+    }
+    let format = options.format.or_else(|| format(head));
+    let mut stream = Stream::of_text(head, whole, Context::new(format, true), *options);
+    let mut record = Record::default();
+    let (mut games, mut damaged, mut others) = (0, 0, 0);
+    while games + damaged + others < 16 && stream.next(&mut record) {
+        let line =
+            head.get(record.offset..).and_then(|rest| rest.split(|&byte| byte == b'\n').next());
+        match record.error.as_ref().map(|error| error.kind()) {
+            Some(ErrorKind::Syntax) if line.is_some_and(is_mostly_cells) => damaged += 1,
+            Some(ErrorKind::Syntax | ErrorKind::Limit) => others += 1,
+            _ => games += 1,
+        }
+    }
+    let data = matches!(extension, "txt" | "json" | "csv" | "data" | "in" | "");
+    let cut_short =
+        data && (head.starts_with(b"[[") || memchr::memmem::find(head, b"\"moves\"").is_some());
+    games > damaged + others
+        || data && damaged > others
+        || data && games > 0
+        || cut_short
+        || games + damaged + others == 0
+            && !whole
+            && (format != Some(Format::Rif) || memchr::memmem::find(head, b"<database").is_some())
+}

@@ -1,0 +1,349 @@
+//! Diagrams: rows of `X`, `O` and `.`, plain, spaced or drawn with bars, or a whole board on a line.
+
+use super::stream::{Cursor, Starved};
+use super::{Record, lines};
+use crate::record::typography;
+use inarow_base::text::quote;
+use inarow_game::prelude::*;
+use inarow_game::{Error, Rules, notation};
+
+/// Reads a diagram of bare upper-case rows and returns its length. Anything else is left to [`read`].
+pub(super) fn read_plain(text: &[u8], record: &mut Record) -> Option<usize> {
+    let (rows, cols, board) =
+        (record.rules.rows() as usize, record.rules.cols() as usize, &mut record.board);
+    let stride = cols + 1 + usize::from(*text.get(cols)? == b'\r');
+    let text = text.get(..rows.checked_mul(stride)?)?;
+    let mut plain = true;
+    for row in 0..rows {
+        let line = &text[row * stride..][..stride];
+        plain &=
+            line[..cols].iter().fold(true, |plain, &byte| plain & (DIGITS[usize::from(byte)] < 3));
+        plain &= (line[stride - 1] == b'\n') & ((line[cols] == b'\n') | (line[cols] == b'\r'));
+        board.extend_from_slice(&line[..cols]);
+    }
+    plain.then_some(text.len())
+}
+
+const DIGITS: [u16; 256] = {
+    let mut table = [CLASSIC_BOARDS as u16; 256];
+    (table[b'.' as usize], table[b'X' as usize], table[b'O' as usize]) = (0, 1, 2);
+    table
+};
+
+/// The number, below 3⁹, and the length of the bare 3×3 diagram that starts `text`.
+#[inline(always)]
+pub(super) fn classic_number(text: &[u8]) -> Option<(usize, usize)> {
+    let (board, length) = match *text {
+        [a, b, c, b'\n', d, e, f, b'\n', g, h, i, b'\n', ..] => ([a, b, c, d, e, f, g, h, i], 12),
+        [a, b, c, b'\r', b'\n', d, e, f, b'\r', b'\n', g, h, i, b'\r', b'\n', ..] => {
+            ([a, b, c, d, e, f, g, h, i], 15)
+        }
+        _ => return None,
+    };
+    let number = board_number(&board);
+    (number < CLASSIC_BOARDS).then_some((number, length))
+}
+
+pub const CLASSIC_BOARDS: usize = 3usize.pow(9);
+
+/// The board as a number in base 3, which is too large if it holds anything but marks.
+#[inline(always)]
+pub fn board_number(board: &[u8; 9]) -> usize {
+    board.iter().fold(0, |number, &byte| 3 * number + usize::from(DIGITS[usize::from(byte)]))
+}
+
+fn mark(byte: u8) -> Option<u8> {
+    match byte {
+        b'X' | b'x' => Some(b'X'),
+        b'O' | b'o' => Some(b'O'),
+        b'.' | b'_' | b'-' => Some(b'.'),
+        _ => None,
+    }
+}
+
+/// Whether a line is a border, a rule between rows or the column labels.
+pub(super) fn is_frame(line: &[u8]) -> bool {
+    let labels = |name: &dyn Fn(u32) -> String| {
+        let mut words = line.split(|byte| b" \t|".contains(byte)).filter(|word| !word.is_empty());
+        words.clone().nth(1).is_some()
+            && (0..)
+                .zip(&mut words)
+                .all(|(col, word)| word.eq_ignore_ascii_case(name(col).as_bytes()))
+    };
+    line.iter().all(|byte| b"-+=|: ".contains(byte)) && line.iter().any(|byte| b"-=".contains(byte))
+        || labels(&inarow_game::notation::column_name)
+        || labels(&|col| col.to_string())
+        || labels(&|col| (col + 1).to_string())
+}
+
+fn unquoted(field: &[u8]) -> &[u8] {
+    match field.trim_ascii() {
+        [b'"', inner @ .., b'"'] if !inner.contains(&b'"') => inner.trim_ascii(),
+        field => field,
+    }
+}
+
+/// The cells of a row with separators, where a blank field is an empty cell.
+fn separated(line: &[u8], separator: u8, rules: &Rules) -> Option<Vec<u8>> {
+    let (cols, area) = (rules.cols() as usize, rules.area() as usize);
+    let fields: Vec<&[u8]> =
+        line.split(|&byte| byte == separator).take(area.min(1 << 21) + 4).map(unquoted).collect();
+    let margin = |field: &[u8]| field.iter().all(u8::is_ascii_digit);
+    let cells = match &fields[..] {
+        fields if fields.len() == cols || fields.len() == area => fields,
+        [first, inner @ .., last] if inner.len() == cols && margin(first) && margin(last) => inner,
+        [inner @ .., []] if inner.len() == cols && !inner[0].is_empty() => inner,
+        // A data set: the board, then its class.
+        fields
+            if fields.len() > area
+                && fields[area..].iter().all(|field| field.len() != 1 || margin(field)) =>
+        {
+            &fields[..area]
+        }
+        _ => return None,
+    };
+    let whole_board = cells.len() == area && cols != area;
+    let cell = |field: &&[u8]| match **field {
+        [] => Some(b'.'),
+        [b'b' | b'B'] if whole_board => Some(b'.'),
+        [byte] => mark(byte),
+        _ => None,
+    };
+    cells.iter().map(cell).collect()
+}
+
+/// The cells of a line that is a diagram row or a whole board, however many they are.
+fn marks(line: &[u8], rules: &Rules) -> Option<Vec<u8>> {
+    let separator = b"|,;\t".iter().find(|separator| line.contains(separator));
+    if let Some(cells) = separator.and_then(|&separator| separated(line, separator, rules)) {
+        // An empty row of a spreadsheet is a blank line.
+        return (separator == Some(&b'|') || !lines::is_remark(line.trim_ascii())).then_some(cells);
+    }
+    let is_label = |word: &[u8]| word.iter().all(|byte| byte.is_ascii_digit() || *byte == b'|');
+    let mut line = line.trim_ascii();
+    if let Some(end) =
+        line.iter().position(|&byte| byte == b' ').filter(|&end| is_label(&line[..end]))
+    {
+        line = &line[end..];
+        line = line
+            .iter()
+            .rposition(|&byte| byte == b' ')
+            .filter(|&start| is_label(&line[start + 1..]))
+            .map_or(line, |start| &line[..start]);
+    }
+    let mut rows = line.split(|&byte| byte == b'/').map(|row| {
+        row.iter()
+            .filter(|byte| !b" \t,;|\"".contains(byte))
+            .map(|&byte| mark(byte))
+            .collect::<Option<Vec<u8>>>()
+    });
+    let mut cells = rows.next()??;
+    let width = cells.len();
+    for row in rows {
+        cells.extend(row.filter(|row| row.len() == width && width == rules.cols() as usize)?);
+    }
+    (!cells.is_empty()).then_some(cells)
+}
+
+enum Line {
+    Row(Vec<u8>),
+    /// Dashes or empty fields as wide as the board: an empty row, or a rule.
+    Dashes,
+    Board(Vec<u8>),
+    Frame,
+    Blank,
+    /// Neither a diagram nor any other record.
+    Junk,
+    Other,
+}
+
+fn classify(raw: &[u8], rules: &Rules) -> Line {
+    let line = typography::plain(raw);
+    let trimmed = line.trim_ascii();
+    let cols = rules.cols() as usize;
+    if matches!(trimmed, [b'[' | b'(' | b'{', ..]) {
+        Line::Other
+    } else if trimmed
+        .iter()
+        .filter(|&&byte| byte != b' ')
+        .take(cols + 1)
+        .eq(std::iter::repeat_n(&b'-', cols))
+        || cols > 1 && trimmed.len() == cols - 1 && trimmed.iter().all(|byte| b",;".contains(byte))
+    {
+        Line::Dashes
+    } else if is_frame(trimmed) {
+        Line::Frame
+    } else if let Some(cells) = marks(&line, rules) {
+        if cells.len() as u64 == rules.area() { Line::Board(cells) } else { Line::Row(cells) }
+    } else if lines::is_remark(trimmed) {
+        Line::Blank
+    } else if trimmed.contains(&b'[')
+        || notation::moves(rules, trimmed).next().is_some_and(|first| first.is_ok())
+    {
+        Line::Other
+    } else {
+        Line::Junk
+    }
+}
+
+/// Whether a line that cannot be read was meant as a row, so that the rows after it belong to it.
+fn is_mistyped_row(line: &[u8], rules: &Rules) -> bool {
+    let signs = || line.iter().filter(|byte| !b" \t\r|".contains(byte));
+    let cols = rules.cols() as usize;
+    signs().take(cols + 1).count() == cols
+        && 2 * signs().filter(|&&byte| byte == b'0' || mark(byte).is_some()).count() > cols
+}
+
+/// Whether a line looks like a board with a mistake in it, and not like prose.
+pub(super) fn is_mostly_marks(line: &[u8]) -> bool {
+    let words = || line.split(|byte| b" \t,;|/\"".contains(byte)).filter(|word| !word.is_empty());
+    let is_marks = |word: &&[u8]| word.iter().all(|byte| b"XOxob._".contains(byte));
+    let marks_only = line.iter().filter(|byte| b"XOxo.".contains(byte)).count();
+    2 * words().filter(is_marks).count() > words().count() || 3 * marks_only > 2 * line.len()
+}
+
+/// Reads the diagram that starts on the line at the cursor. False if none does.
+pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
+    let rules = record.rules;
+    let (height, width) = (rules.rows() as usize, rules.cols() as usize);
+    let (mut at, mut rows) = (cursor.at, 0);
+    // Whether the drawing shows that dashes are rules, and the width of rows that all are wrong.
+    let (mut dashes_are_rules, mut wrong_width) = (false, None);
+    let draws_empties = |line: &[u8]| line.iter().any(|byte| b".|".contains(byte));
+    while rows < height || wrong_width.is_some() {
+        let Some((line, next)) = cursor.line_at(at)? else { break };
+        if rows == 0
+            && line.iter().take(8).any(u8::is_ascii_digit)
+            && notation::moves(&rules, line).next().is_some_and(|mv| mv.is_ok())
+        {
+            return Ok(false);
+        }
+        let row = match classify(line, &rules) {
+            Line::Board(cells) if rows == 0 => {
+                (record.board, cursor.at) = (cells, next);
+                return Ok(true);
+            }
+            Line::Dashes
+                if rows == 0
+                    && cursor.line_at(next)?.is_none_or(|(below, _)| {
+                        draws_empties(below)
+                            || !matches!(classify(below, &rules), Line::Row(_) | Line::Dashes)
+                    })
+                    && height > 1 =>
+            {
+                return Ok(false);
+            }
+            Line::Dashes if !dashes_are_rules => Some(Ok(vec![b'.'; width])),
+            Line::Row(cells) if rows >= height && Some(cells.len()) != wrong_width => break,
+            Line::Row(cells) => Some(Ok(cells)),
+            Line::Junk
+                if rows > 0 && rows < height || rows == 0 && is_mistyped_row(line, &rules) =>
+            {
+                Some(Err(not_a_row(line)))
+            }
+            Line::Frame | Line::Dashes if rows > 0 => None,
+            Line::Blank if rows > 0 && rows < height => {
+                match block_after_gap(cursor, at, height - rows, &rules)? {
+                    Some(start) => {
+                        at = start;
+                        continue;
+                    }
+                    None => break,
+                }
+            }
+            _ if rows == 0 => return Ok(false),
+            _ => break,
+        };
+        if let Some(row) = row {
+            dashes_are_rules |= draws_empties(line);
+            let length = row.as_ref().map_or(width, Vec::len);
+            wrong_width =
+                (length != width && (rows == 0 || wrong_width == Some(length))).then_some(length);
+            rows += 1;
+            let added = row.and_then(|cells| add_row(&mut record.board, &cells, rows, &rules));
+            record.note(added);
+        }
+        at = next;
+    }
+    if rows < height {
+        record.note(Err(wrong_height(rows, &rules)));
+    }
+    cursor.at = at;
+    Ok(true)
+}
+
+/// Where the rows after the blank lines at `at` start, if they carry on a diagram that lacks
+/// `missing` rows and are not diagrams of their own.
+fn block_after_gap(
+    cursor: &Cursor,
+    mut at: usize,
+    missing: usize,
+    rules: &Rules,
+) -> Result<Option<usize>, Starved> {
+    const LOOKAHEAD: usize = 3000;
+    let (mut start, mut rows) = (at, 0);
+    while let Some((line, next)) = cursor.line_at(at)?.filter(|_| rows < LOOKAHEAD) {
+        match classify(line, rules) {
+            Line::Blank if rows == 0 => start = next,
+            Line::Row(_) | Line::Dashes => rows += 1,
+            Line::Frame => {}
+            _ => break,
+        }
+        at = next;
+    }
+    let height = rules.rows() as usize;
+    Ok((rows > 0
+        && (rows <= missing || rows < LOOKAHEAD && (rows - missing).is_multiple_of(height)))
+    .then_some(start))
+}
+
+fn add_row(board: &mut Vec<u8>, cells: &[u8], number: usize, rules: &Rules) -> Result<(), Error> {
+    if cells.len() != rules.cols() as usize {
+        let (found, cols) = (cells.len(), rules.cols() as usize);
+        let message = format!("row {number} of the diagram has {found} cells, not {cols}");
+        return Err(if found < cols {
+            Error::syntax(message + "; write an empty cell as `.`")
+        } else {
+            Error::syntax(message).with_hint(rules.size_hint())
+        });
+    }
+    board.extend_from_slice(cells);
+    Ok(())
+}
+
+fn wrong_height(rows: usize, rules: &Rules) -> Error {
+    Error::syntax(format!("the diagram's row count is {rows}, not {}", rules.rows()))
+        .with_hint(rules.size_hint())
+}
+
+pub(super) fn not_a_row(line: &[u8]) -> Error {
+    Error::syntax(format!("{} is not a diagram row: use X, O and .", quote(line.trim_ascii())))
+}
+
+/// The board of a list of rows. A space is an empty cell in a row that is as long as the board is wide.
+pub fn from_rows<'a>(
+    rules: &Rules,
+    rows: impl Iterator<Item = &'a [u8]>,
+) -> Result<Vec<u8>, Error> {
+    let (mut board, cols) = (Vec::new(), rules.cols() as usize);
+    for line in
+        rows.flat_map(|row| row.split(|&byte| byte == b'\n')).filter(|line| !line.is_empty())
+    {
+        let line = typography::plain(line);
+        let spaces_count = line.len() == cols;
+        let line: Vec<u8> = line
+            .iter()
+            .map(|&byte| if byte == b' ' && spaces_count { b'.' } else { byte })
+            .collect();
+        let cells = marks(&line, rules).ok_or_else(|| not_a_row(&line))?;
+        match board.len() / cols {
+            0 if cells.len() as u64 == rules.area() => board = cells,
+            rows => add_row(&mut board, &cells, rows + 1, rules)?,
+        }
+    }
+    if board.len() as u64 == rules.area() {
+        Ok(board)
+    } else {
+        Err(wrong_height(board.len() / cols, rules))
+    }
+}

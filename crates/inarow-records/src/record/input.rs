@@ -1,0 +1,377 @@
+//! Files, folders, archives and pipes as one sequence of text chunks.
+
+use super::stream::Context;
+use super::{Format, ReadOptions, detect};
+use inarow_base::decode;
+use inarow_game::Error;
+use inarow_game::prelude::*;
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, mpsc};
+
+/// Small enough to stay in a core's cache while it is judged.
+const CHUNK: usize = 128 << 10;
+/// How many layers of `.gz` and `.zip` are unpacked.
+const MOST_LAYERS: u32 = 3;
+/// A zip file is read from its end, so one that arrives through a pipe must fit in memory.
+const PIPED_ZIP_LIMIT: u64 = 256 << 20;
+
+/// Something that the user named.
+#[derive(Clone, Debug)]
+pub enum Input {
+    Path(PathBuf),
+    Stdin,
+    /// The content of a file.
+    Bytes(Vec<u8>),
+    /// Text given as an argument, which has no title and holds at least the empty game.
+    Moves(String),
+}
+
+/// One file, or one entry of an archive.
+#[derive(Debug)]
+pub struct Source {
+    pub name: String,
+    /// Whether it was found in a folder or an archive, and not named.
+    pub found: bool,
+}
+
+/// A stretch of a source, as UTF-8 where that matters. It usually ends where a record does.
+#[derive(Clone, Debug)]
+pub struct Chunk {
+    pub source: Arc<Source>,
+    /// What a source's first chunk starts from.
+    pub start: Option<Context>,
+    pub last: bool,
+    pub(crate) text: Vec<u8>,
+    pub(crate) first_line: u64,
+    /// Why the source ends here, before its time.
+    pub(crate) damage: Option<Error>,
+}
+
+#[derive(Debug)]
+pub enum Piece {
+    Chunk(Chunk),
+    /// A file in a folder or archive that holds no games.
+    Skipped,
+    Unreadable(io::Error),
+}
+
+/// Bytes read from disk, and bytes to read.
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub done: AtomicU64,
+    pub total: AtomicU64,
+}
+
+/// The pieces of some inputs, read and unpacked a little ahead on a thread of their own.
+pub struct Inputs {
+    pieces: Box<dyn Iterator<Item = Piece> + Send>,
+    pub progress: Arc<Progress>,
+}
+
+impl Inputs {
+    pub fn open(inputs: Vec<Input>, options: ReadOptions) -> Inputs {
+        let progress = Arc::new(Progress::default());
+        if let [Input::Moves(_)] = inputs[..] {
+            let mut pieces = Vec::new();
+            let mut send = |piece| {
+                pieces.push(piece);
+                Ok(())
+            };
+            let _ = Cutter { options, send: &mut send, progress: &progress }.inputs(inputs);
+            return Inputs { pieces: Box::new(pieces.into_iter()), progress };
+        }
+        let (sender, receiver) = mpsc::sync_channel(8);
+        let shared = Arc::clone(&progress);
+        std::thread::spawn(move || {
+            let mut send = |piece| sender.send(piece).map_err(|_| Gone);
+            let _ = Cutter { options, send: &mut send, progress: &shared }.inputs(inputs);
+        });
+        Inputs { pieces: Box::new(receiver.into_iter()), progress }
+    }
+}
+
+impl Iterator for Inputs {
+    type Item = Piece;
+
+    fn next(&mut self) -> Option<Piece> {
+        self.pieces.next()
+    }
+}
+
+/// Nobody wants more pieces.
+struct Gone;
+
+struct Cutter<'a> {
+    options: ReadOptions,
+    send: &'a mut dyn FnMut(Piece) -> Result<(), Gone>,
+    progress: &'a Progress,
+}
+
+impl Cutter<'_> {
+    fn inputs(&mut self, inputs: Vec<Input>) -> Result<(), Gone> {
+        let mut listed = Vec::new();
+        for input in inputs {
+            let Input::Path(path) = input else {
+                listed.push(Ok((input, false)));
+                continue;
+            };
+            for entry in walkdir::WalkDir::new(&path)
+                .follow_links(true)
+                .sort_by_file_name()
+                .into_iter()
+                .filter_entry(is_visible)
+            {
+                match entry {
+                    Ok(entry) if entry.file_type().is_dir() => {}
+                    // A pipe or device is read only if it is named: it may never end.
+                    Ok(entry) if entry.depth() > 0 && !entry.file_type().is_file() => {
+                        (self.send)(Piece::Skipped)?
+                    }
+                    Ok(entry) => {
+                        self.progress
+                            .total
+                            .fetch_add(entry.metadata().map_or(0, |data| data.len()), Relaxed);
+                        listed.push(Ok((Input::Path(entry.path().into()), entry.depth() > 0)));
+                    }
+                    Err(error) => {
+                        let path = error.path().unwrap_or(&path).to_owned();
+                        listed.extend(
+                            error.into_io_error().map(|error| Err(unreadable(&path, &error))),
+                        );
+                    }
+                }
+            }
+        }
+        for entry in listed {
+            let unnamed = Source { name: "-".into(), found: false };
+            match entry {
+                Err(piece) => (self.send)(piece)?,
+                Ok((Input::Path(path), found)) => self.file(&path, found)?,
+                Ok((Input::Stdin, _)) => self.unpack(unnamed, &mut io::stdin().lock(), 0)?,
+                Ok((Input::Bytes(bytes), _)) => self.unpack(unnamed, &mut &bytes[..], 0)?,
+                Ok((Input::Moves(text), _)) => self.moves(text)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn moves(&mut self, text: String) -> Result<(), Gone> {
+        let (text, format) = match text.trim().is_empty() {
+            true => (b"[]".to_vec(), Some(Format::Json)),
+            false => (
+                text.clone().into_bytes(),
+                self.options.format.or_else(|| detect::format(text.as_bytes())),
+            ),
+        };
+        let source = Arc::new(Source { name: "--moves".into(), found: false });
+        let start = Some(Context::new(format, false));
+        (self.send)(Piece::Chunk(Chunk {
+            source,
+            start,
+            last: true,
+            text,
+            first_line: 1,
+            damage: None,
+        }))
+    }
+
+    fn file(&mut self, path: &Path, found: bool) -> Result<(), Gone> {
+        let source = Source { name: path.display().to_string(), found };
+        match File::open(path) {
+            Err(error) => (self.send)(unreadable(path, &error)),
+            Ok(file) => {
+                let mut file = Counted { file, progress: self.progress };
+                match path
+                    .extension()
+                    .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+                {
+                    true => self.zip(source, io::BufReader::new(file), 0),
+                    false => self.unpack(source, &mut io::BufReader::new(&mut file), 0),
+                }
+            }
+        }
+    }
+
+    fn unpack(&mut self, source: Source, reader: &mut dyn Read, layers: u32) -> Result<(), Gone> {
+        let (magic, mut reader) = match decode::peek(reader) {
+            Ok(peeked) => peeked,
+            Err(error) => return self.refuse(source, damaged(&error)),
+        };
+        match magic[..] {
+            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4] if layers == MOST_LAYERS => self.refuse(
+                source,
+                Error::limit(format!("archives nest more than {MOST_LAYERS} deep")),
+            ),
+            [0x1f, 0x8b, ..] => {
+                self.unpack(source, &mut flate2::read::MultiGzDecoder::new(reader), layers + 1)
+            }
+            // Office documents are zip files too.
+            [b'P', b'K', 3, 4]
+                if source.found && !source.name.to_ascii_lowercase().ends_with(".zip") =>
+            {
+                (self.send)(Piece::Skipped)
+            }
+            [b'P', b'K', 3, 4] => {
+                let mut bytes = Vec::new();
+                match (&mut reader).take(PIPED_ZIP_LIMIT + 1).read_to_end(&mut bytes) {
+                    Err(error) => self.refuse(source, damaged(&error)),
+                    Ok(length) if length as u64 > PIPED_ZIP_LIMIT => self.refuse(
+                        source,
+                        Error::limit("a zip archive over 256 MiB must be a .zip file of its own"),
+                    ),
+                    Ok(_) => self.zip(source, io::Cursor::new(bytes), layers),
+                }
+            }
+            _ => match decode::utf8_reader(reader) {
+                Ok(mut reader) => self.cut(source, &mut reader),
+                Err(error) => self.refuse(source, damaged(&error)),
+            },
+        }
+    }
+
+    fn zip(&mut self, source: Source, reader: impl Read + Seek, layers: u32) -> Result<(), Gone> {
+        let mut archive = match zip::ZipArchive::new(reader) {
+            Ok(archive) => archive,
+            Err(error) => return self.refuse(source, damaged(&error)),
+        };
+        let mut names: Vec<String> =
+            archive.file_names().filter(|name| !name.ends_with('/')).map(String::from).collect();
+        names.sort_by(|a, b| a.split('/').cmp(b.split('/')));
+        for name in names {
+            let inner = Source { name: format!("{}/{name}", source.name), found: true };
+            match archive.by_name(&name) {
+                _ if name.split('/').any(|part| is_hidden(part) || part == "__MACOSX") => {}
+                Ok(mut entry) => self.unpack(inner, &mut entry, layers + 1)?,
+                Err(error) => self.refuse(inner, damaged(&error))?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends a source that is one invalid record.
+    fn refuse(&mut self, source: Source, error: Error) -> Result<(), Gone> {
+        let (source, start) = (Arc::new(source), Some(Context::new(None, false)));
+        (self.send)(Piece::Chunk(Chunk {
+            source,
+            start,
+            last: true,
+            text: Vec::new(),
+            first_line: 1,
+            damage: Some(error),
+        }))
+    }
+
+    fn cut(&mut self, source: Source, reader: &mut dyn Read) -> Result<(), Gone> {
+        let mut filler = Filler { reader, ended: false, damage: None, block: 8 << 10 };
+        let mut text = Vec::new();
+        while !filler.ended && text.len() < 8 << 10 && !super::lines::starts_with_a_game(&text) {
+            filler.fill(&mut text);
+        }
+        let carriage_returns_only = !text.contains(&b'\n') && text.contains(&b'\r');
+        let mend_line_ends = |text: &mut [u8]| {
+            if carriage_returns_only {
+                text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+            }
+        };
+        mend_line_ends(&mut text);
+        if source.found
+            && filler.damage.is_none()
+            && !detect::holds_games(&source.name, &text, filler.ended, &self.options)
+        {
+            return (self.send)(Piece::Skipped);
+        } else if detect::is_binary(&text) {
+            return self.refuse(
+                source,
+                Error::syntax("this is binary data, not a game record in UTF-8 or UTF-16"),
+            );
+        }
+        let context = Context::new(self.options.format.or_else(|| detect::format(&text)), true);
+        let (source, mut start, mut first_line) = (Arc::new(source), Some(context.clone()), 1);
+        loop {
+            let end =
+                if filler.ended { text.len() } else { context.likely_end(&text, &self.options) };
+            let rest = text.split_off(end);
+            let lines = memchr::memchr_iter(b'\n', &text).count() as u64;
+            let (source, start, damage) = (Arc::clone(&source), start.take(), filler.damage.take());
+            (self.send)(Piece::Chunk(Chunk {
+                source,
+                start,
+                last: filler.ended,
+                text,
+                first_line,
+                damage,
+            }))?;
+            if filler.ended {
+                return Ok(());
+            }
+            (text, first_line) = (rest, first_line + lines);
+            filler.fill(&mut text);
+            mend_line_ends(&mut text);
+        }
+    }
+}
+
+struct Filler<'a> {
+    reader: &'a mut dyn Read,
+    ended: bool,
+    damage: Option<Error>,
+    /// Grows up to `CHUNK`, so that a small file costs little.
+    block: usize,
+}
+
+impl Filler<'_> {
+    /// Appends what one read gives: waiting for more would stall a live pipe.
+    fn fill(&mut self, text: &mut Vec<u8>) {
+        let before = text.len();
+        text.resize(before + self.block, 0);
+        let read = self.reader.read(&mut text[before..]);
+        text.truncate(before + *read.as_ref().unwrap_or(&0));
+        match read {
+            Ok(0) => self.ended = true,
+            Ok(length) => self.block = self.block.max(2 * length).min(CHUNK),
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => (self.ended, self.damage) = (true, Some(damaged(&error))),
+        }
+    }
+}
+
+struct Counted<'a> {
+    file: File,
+    progress: &'a Progress,
+}
+
+impl Read for Counted<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer)?;
+        self.progress.done.fetch_add(length as u64, Relaxed);
+        Ok(length)
+    }
+}
+
+impl Seek for Counted<'_> {
+    fn seek(&mut self, to: io::SeekFrom) -> io::Result<u64> {
+        self.file.seek(to)
+    }
+}
+
+fn is_hidden(name: &str) -> bool {
+    name.starts_with('.') && !matches!(name, "." | "..")
+}
+
+fn is_visible(entry: &walkdir::DirEntry) -> bool {
+    entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
+}
+
+fn unreadable(path: &Path, error: &io::Error) -> Piece {
+    Piece::Unreadable(io::Error::new(
+        error.kind(),
+        format!("cannot read {}: {error}", path.display()),
+    ))
+}
+
+fn damaged(error: &dyn std::fmt::Display) -> Error {
+    Error::syntax(format!("the file is damaged or cut off: {error}"))
+}

@@ -1,0 +1,374 @@
+//! JSON records: move lists, objects, and lists of either.
+
+use super::stream::{Cursor, List, Starved};
+use super::{ReadOptions, Record, Tag, diagram};
+use crate::json::{Fault, Fields, Scanner, Value, opens_list};
+use crate::record::typography;
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules, notation};
+
+/// Reads a line such as `[[0,0],[1,1]]` or `[[0, 0], [1, 1]]`, and returns its length. Anything
+/// else is left to [`read`].
+#[inline(always)]
+pub(super) fn read_plain_line(text: &[u8], record: &mut Record) -> Option<usize> {
+    let end = read_plain_list(text, &mut record.moves)?;
+    match text[end..] {
+        [b'\n', ..] => Some(end + 1),
+        [b'\r', b'\n', ..] => Some(end + 2),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+fn read_plain_list(text: &[u8], moves: &mut Vec<Move>) -> Option<usize> {
+    let digit = |byte: u8| u32::from(byte.wrapping_sub(b'0'));
+    let mut at = 1;
+    loop {
+        let cell = match *text.get(at..)? {
+            [b'[', row @ b'0'..=b'9', b',', col @ b'0'..=b'9', b']', ..] => {
+                at += 5;
+                Cell::new(digit(row), digit(col))
+            }
+            [b'[', row @ b'0'..=b'9', b',', b' ', col @ b'0'..=b'9', b']', ..] => {
+                at += 6;
+                Cell::new(digit(row), digit(col))
+            }
+            [b'[', ..] => Cell::new(plain_number(text, &mut at, b',')?, {
+                let col = plain_number(text, &mut at, b']')?;
+                at += 1;
+                col
+            }),
+            _ => return None,
+        };
+        moves.push(Move::Place(cell));
+        match *text.get(at..)? {
+            [b',', b' ', ..] => at += 2,
+            [b',', ..] => at += 1,
+            [b']', ..] => return Some(at + 1),
+            _ => return None,
+        }
+    }
+}
+
+/// Reads the number after the byte at `at`, and stops on the `end` that must follow it.
+fn plain_number(text: &[u8], at: &mut usize, end: u8) -> Option<u32> {
+    let start = *at + 1 + usize::from(*text.get(*at + 1)? == b' ');
+    let mut number = 0;
+    for (length, &byte) in text[start..].iter().enumerate().take(9) {
+        match byte {
+            b'0'..=b'9' => number = 10 * number + u32::from(byte - b'0'),
+            _ if byte == end && length > 0 => {
+                *at = start + length;
+                return Some(number);
+            }
+            _ => break,
+        }
+    }
+    None
+}
+
+/// Reads the value at `start`. False if it only opens a list of games.
+pub(super) fn read(
+    cursor: &mut Cursor,
+    start: usize,
+    record: &mut Record,
+) -> Result<bool, Starved> {
+    if opens_list_of_games(cursor, start, &record.rules)? {
+        (cursor.at, cursor.context.list) = (start + 1, List::Open);
+        return Ok(false);
+    }
+    let mut scanner = Scanner { text: cursor.text, at: start };
+    let scanned = scan_record(&mut scanner, cursor.options, record).and_then(|()| {
+        let rest =
+            cursor.line_at(scanner.at).map_err(|_| Fault::CutOff)?.unwrap_or((&[], scanner.at));
+        let after = &rest.0[rest.0.iter().take_while(|byte| b" \t\r,;.".contains(byte)).count()..];
+        let expected = "the end of the line (one pair of brackets must enclose the whole game)";
+        let ends = Scanner::new(after).peek().is_err() || super::lines::is_remark(after);
+        if ends { Ok(rest.1) } else { Err(Fault::Expected(expected)) }
+    });
+    match scanned {
+        Ok(next) => cursor.at = next,
+        Err(fault) => refuse(cursor, &scanner, fault, start, record)?,
+    }
+    Ok(true)
+}
+
+/// Makes the line at `start` an invalid record, so that reading resumes on the next.
+fn refuse(
+    cursor: &mut Cursor,
+    scanner: &Scanner,
+    fault: Fault,
+    start: usize,
+    record: &mut Record,
+) -> Result<(), Starved> {
+    if fault == Fault::CutOff && !cursor.last {
+        return Err(Starved);
+    }
+    // The message quotes the line with the fault, so all of that must be here.
+    cursor.line_at(scanner.at)?;
+    record.error = Some(scanner.explain(fault, start));
+    cursor.at = start;
+    cursor.skip_line();
+    // A flood of brackets is one fault, however many lines it takes.
+    while fault == Fault::TooDeep
+        && let Ok(Some((line, next))) = cursor.line_at(cursor.at)
+        && line.iter().all(|byte| b"[( \t\r".contains(byte))
+    {
+        cursor.at = next;
+    }
+    Ok(())
+}
+
+/// Whether the first item of the list at `start` is a whole game and not a move or a row.
+fn opens_list_of_games(cursor: &Cursor, start: usize, rules: &Rules) -> Result<bool, Starved> {
+    let mut scanner = Scanner { text: cursor.text, at: start + 1 };
+    let first = scanner.value().and_then(|first| Ok((first, scanner.peek()?)));
+    match first {
+        _ if !opens_list(cursor.text[start]) => Ok(false),
+        Err(Fault::CutOff) if !cursor.last => Err(Starved),
+        // Without the comma it is a line cut off after its `[`, and then another game.
+        Ok((first, b',' | b']' | b')')) => Ok(match first.0[0] {
+            b'{' => true,
+            b'"' | b'\'' => notation::count_cells(&first.text(), rules) > 1,
+            b'[' | b'(' => first.items().next().is_none_or(|inner| {
+                inner.is_list()
+                    || inner.is_string() && !is_mark(inner) && !inner.0[1].is_ascii_digit()
+            }),
+            _ => false,
+        }),
+        _ => Ok(false),
+    }
+}
+
+fn is_mark(value: Value) -> bool {
+    value.is_string() && value.0.len() <= 3 && !value.0[1].is_ascii_digit()
+}
+
+/// Reads the next game of an open list. False if the list ends instead.
+pub(super) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
+    let mut scanner = Scanner { text: cursor.text, at: cursor.at };
+    while scanner.peek() == Ok(b',') {
+        scanner.at += 1;
+    }
+    let Ok(first) = scanner.peek() else {
+        // A comment may be cut in two, but space is safe to drop.
+        cursor.at +=
+            cursor.text[cursor.at..].iter().take_while(|byte| b" \t\r\n,".contains(byte)).count();
+        return Err(Starved);
+    };
+    let start = scanner.at;
+    (cursor.at, record.offset) = (start, start);
+    if matches!(first, b']' | b')') {
+        (cursor.at, cursor.context.list) = (start + 1, List::Outside);
+        return Ok(false);
+    }
+    let scanned = scan_record(&mut scanner, cursor.options, record);
+    match scanned {
+        Ok(()) if scanner.at == cursor.text.len() && !cursor.last => return Err(Starved),
+        Ok(()) => cursor.at = scanner.at,
+        Err(fault) => {
+            refuse(cursor, &scanner, fault, start, record)?;
+            cursor.context.list = List::Damaged;
+        }
+    }
+    Ok(true)
+}
+
+/// Reads one record from a piece of text, such as a quoted field.
+pub(super) fn read_text(text: &[u8], record: &mut Record) -> Result<(), Error> {
+    let inner = text.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or(text);
+    let mut scanner = Scanner::new(if inner.starts_with(b"[") { inner } else { text });
+    let value = scanner.value().and_then(|value| {
+        scanner.peek().map_or(Ok(value), |_| Err(Fault::Expected("the end of the line")))
+    });
+    read_moves(value.map_err(|fault| scanner.explain(fault, 0))?, record)
+}
+
+const KEYS: [&[u8]; 13] = [
+    b"id",
+    b"game",
+    b"moves",
+    b"board",
+    b"a",
+    b"b",
+    b"turn",
+    b"left",
+    b"recorded",
+    b"black",
+    b"white",
+    b"event",
+    b"date",
+];
+
+/// Scans one value as a record. A value that is well formed but no record is a fault of the record.
+pub(crate) fn scan_record(
+    scanner: &mut Scanner,
+    options: &ReadOptions,
+    record: &mut Record,
+) -> Result<(), Fault> {
+    let read = if scanner.peek()? == b'{' {
+        let (fields, scanned) = Fields::scan(scanner, &KEYS);
+        if let Some(id) = fields.values[0] {
+            record.set_id(id);
+        }
+        scanned?;
+        read_object(&fields, options, record)
+    } else {
+        let value = scanner.value()?;
+        if is_diagram(value) { read_board(value, record) } else { read_moves(value, record) }
+    };
+    record.note(read);
+    Ok(())
+}
+
+fn is_diagram(value: Value) -> bool {
+    let first = value.is_list().then(|| value.items().next()).flatten();
+    first.is_some_and(|first| match first.is_list() {
+        true => first.items().next().is_some_and(is_mark),
+        false => first.is_string() && first.text().iter().all(|byte| b"XOxo._- ".contains(byte)),
+    })
+}
+
+fn read_object(
+    fields: &Fields<13>,
+    options: &ReadOptions,
+    record: &mut Record,
+) -> Result<(), Error> {
+    fields.check_unique()?;
+    let [_, game, moves, board, a, b, turn, left, recorded, tags @ ..] = fields.values;
+    record.recorded = recorded.and_then(|result| match &*result.text() {
+        b"B" => Some(Outcome::Win(Player::B)),
+        name => super::outcome_named(&String::from_utf8_lossy(name)),
+    });
+    for ((tag, _), value) in Tag::NAMES.into_iter().zip(tags) {
+        value
+            .filter(|value| value.is_string())
+            .inspect(|value| record.set_tag(tag, value.text().iter().copied()));
+    }
+    if let Some(game) = game.filter(|_| options.force_game.is_none()) {
+        record.rules = game.parse()?;
+    }
+    if [moves, board, a, b].iter().all(Option::is_none) {
+        return Err(Error::syntax("a record needs one of the keys `moves`, `board`, `a` and `b`"));
+    }
+    if let Some(board) = board {
+        read_board(board, record).map_err(|error| error.within("`board`"))?;
+    }
+    for (stones, side, key) in [(a, 0, "`a`"), (b, 1, "`b`")] {
+        let Some(stones) = stones else { continue };
+        let read = read_list(stones, record);
+        let cells: Option<Vec<Cell>> = record.moves.drain(..).map(Move::cell).collect();
+        read.map_err(|error| error.within(key))?;
+        record.setup[side] =
+            cells.ok_or_else(|| Error::syntax("a pass is not a stone").within(key))?;
+    }
+    read_turn(turn, left, record)?;
+    moves.map_or(Ok(()), |moves| read_moves(moves, record))
+}
+
+fn read_turn(turn: Option<Value>, left: Option<Value>, record: &mut Record) -> Result<(), Error> {
+    let left = left.map(|left| {
+        let number = left.integer().and_then(|number| u32::try_from(number).ok());
+        number.ok_or_else(|| {
+            Error::syntax(format!("`left` must be a number of stones, not {}", left.quoted()))
+        })
+    });
+    let player = match turn {
+        Some(turn) => turn.parse().map_err(|error| error.within("`turn`"))?,
+        None if left.is_some() => return Err(Error::syntax("`left` needs `turn`")),
+        None => return Ok(()),
+    };
+    let empty =
+        record.setup.iter().all(Vec::is_empty) && record.board.iter().all(|&mark| mark == b'.');
+    let whole = if empty && player == Player::A {
+        record.rules.first_turn_stones()
+    } else {
+        record.rules.stones_per_turn()
+    };
+    record.turn = Some((player, left.transpose()?.unwrap_or(whole)));
+    Ok(())
+}
+
+fn read_board(board: Value, record: &mut Record) -> Result<(), Error> {
+    let row = |row: Value| match row.is_list() {
+        true => row
+            .items()
+            .flat_map(|mark| match mark.text().trim_ascii() {
+                [] | b"null" | b"None" => vec![b'.'],
+                mark => mark.to_vec(),
+            })
+            .collect(),
+        false => row.text().into_owned(),
+    };
+    let rows: Vec<Vec<u8>> = match board.is_list() {
+        // One row too many is enough to refuse the board.
+        true => board.items().take(record.rules.rows() as usize + 1).map(row).collect(),
+        false => vec![row(board)],
+    };
+    record.board = diagram::from_rows(&record.rules, rows.iter().map(Vec::as_slice))?;
+    Ok(())
+}
+
+fn read_moves(value: Value, record: &mut Record) -> Result<(), Error> {
+    if value.is_list() && value.items().next().is_some_and(|first| first.integer().is_some()) {
+        return Err(Error::syntax(format!(
+            "{} is not a list of moves such as [[0,0],[1,1]]",
+            value.quoted()
+        )));
+    }
+    read_list(value, record).map_err(|error| record.at_next_move(error))
+}
+
+/// Appends a list of cells, or a string of them, to the record's moves.
+fn read_list(value: Value, record: &mut Record) -> Result<(), Error> {
+    let (rules, moves) = (&record.rules, &mut record.moves);
+    if value.is_string() {
+        let text = value.text();
+        notation::moves(rules, &typography::plain(&text))
+            .try_for_each(|mv| mv.map(|mv| moves.push(mv)))
+    } else if !value.is_list() {
+        Err(Error::syntax(format!("{} is not a list of cells", value.quoted())))
+    } else if read_plain_list(value.0, moves) == Some(value.0.len()) {
+        Ok(())
+    } else {
+        moves.clear();
+        value.items().try_for_each(|item| read_move(rules, item).map(|mv| moves.push(mv)))
+    }
+}
+
+/// Reads `[row, col]`, `"h8"` or `"pass"`.
+#[inline]
+pub(crate) fn read_move(rules: &Rules, value: Value) -> Result<Move, Error> {
+    match *value.0 {
+        [b'[', row @ b'0'..=b'9', b',', col @ b'0'..=b'9', b']']
+        | [b'[', row @ b'0'..=b'9', b',', b' ', col @ b'0'..=b'9', b']'] => {
+            Ok(Move::Place(Cell::new((row - b'0').into(), (col - b'0').into())))
+        }
+        [b'[' | b'(', ..] => read_pair(value),
+        _ => notation::only_move(rules, &value.text()),
+    }
+}
+
+fn read_pair(pair: Value) -> Result<Move, Error> {
+    let mut numbers = pair.items().map(Value::integer);
+    match [numbers.next(), numbers.next(), numbers.next()] {
+        [Some(Some(row)), Some(Some(col)), None] => match (row.try_into(), col.try_into()) {
+            (Ok(row), Ok(col)) => Ok(Move::Place(Cell::new(row, col))),
+            _ => Err(Error::new(
+                ErrorKind::OffBoard,
+                format!("{} is off every board", pair.quoted()),
+            )),
+        },
+        _ => Err(Error::syntax(format!(
+            "{} is not a cell: [row,col] takes two whole numbers",
+            pair.quoted()
+        ))),
+    }
+}
+
+/// Reads one move from JSON text.
+pub fn read_move_text(rules: &Rules, text: &str) -> Result<Move, Error> {
+    let mut scanner = Scanner::new(text.as_bytes());
+    let value = scanner.value().map_err(|fault| scanner.explain(fault, 0))?;
+    read_move(rules, value)
+}

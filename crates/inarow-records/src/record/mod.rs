@@ -1,0 +1,259 @@
+//! Game records: what a file says, in one type for every format.
+//!
+//! `input` cuts files into chunks, `stream` joins the records that a cut divided, and one module
+//! per format turns text into a [`Record`].
+
+pub mod answers;
+mod csv;
+mod detect;
+pub mod diagram;
+pub mod input;
+pub mod json;
+mod lines;
+mod offsets;
+mod options;
+mod psq;
+mod reader;
+mod rif;
+mod sgf;
+pub mod stream;
+mod tags;
+pub mod text;
+mod typography;
+pub mod write;
+
+pub use options::{Format, ReadOptions};
+pub use reader::Reader;
+
+use inarow_game::prelude::*;
+use inarow_game::rules::Variant;
+use inarow_game::{Cell, Error, ErrorKind, Game, Move, Outcome, Player, Position, Rules};
+use std::sync::Arc;
+use tags::{Tag, outcome_name, outcome_named};
+
+/// The most bytes that one record may take, after unpacking.
+pub const RECORD_LIMIT: usize = 64 << 20;
+
+pub(crate) fn too_large() -> Error {
+    Error::limit(format!("the record is larger than {} MiB", RECORD_LIMIT >> 20))
+}
+
+/// One game as a file gives it. It may be damaged or illegal: [`Record::position`] tells.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub(crate) source: Option<Arc<input::Source>>,
+    pub(crate) index: u64,
+    pub(crate) line: u64,
+    /// Where the record, or the fault in it, lies in the text being read.
+    pub(crate) offset: usize,
+    /// As JSON; empty if there is none.
+    pub(crate) id: String,
+    pub(crate) rules: Rules,
+    /// Whether nothing stated the rule, so that `rules` is freestyle for want of better.
+    pub(crate) assumed: bool,
+    /// A diagram as `X`, `O` and `.` in row-major order, or empty.
+    pub(crate) board: Vec<u8>,
+    pub(crate) setup: [Vec<Cell>; 2],
+    pub(crate) turn: Option<(Player, u32)>,
+    /// The moves, up to the first that could not be read.
+    pub(crate) moves: Vec<Move>,
+    /// The colour that an SGF file gives each move.
+    pub(crate) movers: Vec<Player>,
+    /// Ranges of `tag_bytes`, which are decoded only on demand.
+    pub(crate) tags: Vec<(Tag, std::ops::Range<usize>)>,
+    pub(crate) tag_bytes: Vec<u8>,
+    pub(crate) encoding: Option<&'static encoding_rs::Encoding>,
+    pub(crate) recorded: Option<Outcome>,
+    pub(crate) error: Option<Error>,
+}
+
+/// Why a record is invalid, and how far it got.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub error: Error,
+    /// The stones on the board before the invalid move.
+    pub stones: Option<u64>,
+}
+
+impl Record {
+    /// The path of the file, with `-` for standard input.
+    pub fn source(&self) -> &str {
+        self.source.as_ref().map_or("-", |source| &source.name)
+    }
+
+    /// The record's number in its file, from 0.
+    pub fn index(&self) -> u64 {
+        self.index
+    }
+
+    /// The line, from 1, where the record starts or where it is damaged.
+    pub fn line(&self) -> u64 {
+        self.line
+    }
+
+    /// The record's `id` as JSON text, such as `7` or `"g1"`.
+    #[inline]
+    pub fn id(&self) -> Option<&str> {
+        (!self.id.is_empty()).then_some(&self.id)
+    }
+
+    /// The game that the record states, filled in from the [`ReadOptions`].
+    #[inline]
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// Whether neither the record nor the options state the rule. [`Record::rules`] is then freestyle.
+    pub fn rule_is_assumed(&self) -> bool {
+        self.assumed
+    }
+
+    /// The moves after any setup; in a damaged record, those before the damage.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// The result that the file states, which may differ from the board's.
+    #[inline]
+    pub fn recorded(&self) -> Option<Outcome> {
+        self.recorded
+    }
+
+    /// Replays the record and returns its last position, or its first fault.
+    ///
+    /// An assumed rule never decides: the game is replayed as freestyle, standard and Renju, and
+    /// the rules that allow it must agree on the result.
+    pub fn position(&self) -> Result<Position, Error> {
+        self.judge().map_err(|refusal| refusal.error)
+    }
+
+    /// The last position under [`Record::rules`], even if that rule is assumed.
+    #[doc(hidden)]
+    pub fn assumed_position(&self) -> Result<Position, Error> {
+        self.replay(self.rules).map_err(|refusal| refusal.error)
+    }
+
+    /// Replays the record as a game with its history, under [`Record::rules`].
+    pub fn game(&self) -> Result<Game, Error> {
+        self.assumed_position()?;
+        let mut game = Game::from(self.start(self.rules)?);
+        self.moves.iter().try_for_each(|&mv| game.play_recorded(mv))?;
+        Ok(game)
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn judge(&self) -> Result<Position, Refusal> {
+        if self.rules == Rules::CLASSIC && self.error.is_none() && !self.has_setup() {
+            let mut position = Position::new(Rules::CLASSIC);
+            if position.replay(&self.moves).is_ok() {
+                return Ok(position);
+            }
+        }
+        if self.assumed { self.replay_under_each_rule() } else { self.replay(self.rules) }
+    }
+
+    fn replay_under_each_rule(&self) -> Result<Position, Refusal> {
+        let under = |variant| self.replay(self.rules.with_variant(variant));
+        let replays = [Variant::Freestyle, Variant::Standard, Variant::Renju].map(under);
+        let valid = || replays.iter().flatten();
+        if valid().zip(valid().skip(1)).any(|(one, other)| one.outcome() != other.outcome()) {
+            let results: Vec<String> = valid()
+                .map(|position| format!("{} as {}", position.outcome(), position.rules()))
+                .collect();
+            let message = format!(
+                "the file states no rule, and the result is {}: name the rule with --game",
+                results.join(", ")
+            );
+            return Err(Refusal { error: Error::new(ErrorKind::Ambiguous, message), stones: None });
+        }
+        let [freestyle, standard, renju] = replays;
+        freestyle.or_else(|refusal| standard.or(renju).or(Err(refusal)))
+    }
+
+    fn replay(&self, rules: Rules) -> Result<Position, Refusal> {
+        let unplayed = |error| Refusal { error, stones: None };
+        // The reader finds some illegal moves, but an earlier one comes first.
+        if let Some(error) = self
+            .error
+            .as_ref()
+            .filter(|error| !matches!(error.kind(), ErrorKind::OffBoard | ErrorKind::OutOfTurn))
+        {
+            return Err(unplayed(error.clone()));
+        }
+        let mut position =
+            self.start(rules).map_err(|error| unplayed(self.error.clone().unwrap_or(error)))?;
+        match position.replay(&self.moves).err().or_else(|| self.error.clone()) {
+            None => Ok(position),
+            Some(error) => Err(Refusal { error, stones: Some(position.stones()) }),
+        }
+    }
+
+    #[inline]
+    fn start(&self, rules: Rules) -> Result<Position, Error> {
+        if self.has_setup() { self.set_up(rules) } else { Ok(Position::new(rules)) }
+    }
+
+    /// The stones of each side before the first move.
+    fn setup_stones(&self, rules: &Rules) -> [Vec<Cell>; 2] {
+        [Player::A, Player::B].map(|player| {
+            let drawn = rules.cells().zip(&self.board).filter(|&(_, &mark)| mark == player.mark());
+            drawn.map(|(cell, _)| cell).chain(self.setup[player.index()].iter().copied()).collect()
+        })
+    }
+
+    fn set_up(&self, rules: Rules) -> Result<Position, Error> {
+        let [a, b] = self.setup_stones(&rules);
+        if self.has_loose_setup() {
+            Position::setup(rules, &a, &b, self.turn)
+        } else {
+            inarow_game::setup::from_diagram(rules, &a, &b)
+        }
+    }
+
+    #[inline]
+    fn has_setup(&self) -> bool {
+        !self.board.is_empty() || self.has_loose_setup()
+    }
+
+    #[inline]
+    fn has_loose_setup(&self) -> bool {
+        self.turn.is_some() || !self.setup[0].is_empty() || !self.setup[1].is_empty()
+    }
+
+    /// The board of a sound record that is a diagram and no more.
+    #[inline]
+    pub fn bare_diagram(&self) -> Option<&[u8]> {
+        let bare =
+            self.error.is_none() && self.moves.is_empty() && self.setup.iter().all(Vec::is_empty);
+        (bare && !self.board.is_empty()).then_some(&self.board)
+    }
+
+    /// Empties the record for the next one, keeping its buffers.
+    #[inline]
+    pub(crate) fn reset(&mut self, rules: Rules) {
+        self.rules = rules;
+        self.id.clear();
+        self.tags.clear();
+        self.tag_bytes.clear();
+        (self.assumed, self.encoding) = (false, None);
+        self.board.clear();
+        self.setup.iter_mut().for_each(Vec::clear);
+        self.moves.clear();
+        (self.turn, self.recorded, self.error) = (None, None, None);
+    }
+
+    /// Keeps the first fault.
+    #[inline]
+    pub(crate) fn note(&mut self, read: Result<(), Error>) {
+        if let Err(error) = read {
+            self.error.get_or_insert(error);
+        }
+    }
+
+    /// Says that `error` is about the move after the last one read.
+    #[cold]
+    pub(crate) fn at_next_move(&self, error: Error) -> Error {
+        error.at_move(self.moves.len())
+    }
+}

@@ -1,0 +1,399 @@
+//! From chunks to records: keeps what a format needs between chunks, and joins divided records.
+
+use super::input::{Chunk, Source};
+use super::{Format, RECORD_LIMIT, ReadOptions, Record, csv, lines, psq, rif, sgf};
+use inarow_game::prelude::*;
+use inarow_game::{Error, Rules};
+use std::sync::Arc;
+
+/// All that earlier text tells the reader. It seldom changes, so a chunk can be read ahead of its
+/// turn from a guess of it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Context {
+    pub(super) format: Option<Format>,
+    pub(super) preamble: Preamble,
+    /// The number of records that a count line promised.
+    pub(super) declared: Option<u64>,
+    pub(super) list: List,
+    /// The rest of a record that was refused is being passed over.
+    pub(super) skipping: bool,
+    /// How many brackets were followed to the end of the source without closing.
+    pub(super) overruns: u32,
+    pub(super) header: Option<Arc<csv::Header>>,
+    pub(super) tables: Option<Arc<rif::Tables>>,
+}
+
+/// What may still come before the first record.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Preamble {
+    Title,
+    Count,
+    #[default]
+    Over,
+}
+
+/// Whether the records are the items of one JSON list or XML element.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum List {
+    #[default]
+    Outside,
+    Open,
+    /// Open, and a fault was reported that may have swallowed the closing bracket.
+    Damaged,
+}
+
+impl Context {
+    pub(crate) fn new(format: Option<Format>, is_file: bool) -> Context {
+        Context {
+            format,
+            preamble: if is_file { Preamble::Title } else { Preamble::Over },
+            ..Context::default()
+        }
+    }
+
+    /// Whether so many brackets never closed that following each to the end would take quadratic
+    /// time. Readers then stop where the next record seems to start.
+    pub(super) fn is_riddled(&self) -> bool {
+        self.overruns >= 16
+    }
+
+    /// Where the last whole record of `text` probably ends. A wrong guess only costs time, but SGF
+    /// must not be cut between a `)` and a node.
+    pub(super) fn likely_end(&self, text: &[u8], options: &ReadOptions) -> usize {
+        match self.format {
+            Some(Format::Sgf) => sgf::likely_end(text),
+            Some(Format::Rif) => rif::likely_end(text),
+            _ => lines::likely_end(text, &options.rules()),
+        }
+    }
+}
+
+/// A place in the text at hand.
+pub(super) struct Cursor<'a> {
+    pub text: &'a [u8],
+    pub at: usize,
+    /// Whether the source ends with this text.
+    pub last: bool,
+    pub context: &'a mut Context,
+    pub options: &'a ReadOptions,
+    pub source: Option<&'a Source>,
+}
+
+/// The text at hand ends before the next record does.
+pub(super) struct Starved;
+
+impl<'a> Cursor<'a> {
+    /// The line at `at` without its end, and where the next starts; `None` at the end of the source.
+    #[inline]
+    pub fn line_at(&self, at: usize) -> Result<Option<(&'a [u8], usize)>, Starved> {
+        let rest = &self.text[at..];
+        match memchr::memchr(b'\n', rest) {
+            Some(end) => Ok(Some((&rest[..end], at + end + 1))),
+            None if self.last => Ok((!rest.is_empty()).then_some((rest, self.text.len()))),
+            None => Err(Starved),
+        }
+    }
+
+    /// Moves on to the next line, even one that is yet to come.
+    pub fn skip_line(&mut self) {
+        let end = memchr::memchr(b'\n', &self.text[self.at..]);
+        self.context.skipping = end.is_none();
+        self.at = end.map_or(self.text.len(), |end| self.at + end + 1);
+    }
+
+    /// Reads the next record, or stops at its start.
+    #[inline]
+    fn read(&mut self, record: &mut Record) -> Result<(), Starved> {
+        match self.context.format {
+            Some(Format::Csv) => csv::read(self, record),
+            Some(Format::Psq) => psq::read(self, record),
+            Some(Format::Sgf) => sgf::read(self, record),
+            Some(Format::Rif) => rif::read(self, record),
+            _ => lines::read(self, record),
+        }
+    }
+}
+
+/// The records of one source.
+pub struct Stream {
+    options: ReadOptions,
+    rules: Rules,
+    context: Context,
+    source: Option<Arc<Source>>,
+    text: Vec<u8>,
+    at: usize,
+    last: bool,
+    damage: Option<Error>,
+    /// A line number, and an offset in that line.
+    counted: (u64, usize),
+    /// How long the unread text must be before it is worth another try.
+    retry_at: usize,
+    records: u64,
+}
+
+impl Stream {
+    pub fn new(context: Context, options: ReadOptions) -> Stream {
+        let (rules, text) = (options.rules(), Vec::new());
+        Stream {
+            options,
+            rules,
+            context,
+            source: None,
+            text,
+            at: 0,
+            last: false,
+            damage: None,
+            counted: (1, 0),
+            retry_at: 0,
+            records: 0,
+        }
+    }
+
+    pub(super) fn of_text(
+        text: &[u8],
+        last: bool,
+        context: Context,
+        options: ReadOptions,
+    ) -> Stream {
+        Stream { text: text.into(), last, ..Stream::new(context, options) }
+    }
+
+    /// Takes the next chunk, once [`Stream::next`] has run dry.
+    pub fn load(&mut self, chunk: Chunk) {
+        if let Some(context) = chunk.start {
+            *self = Stream::new(context, self.options);
+        }
+        (self.last, self.damage, self.source) = (chunk.last, chunk.damage, Some(chunk.source));
+        if chunk.text.is_empty() {
+            // The old text stays, because a fault at the end of the source lies on its last line.
+            return;
+        } else if self.at == self.text.len() {
+            (self.text, self.counted) = (chunk.text, (chunk.first_line, 0));
+        } else {
+            self.counted = (self.line_of(self.at), 0);
+            self.text.drain(..self.at);
+            self.text.extend_from_slice(&chunk.text);
+        }
+        self.at = 0;
+    }
+
+    /// Reads the next record into `record`, all but its source and line; false if there is none yet.
+    #[inline(always)]
+    pub fn next(&mut self, record: &mut Record) -> bool {
+        record.reset(self.rules);
+        let plain = if self.retry_at == 0 {
+            lines::read_plain(&self.text[self.at..], &self.context, record)
+        } else {
+            None
+        };
+        let Some(length) = plain.filter(|&length| length <= RECORD_LIMIT) else {
+            return self.next_of_any_form(record);
+        };
+        (record.offset, record.index) = (self.at, self.records);
+        self.at += length;
+        self.records += 1;
+        true
+    }
+
+    /// After a tic-tac-toe diagram, passes over those that follow for as long as `known` accepts
+    /// their numbers. It spares a job that has met a board before the cost of a record.
+    #[inline(always)]
+    pub fn skim_classic_boards(&mut self, mut known: impl FnMut(usize) -> bool) {
+        let plain = matches!(self.context.format, None | Some(Format::Diagram))
+            && self.context.list == List::Outside;
+        let (mut at, mut records) = (self.at, self.records);
+        while plain
+            && self.rules == Rules::CLASSIC
+            && let Some((number, length)) = super::diagram::classic_number(&self.text[at..])
+            && known(number)
+        {
+            (at, records) = (at + length, records + 1);
+        }
+        (self.at, self.records) = (at, records);
+    }
+
+    fn next_of_any_form(&mut self, record: &mut Record) -> bool {
+        if self.text.len() - self.at < self.retry_at && !self.last {
+            return false;
+        }
+        record.reset(self.rules);
+        let (text, source) = (&self.text[..], self.source.as_deref());
+        // The record at the end of a damaged source is cut off, however whole it looks.
+        let last = self.last && self.damage.is_none();
+        let mut cursor = Cursor {
+            text,
+            at: self.at,
+            last,
+            context: &mut self.context,
+            options: &self.options,
+            source,
+        };
+        let starved = cursor.read(record).is_err();
+        let too_long =
+            if starved { text.len() - cursor.at } else { cursor.at.saturating_sub(record.offset) }
+                > RECORD_LIMIT;
+        if too_long {
+            if starved {
+                record.offset = cursor.at;
+                cursor.skip_line();
+                cursor.context.skipping |=
+                    matches!(cursor.context.format, Some(Format::Psq | Format::Sgf | Format::Rif));
+            }
+            record.error = Some(super::too_large());
+        }
+        (self.at, self.retry_at) = (cursor.at, 0);
+        if starved && !too_long && !self.run_dry(record) {
+            return false;
+        }
+        record.index = self.records;
+        self.records += 1;
+        true
+    }
+
+    /// Waits for more text, or at the end makes a record of what the source still owes.
+    #[cold]
+    fn run_dry(&mut self, record: &mut Record) -> bool {
+        let unread = self.text.len() - self.at;
+        if !self.last {
+            // Doubling keeps the work on a long record linear.
+            self.retry_at = if unread < 64 << 10 { 0 } else { (2 * unread).min(RECORD_LIMIT + 1) };
+            return false;
+        }
+        record.reset(self.rules);
+        (record.offset, self.at) =
+            (self.at.min(self.text.len().saturating_sub(1)), self.text.len());
+        let context = std::mem::take(&mut self.context);
+        let miscount =
+            context.declared.filter(|&declared| declared != self.records).map(|declared| {
+                Error::syntax(format!(
+                    "the count line promises {declared} boards, but there are {}",
+                    self.records
+                ))
+            });
+        let unclosed = (context.list == List::Open)
+            .then(|| Error::syntax("the list of games is cut off: it is never closed"));
+        record.error = self.damage.take().or(miscount).or(unclosed);
+        record.error.is_some()
+    }
+
+    /// The line of the record just read.
+    pub fn line(&mut self, record: &Record) -> u64 {
+        self.line_of(record.offset)
+    }
+
+    fn line_of(&mut self, offset: usize) -> u64 {
+        let (line, from) = self.counted;
+        let breaks = memchr::memchr_iter(b'\n', &self.text[from.min(offset)..from.max(offset)])
+            .count() as u64;
+        self.counted = (if offset >= from { line + breaks } else { line - breaks }, offset);
+        self.counted.0
+    }
+
+    pub fn source(&self) -> Option<&Arc<Source>> {
+        self.source.as_ref()
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// How many records were read.
+    pub fn records(&self) -> u64 {
+        self.records
+    }
+
+    /// Whether the source, read to the end of the text at hand, has ended without a record.
+    pub fn was_empty(&self) -> bool {
+        self.last && self.records == 0
+    }
+
+    /// Whether reading on from here is the same as starting afresh from `guess`.
+    pub fn is_at(&self, guess: &Context) -> bool {
+        self.at == self.text.len() && self.context == *guess
+    }
+
+    /// Continues as `ahead`, which read the next chunk from a right guess.
+    pub fn adopt(&mut self, ahead: Stream) {
+        *self = Stream { records: self.records + ahead.records, ..ahead };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What a user sees of the records of `text`, read at once or `step()` bytes at a time.
+    fn records(
+        text: &[u8],
+        format: Option<Format>,
+        mut step: Option<&mut dyn FnMut() -> usize>,
+    ) -> Vec<String> {
+        let source = Arc::new(Source { name: "-".into(), found: false });
+        let (context, options) = (Context::new(format, true), ReadOptions::default());
+        let mut stream = Stream::new(context.clone(), options);
+        let (mut rest, mut arrived, mut first_line, mut last) = (text, 0, 1, false);
+        let (mut record, mut seen) = (Record::default(), Vec::new());
+        while !last {
+            last = arrived == rest.len() || step.is_none();
+            arrived += step.as_mut().map_or(usize::MAX, |step| step()).min(rest.len() - arrived);
+            let end = if last { arrived } else { context.likely_end(&rest[..arrived], &options) };
+            let text = rest.split_off(..end).unwrap();
+            arrived -= end;
+            let source = Arc::clone(&source);
+            stream.load(Chunk {
+                source,
+                start: None,
+                last,
+                text: text.into(),
+                first_line,
+                damage: None,
+            });
+            first_line += memchr::memchr_iter(b'\n', text).count() as u64;
+            while stream.next(&mut record) {
+                let (line, Record { index, id, moves, .. }) = (stream.line(&record), &record);
+                let verdict =
+                    record.position().map(|end| end.outcome()).map_err(|error| error.kind());
+                seen.push(format!("{index} line {line} {id} {moves:?} {verdict:?}"));
+            }
+        }
+        seen
+    }
+
+    fn mutated(sample: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
+        let mut text = sample.to_vec();
+        for _ in 0..random.usize(..4) {
+            let (at, from) = (random.usize(..=text.len()), random.usize(..sample.len()));
+            let end = text.len().min(at + random.usize(..12));
+            match random.u8(..5) {
+                0 => text.truncate(at),
+                1 => drop(text.drain(at..end)),
+                2 => text.insert(at, random.choice(*b"\n\"()[]<>;,\\/# \xc2\xb0").unwrap()),
+                3 => text.insert(at, sample[from]),
+                _ => drop(
+                    text.splice(at..at, sample[from..].iter().take(random.usize(..40)).copied()),
+                ),
+            }
+        }
+        text
+    }
+
+    #[test]
+    fn records_do_not_depend_on_where_reads_and_chunks_end() {
+        let seeds = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/seeds");
+        for name in ["lines", "offsets", "csv", "psq", "sgf", "rif"] {
+            for path in
+                std::fs::read_dir(seeds.join(name)).unwrap().map(|entry| entry.unwrap().path())
+            {
+                let (sample, format) = (std::fs::read(&path).unwrap(), name.parse().ok());
+                let mut random = fastrand::Rng::with_seed(1);
+                for round in 0..1000 {
+                    let text = mutated(&sample, &mut random);
+                    let whole = records(&text, format, None);
+                    let most = [1, 8, 100][round % 3];
+                    let divided = records(&text, format, Some(&mut || random.usize(1..=most)));
+                    assert_eq!(whole, divided, "{}", text.escape_ascii());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Records written out again, in the formats that `convert` offers.
+
+use super::{Format, Record, Tag, sgf};
+use crate::json::write::Object;
+use inarow_game::prelude::*;
+use inarow_game::rules::Variant;
+use inarow_game::turn::Turn;
+use inarow_game::{Cell, Error, Game, Move, Outcome, Player, Rules};
+use std::fmt::Write;
+
+/// Appends `record` in `format`, or says why that cannot hold it. Illegal moves are written as
+/// they are, and an assumed rule is not written.
+pub fn write(record: &Record, format: Format, out: &mut Vec<u8>) -> Result<(), Error> {
+    record.error.clone().map_or(Ok(()), Err)?;
+    let text = match format {
+        Format::Json => {
+            json(record, out);
+            return Ok(());
+        }
+        Format::Text => text(record)?,
+        Format::Psq => psq(record)?,
+        Format::Sgf => {
+            let mut writer = SgfWriter::new(record)?;
+            record.moves.iter().for_each(|&mv| writer.play(mv));
+            writer.finish()
+        }
+        _ => return Err(Error::limit("records can be written as json, text, psq or sgf")),
+    };
+    out.extend(text.as_bytes());
+    Ok(())
+}
+
+impl From<&Game> for Record {
+    fn from(game: &Game) -> Record {
+        let start = game.start();
+        let (rules, turn) = (start.rules(), start.current_turn());
+        let set_up = start.stones() > 0 || turn != Turn::first(&rules);
+        let setup = [Player::A, Player::B].map(|player| start.stones_of(player));
+        Record {
+            rules,
+            setup,
+            turn: set_up.then_some((turn.player, turn.left.into())),
+            moves: game.moves().into(),
+            ..Record::default()
+        }
+    }
+}
+
+/// A game as a JSON record.
+pub fn game_json(game: &Game) -> String {
+    let mut out = Vec::new();
+    json(&game.into(), &mut out);
+    String::from_utf8_lossy(out.trim_ascii()).into_owned()
+}
+
+fn json(record: &Record, out: &mut Vec<u8>) {
+    let mut object = Object::new(out);
+    if record.id().is_some() {
+        object.raw("id", record.id());
+    }
+    if !record.assumed {
+        object.field("game", record.rules);
+    }
+    for (tag, key) in Tag::NAMES {
+        record.tag_text(tag).map(|text| object.field(key, text));
+    }
+    record.recorded.map(|recorded| object.field("recorded", recorded.as_str()));
+    if !record.board.is_empty() {
+        let rows = record
+            .board
+            .chunks(record.rules.cols() as usize)
+            .map(|row| String::from_utf8_lossy(row).into_owned());
+        object.field("board", rows.collect::<Vec<_>>());
+    }
+    for (key, stones) in
+        ["a", "b"].into_iter().zip(&record.setup).filter(|(_, stones)| !stones.is_empty())
+    {
+        object.field(key, stones);
+    }
+    if let Some((player, left)) = record.turn {
+        object.field("turn", player).field("left", u64::from(left));
+    }
+    object.field("moves", &record.moves).end_line();
+}
+
+fn cannot_hold(format: &str, what: &str) -> Error {
+    Error::limit(format!("{format} cannot hold {what}; json can"))
+}
+
+fn check_on_board(record: &Record) -> Result<(), Error> {
+    let outside = |(played, mv): (usize, &Move)| {
+        Some((played, mv.cell().filter(|&cell| !record.rules.contains(cell))?))
+    };
+    record
+        .moves
+        .iter()
+        .enumerate()
+        .find_map(outside)
+        .map_or(Ok(()), |(played, cell)| Err(record.rules.off_board(cell).at_move(played)))
+}
+
+fn check_plain(record: &Record, format: &str) -> Result<(), Error> {
+    let usual_start =
+        record.turn.is_none_or(|turn| turn == (Player::A, record.rules.first_turn_stones()));
+    if !usual_start || record.setup_stones(&record.rules).iter().any(|stones| !stones.is_empty()) {
+        return Err(cannot_hold(format, "a setup or a diagram"));
+    }
+    check_on_board(record)
+}
+
+fn text(record: &Record) -> Result<String, Error> {
+    check_plain(record, "text")?;
+    let names: Vec<String> = record
+        .moves
+        .iter()
+        .map(|mv| mv.cell().map_or("pass".into(), |cell| record.rules.name(cell)))
+        .collect();
+    // A blank line would be no game at all.
+    Ok(if names.is_empty() { "[]".into() } else { names.join(" ") } + "\n")
+}
+
+fn psq(record: &Record) -> Result<String, Error> {
+    check_plain(record, "psq")?;
+    let mut out =
+        format!("Piskvorky {}x{}, 11:11, 0\r\n", record.rules.cols(), record.rules.rows());
+    for mv in &record.moves {
+        let cell = mv.cell().ok_or_else(|| cannot_hold("psq", "a pass"))?;
+        let _ = write!(out, "{},{},0\r\n", cell.col + 1, cell.row + 1);
+    }
+    for (tag, unnamed) in [(Tag::Black, "Black"), (Tag::White, "White")] {
+        // A name must not read as a move, a header or any other line.
+        let name = record
+            .tag_text(tag)
+            .unwrap_or(unnamed.into())
+            .replace(|c: char| c.is_control() || ",;:".contains(c), " ");
+        let line = name.trim().as_bytes();
+        let safe = name.trim().starts_with(char::is_alphabetic)
+            && !super::psq::is_header(line)
+            && !super::lines::is_remark(line);
+        let _ = write!(out, "{}{}\r\n", if safe { "" } else { "_" }, name.trim());
+    }
+    out += "-1\r\n";
+    if !record.assumed {
+        let _ = write!(out, "Rule: {}\r\n", record.rules);
+    }
+    if let Some(recorded) = record.recorded {
+        let _ = write!(out, "Result: {}\r\n", super::outcome_name(recorded));
+    }
+    Ok(out)
+}
+
+/// Writes one SGF game, move by move.
+pub struct SgfWriter {
+    out: String,
+    rules: Rules,
+    turn: Turn,
+}
+
+impl SgfWriter {
+    /// Writes the root node: the game, its tags and its setup.
+    pub fn new(record: &Record) -> Result<SgfWriter, Error> {
+        let rules = record.rules;
+        if rules.rows().max(rules.cols()) > sgf::MAX_SIDE {
+            return Err(cannot_hold("sgf", "a board of over 52 a side"));
+        }
+        check_on_board(record)?;
+        let size = if rules.rows() == rules.cols() {
+            rules.rows().to_string()
+        } else {
+            format!("{}:{}", rules.cols(), rules.rows())
+        };
+        let kind = if rules.variant() == Variant::Connect6 { 511 } else { 4 };
+        let out =
+            format!("(;FF[4]GM[{kind}]CA[UTF-8]AP[inarow:{}]SZ[{size}]", env!("CARGO_PKG_VERSION"));
+        let mut writer = SgfWriter { out, rules, turn: Turn::first(&rules) };
+        if !record.assumed {
+            let spec = rules.to_string();
+            writer.text("RU", spec.split(':').next().unwrap_or(&spec));
+        }
+        for (tag, name) in
+            [(Tag::Black, "PB"), (Tag::White, "PW"), (Tag::Event, "EV"), (Tag::Date, "DT")]
+        {
+            record.tag_text(tag).inspect(|text| writer.text(name, text));
+        }
+        match record.recorded {
+            Some(Outcome::Win(winner)) => writer.text("RE", ["B+", "W+"][winner.index()]),
+            Some(_) => writer.text("RE", "0"),
+            None => {}
+        }
+        if record.has_setup() {
+            writer.setup(record)?;
+        }
+        Ok(writer)
+    }
+
+    fn setup(&mut self, record: &Record) -> Result<(), Error> {
+        let (start, stones) = (record.start(self.rules)?, record.setup_stones(&self.rules));
+        for (name, stones) in
+            ["AB", "AW"].into_iter().zip(&stones).filter(|(_, stones)| !stones.is_empty())
+        {
+            self.out += name;
+            stones.iter().for_each(|&cell| self.point(Some(cell)));
+        }
+        self.turn = start.current_turn();
+        let read_back = sgf::first_turn(
+            &self.rules,
+            stones.map(|stones| stones.len() as u64),
+            self.turn.player,
+        );
+        if start.turn().is_some() && read_back != self.turn {
+            return Err(cannot_hold("sgf", "a setup in mid-turn"));
+        }
+        self.text("PL", ["B", "W"][self.turn.player.index()]);
+        Ok(())
+    }
+
+    fn point(&mut self, cell: Option<Cell>) {
+        let letter = |index: u32| {
+            char::from(if index < 26 { b'a' + index as u8 } else { b'A' + index as u8 - 26 })
+        };
+        self.out.push('[');
+        self.out.extend(cell.into_iter().flat_map(|cell| [letter(cell.col), letter(cell.row)]));
+        self.out.push(']');
+    }
+
+    /// Adds a property with a text value to the current node.
+    pub fn text(&mut self, name: &str, text: &str) {
+        let text: String = text.chars().filter(|&c| !c.is_control() || c == '\n').collect();
+        // An escaped `[` cannot be taken for the start of another game.
+        let _ = write!(
+            self.out,
+            "{name}[{}]",
+            text.replace('\\', "\\\\").replace(']', "\\]").replace('[', "\\[")
+        );
+    }
+
+    pub fn play(&mut self, mv: Move) {
+        self.out += [";B", ";W"][self.turn.player.index()];
+        self.point(mv.cell());
+        self.turn = self.turn.after(mv, &self.rules);
+    }
+
+    /// A variation from the current node, with a comment on its first move.
+    pub fn side_line(&self, moves: impl Iterator<Item = Move>, comment: &str) -> String {
+        let mut side = SgfWriter { out: "\n(".into(), ..*self };
+        for (index, mv) in moves.enumerate() {
+            side.play(mv);
+            if index == 0 {
+                side.text("C", comment);
+            }
+        }
+        side.out + ")"
+    }
+
+    /// Goes on with the main line as the first of several variations. At its end that is an empty node.
+    pub fn open_branch(&mut self, at_end: bool) {
+        self.out += if at_end { "(;" } else { "(" };
+    }
+
+    pub fn close_branch(&mut self, side_lines: &str) {
+        self.out.extend([")", side_lines]);
+    }
+
+    pub fn finish(self) -> String {
+        self.out + ")\n"
+    }
+}

@@ -1,0 +1,268 @@
+//! The referee for a game server: one JSON event in, one JSON reply out, for any number of games.
+
+use crate::json::write::{Json, Object, is_number};
+use crate::json::{Fault, Fields, Scanner, Value};
+use crate::record::json::{read_move, scan_record};
+use crate::record::{ReadOptions, Record};
+use compact_str::CompactString;
+use hashbrown::{DefaultHashBuilder, HashTable};
+use inarow_game::prelude::*;
+use inarow_game::{Error, ErrorKind, Player, Position, Rules};
+use std::hash::BuildHasher;
+
+const KEYS: [&[u8]; 7] = [b"id", b"move", b"game", b"player", b"stones", b"set", b"close"];
+
+/// The live games. They lie side by side, and the table holds only their places: a table of whole
+/// games would take over twice the memory at its emptiest.
+#[derive(Default)]
+pub struct Tracker {
+    options: ReadOptions,
+    games: Vec<Live>,
+    places: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+struct Live {
+    /// As JSON, so that `7` and `"7"` differ.
+    id: CompactString,
+    position: Position,
+}
+
+enum Refused {
+    Illegal(Error),
+    /// The sender's idea of the game is not ours.
+    OutOfSync(String),
+}
+
+impl From<Error> for Refused {
+    fn from(error: Error) -> Refused {
+        Refused::Illegal(error)
+    }
+}
+
+impl Tracker {
+    pub fn new(options: ReadOptions) -> Tracker {
+        Tracker { options, ..Tracker::default() }
+    }
+
+    /// Appends the reply to the event on `line`, unless that is blank.
+    pub fn answer(&mut self, line: &[u8], out: &mut Vec<u8>) {
+        let mut scanner = Scanner::new(line.strip_prefix(inarow_base::decode::BOM).unwrap_or(line));
+        if scanner.peek() != Ok(b'{') {
+            if scanner.text.trim_ascii().is_empty() {
+                return;
+            }
+            return Tracker::refuse_line(
+                Error::syntax(r#"an event is a JSON object, such as {"id":1,"move":[0,0]}"#),
+                out,
+            );
+        }
+        let (fields, scanned) = Fields::scan(&mut scanner, &KEYS);
+        let scanned = scanned.and_then(|()| {
+            scanner.at += usize::from(scanner.peek() == Ok(b','));
+            scanner.peek().map_or(Ok(()), |_| Err(Fault::Expected("the end of the line")))
+        });
+        // A number at the point where a line was cut may be only part of an id.
+        let whole = |id: &Value| {
+            scanned.is_ok()
+                || id.is_string()
+                || id.0.as_ptr_range().end != scanner.text.as_ptr_range().end
+        };
+        let Some(id) =
+            fields.values[0].filter(|id| (id.is_string() || is_number(id.0)) && whole(id))
+        else {
+            let missing = || Error::syntax("an event needs an `id` that is a string or a number");
+            return Tracker::refuse_line(
+                scanned.map_or_else(|fault| scanner.explain(fault, 0), |()| missing()),
+                out,
+            );
+        };
+        let mut reply = Object::new(out);
+        let buffer = reply.key("id");
+        let start = buffer.len();
+        id.write(buffer);
+        let done = match scanned {
+            Ok(()) => self.apply(&buffer[start..], &fields),
+            Err(fault) => Err(scanner.explain(fault, 0).into()),
+        };
+        match done {
+            Ok(Some(position)) => describe(position, &mut reply),
+            Ok(None) => _ = reply.field("closed", true),
+            Err(Refused::OutOfSync(message)) => {
+                _ = reply.field("reason", "out-of-sync").field("error", message)
+            }
+            Err(Refused::Illegal(error)) => {
+                _ = reply.field("reason", error.kind().as_str()).field("error", error.to_string())
+            }
+        }
+        reply.end_line();
+    }
+
+    /// Appends the reply to a line that is longer than a record may be.
+    pub fn refuse_long_line(out: &mut Vec<u8>) {
+        Tracker::refuse_line(crate::record::too_large(), out);
+    }
+
+    fn refuse_line(error: Error, out: &mut Vec<u8>) {
+        Object::new(out)
+            .field("reason", error.kind().as_str())
+            .field("error", error.to_string())
+            .end_line();
+    }
+
+    /// Carries out an event, and returns the game unless it was closed.
+    #[inline]
+    fn apply(&mut self, id: &[u8], fields: &Fields<7>) -> Result<Option<&Position>, Refused> {
+        fields.check_unique()?;
+        if let Some(key) = fields.unknown {
+            let message = format!(
+                "unknown key {}: use id, move, game, player, stones, set or close",
+                key.quoted()
+            );
+            return Err(Error::syntax(message).into());
+        }
+        let [_, mv, game, player, stones, set, close] = fields.values;
+        let close = close
+            .map_or(Some(false), Value::boolean)
+            .ok_or_else(|| Error::syntax("`close` must be true or false"))?;
+        if u8::from(mv.is_some()) + u8::from(set.is_some()) + u8::from(close) > 1 {
+            return Err(
+                Error::syntax("an event takes only one of `move`, `set` and `close`").into()
+            );
+        }
+        let game: Option<Rules> =
+            game.map(Value::parse).transpose()?.filter(|_| self.options.force_game.is_none());
+        let hash = self.hasher.hash_one(id);
+        let place = self
+            .places
+            .find(hash, |&place| self.games[place as usize].id.as_bytes() == id)
+            .map(|&place| place as usize);
+        if let Some(set) = set {
+            let rules = game.or(place.map(|place| self.games[place].position.rules()));
+            let position = self.read_position(set, rules)?;
+            check(&position, game, player, stones)?;
+            return Ok(Some(self.store(place, hash, id, position.compacted())));
+        }
+        let play = |position: &mut Position| -> Result<(), Refused> {
+            check(position, game, player, stones)?;
+            Ok(mv.map_or(Ok(()), |mv| position.play_recorded(read_move(&position.rules(), mv)?))?)
+        };
+        match place {
+            Some(place) => {
+                play(&mut self.games[place].position)?;
+                if close {
+                    self.remove(place, hash);
+                }
+                Ok((!close).then(|| &self.games[place].position))
+            }
+            None if close => Ok(None),
+            None if mv.is_none() && game.is_none() => {
+                Err(Refused::OutOfSync("no live game has this id".into()))
+            }
+            None => {
+                let rules = game.unwrap_or_else(|| self.options.rules());
+                let mut position = Position::new_compact(rules);
+                play(&mut position)?;
+                Ok(Some(self.store(None, hash, id, position)))
+            }
+        }
+    }
+
+    fn read_position(&self, value: Value, rules: Option<Rules>) -> Result<Position, Error> {
+        let options = ReadOptions { game: rules.or(self.options.game), ..self.options };
+        let mut record = Record { rules: options.rules(), ..Record::default() };
+        let mut scanner = Scanner::new(value.0);
+        scan_record(&mut scanner, &options, &mut record)
+            .map_err(|fault| scanner.explain(fault, 0))?;
+        record.position()
+    }
+
+    fn store(
+        &mut self,
+        place: Option<usize>,
+        hash: u64,
+        id: &[u8],
+        position: Position,
+    ) -> &Position {
+        let Some(place) = place else {
+            let Tracker { games, places, hasher, .. } = self;
+            places.insert_unique(hash, games.len() as u32, |&place| {
+                hasher.hash_one(games[place as usize].id.as_bytes())
+            });
+            games.push(Live { id: CompactString::from_utf8_lossy(id), position });
+            return &games[games.len() - 1].position;
+        };
+        self.games[place].position = position;
+        &self.games[place].position
+    }
+
+    fn remove(&mut self, place: usize, hash: u64) {
+        if let Ok(entry) = self.places.find_entry(hash, |&found| found as usize == place) {
+            entry.remove();
+        }
+        self.games.swap_remove(place);
+        let Some(moved) = self.games.get(place) else { return };
+        let (hash, from) = (self.hasher.hash_one(moved.id.as_bytes()), self.games.len());
+        if let Some(found) = self.places.find_mut(hash, |&found| found as usize == from) {
+            *found = place as u32;
+        }
+    }
+}
+
+/// Checks an event's optional keys against the game.
+#[inline]
+fn check(
+    position: &Position,
+    game: Option<Rules>,
+    player: Option<Value>,
+    stones: Option<Value>,
+) -> Result<(), Refused> {
+    if let Some(game) = game.filter(|&game| game != position.rules()) {
+        return Err(Refused::OutOfSync(format!("this game is {}, not {game}", position.rules())));
+    }
+    if let Some(stones) = stones {
+        let count = stones.integer().and_then(|count| u64::try_from(count).ok());
+        let count = count.ok_or_else(|| Error::syntax("`stones` must be a whole number"))?;
+        if count != position.stones() {
+            return Err(Refused::OutOfSync(format!(
+                "the board has {} stones, not {count}",
+                position.stones()
+            )));
+        }
+    }
+    let Some(player) = player.map(Value::parse::<Player>).transpose()? else { return Ok(()) };
+    let due = position.mover();
+    match position.turn() {
+        Some(_) if player != due => {
+            Err(Error::new(ErrorKind::OutOfTurn, format!("it is {due}'s turn, not {player}'s"))
+                .into())
+        }
+        None if player != due => Err(Error::new(ErrorKind::AfterEnd, "the game is over").into()),
+        _ => Ok(()),
+    }
+}
+
+#[inline]
+fn describe(position: &Position, reply: &mut Object) {
+    let rules = position.rules();
+    match position.turn() {
+        Some(turn) => {
+            reply
+                .raw("result", Some("\"Pending\""))
+                .field("stones", position.stones())
+                .field("turn", turn);
+            if rules.has_long_turns() {
+                reply.field("left", u64::from(position.stones_left()));
+            }
+        }
+        None => {
+            reply
+                .field("result", position.outcome().as_str())
+                .field("reason", position.reason().map(|reason| reason.as_str()));
+            reply.field("stones", position.stones());
+            if let Some(line) = position.winning_line() {
+                reply.field("line", line);
+            }
+        }
+    }
+}

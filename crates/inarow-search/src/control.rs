@@ -1,0 +1,99 @@
+//! When a search must stop: at its deadline, at the end of its share of nodes, or on request.
+
+use crate::limits::{Limits, Watch};
+use inarow_game::prelude::*;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+/// The search was cut short, and nothing follows from it.
+#[derive(Clone, Copy, Debug)]
+pub struct Stopped;
+
+/// The limits of one job, shared by its threads.
+pub struct Control {
+    pub started: Instant,
+    pub deadline: Option<Instant>,
+    most_nodes: u64,
+    watch: Option<Arc<Watch>>,
+    nodes: AtomicU64,
+    /// The node count at which the current attempt ends.
+    allowance: AtomicU64,
+}
+
+impl Control {
+    pub fn new(limits: &Limits) -> Control {
+        let started = Instant::now();
+        let deadline = limits.time.and_then(|time| started.checked_add(time));
+        Control {
+            started,
+            deadline,
+            most_nodes: limits.nodes.unwrap_or(u64::MAX),
+            watch: limits.watch.clone(),
+            nodes: AtomicU64::new(0),
+            allowance: AtomicU64::new(u64::MAX),
+        }
+    }
+
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+
+    /// Starts an attempt of about this many nodes; 0 ends the current one.
+    pub fn allow(&self, nodes: u64) {
+        self.allowance.store(self.nodes().saturating_add(nodes), Relaxed);
+    }
+
+    /// Whether the time or the nodes are used up, or the user has asked to stop.
+    pub fn is_over(&self) -> bool {
+        self.nodes() >= self.most_nodes
+            || self.watch.as_ref().is_some_and(|watch| watch.is_stopped())
+            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
+
+    /// A counter for one thread, which looks at the limits every `stride` nodes.
+    pub fn meter(&self, stride: u64) -> Meter<'_> {
+        Meter { control: self, nodes: 0, reported: 0, stride }
+    }
+}
+
+pub struct Meter<'a> {
+    control: &'a Control,
+    pub nodes: u64,
+    reported: u64,
+    stride: u64,
+}
+
+impl Meter<'_> {
+    /// Counts a node. A search may also add to `nodes` itself.
+    #[inline(always)]
+    pub fn tick(&mut self) -> Result<(), Stopped> {
+        self.nodes += 1;
+        if self.nodes - self.reported >= self.stride { self.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    fn check(&mut self) -> Result<(), Stopped> {
+        self.report();
+        let control = self.control;
+        if control.nodes() >= control.allowance.load(Relaxed) || control.is_over() {
+            Err(Stopped)
+        } else {
+            Ok(())
+        }
+    }
+
+    fn report(&mut self) {
+        let new = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        self.control.nodes.fetch_add(new, Relaxed);
+        if let Some(watch) = &self.control.watch {
+            watch.add_nodes(new);
+        }
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.report();
+    }
+}

@@ -1,0 +1,83 @@
+//! How much a search may use.
+
+use inarow_game::prelude::*;
+use inarow_game::{Error, Rules};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+const MAX_SIDE: u32 = 32;
+
+pub fn check_size(rules: &Rules) -> Result<(), Error> {
+    match rules.rows().max(rules.cols()) {
+        ..=MAX_SIDE => Ok(()),
+        _ => Err(Error::limit(format!(
+            "searches take boards up to {MAX_SIDE}×{MAX_SIDE}, and {rules} is larger"
+        ))),
+    }
+}
+
+/// How much a search may use. By default: any time, any nodes, 1024 MiB and one thread.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The time for one position.
+    pub time: Option<Duration>,
+    /// About how many positions to visit for one position. Unlike a time, it gives the same result
+    /// on every run with one thread.
+    pub nodes: Option<u64>,
+    /// The most memory for tables and proofs, in MiB. It is taken only as it is needed.
+    pub memory_mib: usize,
+    /// How many threads may search.
+    pub threads: usize,
+    /// Lets another thread follow the search and stop it.
+    pub watch: Option<Arc<Watch>>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { time: None, nodes: None, memory_mib: 1024, threads: 1, watch: None }
+    }
+}
+
+/// What the crates of this workspace need beyond the public API.
+#[easy_ext::ext(LimitsExt)]
+pub impl Limits {
+    /// These limits, with `usual` as the time if they set neither a time nor nodes.
+    fn or_time(&self, usual: Duration) -> Limits {
+        let time = self.time.or(self.nodes.is_none().then_some(usual));
+        Limits { time, ..self.clone() }
+    }
+
+    fn bytes(&self) -> usize {
+        self.memory_mib.saturating_mul(1 << 20)
+    }
+}
+
+/// A handle by which another thread follows searches and stops them.
+#[derive(Debug, Default)]
+pub struct Watch {
+    stopped: AtomicBool,
+    nodes: AtomicU64,
+}
+
+impl Watch {
+    /// Makes the searches return with what they know, now and from now on.
+    pub fn stop(&self) {
+        self.stopped.store(true, Relaxed);
+    }
+
+    pub(crate) fn add_nodes(&self, nodes: u64) {
+        self.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    /// Whether [`Watch::stop`] was called.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.load(Relaxed)
+    }
+
+    /// About how many positions the searches have visited so far.
+    pub fn nodes(&self) -> u64 {
+        self.nodes.load(Relaxed)
+    }
+}

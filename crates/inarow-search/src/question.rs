@@ -1,0 +1,78 @@
+//! What a search is asked, and what it answers.
+
+use crate::limits::Limits;
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Error, Player, Value};
+use std::time::Duration;
+
+/// A kind of win in which the defender is never free. `docs/threats.md` defines both for every rule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Threats {
+    /// By continuous fours: each move threatens to win at once.
+    Vcf,
+    /// By continuous threats: fours, and moves that would leave a win by fours if the defender passed.
+    Vct,
+}
+
+impl std::str::FromStr for Threats {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Threats, Error> {
+        match &name.to_ascii_lowercase()[..] {
+            "vcf" => Ok(Threats::Vcf),
+            "vct" => Ok(Threats::Vct),
+            _ => Err(Error::syntax("the kinds of threat search are vcf and vct")),
+        }
+    }
+}
+
+/// What [`solve`](crate::solve) is asked.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct SolveOptions {
+    /// Time, memory and threads.
+    pub limits: Limits,
+    /// Also find the value of every legal move.
+    pub all: bool,
+    /// Also write a certificate for `verify`.
+    pub proof: bool,
+    /// Look only for a win of this kind, on one thread. It cannot be combined with `all`.
+    pub threats: Option<Threats>,
+    /// Look for the win by fours with the fewest moves.
+    pub shortest: bool,
+}
+
+/// What [`solve`](crate::solve) found, for the side to move.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The side that the values are for. In a finished game it is the side that would move next.
+    pub turn: Player,
+    /// The value with best play by both sides.
+    pub value: Value,
+    /// The least that is proven.
+    pub at_least: Value,
+    /// The most that is still possible.
+    pub at_most: Value,
+    /// A continuation in which every move keeps the value; with an unknown value, a move that
+    /// keeps `at_least`, if that is better than a loss.
+    pub variation: Vec<Cell>,
+    /// If asked for: every legal move, with its value for the side that plays it.
+    pub options: Vec<(Cell, Value)>,
+    /// If asked for: the certificate of a known value. It is `None` if it outgrew the memory limit.
+    pub proof: Option<String>,
+    /// For the shortest win by fours: whether no other first move wins as soon.
+    pub unique: Option<bool>,
+    /// How many positions were visited.
+    pub nodes: u64,
+    /// All the time spent.
+    pub time: Duration,
+}
+
+impl Solution {
+    /// The first move of the variation.
+    pub fn best_move(&self) -> Option<Cell> {
+        self.variation.first().copied()
+    }
+}

@@ -1,14 +1,10 @@
 //! A game: a position with the moves that led to it.
 
-use crate::cell::CellExt;
 use crate::cell::Move;
-use crate::cell::PlayerExt;
 use crate::error::Error;
-use crate::error::ErrorExt;
 use crate::position::PositionExt;
 use crate::position::{Position, State};
 use crate::rules::Rules;
-use crate::rules::RulesExt;
 use std::hash::{Hash, Hasher};
 
 /// A position that remembers its moves, so that they can be listed and taken back.

@@ -3,7 +3,6 @@
 //! Each direction has up to 63 lines. A cell is one bit of its line, and bits rise along the direction.
 
 use crate::cell::Cell;
-use crate::error::ErrorExt;
 use inarow_base::bits::Bits;
 
 /// `32 * row + col`.

@@ -1,7 +1,6 @@
 //! A position: stones, turn and result, with no history.
 
 use crate::cell::CellExt;
-use crate::cell::PlayerExt;
 use crate::cell::{Cell, Move, Player};
 use crate::error::ErrorExt;
 use crate::error::{Error, ErrorKind};

@@ -2,7 +2,6 @@
 
 use crate::cell::CellExt;
 use crate::cell::{Cell, Player};
-use crate::error::ErrorExt;
 use crate::grid::Store;
 use crate::outcome::Reason;
 use crate::rules::Rules;

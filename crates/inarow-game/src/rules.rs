@@ -1,12 +1,9 @@
 //! What a game is: its board, its winning line and its stones per turn.
 
-use crate::cell::CellExt;
-use crate::cell::PlayerExt;
 use crate::cell::{Cell, Player};
 use crate::error::ErrorExt;
 use crate::error::Hint;
 use crate::error::{Error, ErrorKind};
-use crate::position::PositionExt;
 use inarow_base::text::{numbers, quote};
 use std::fmt;
 use std::str::FromStr;

@@ -6,7 +6,6 @@ use crate::error::ErrorExt;
 use crate::error::{Error, ErrorKind};
 use crate::grid::{Store, with_store};
 use crate::outcome::{Outcome, Reason};
-use crate::position::PositionExt;
 use crate::position::{Position, occupied};
 use crate::referee;
 use crate::referee::Run;

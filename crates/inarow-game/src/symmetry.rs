@@ -1,7 +1,6 @@
 //! The reflections and rotations of a board.
 
 use crate::cell::Cell;
-use crate::error::ErrorExt;
 use crate::position::Position;
 use crate::rules::Rules;
 use crate::theorems::Theorems;

@@ -1,7 +1,6 @@
 //! The lines of a board, and the places on them where a player could still get `k` in a row.
 
 use crate::cell::CellExt;
-use crate::cell::PlayerExt;
 use crate::cell::{Cell, Player};
 use crate::position::Position;
 use crate::referee::Run;

@@ -1,7 +1,6 @@
 //! When a search must stop: at its deadline, at the end of its share of nodes, or on request.
 
 use crate::limits::{Limits, Watch};
-use inarow_game::prelude::*;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;

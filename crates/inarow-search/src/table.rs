@@ -6,7 +6,6 @@
 use inarow_base::bits::Bits;
 use inarow_game::Player;
 use inarow_game::geometry::Point;
-use inarow_game::prelude::*;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 const WAYS: usize = 4;

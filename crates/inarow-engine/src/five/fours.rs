@@ -2,7 +2,6 @@
 
 use super::Search;
 use super::shapes::class;
-use inarow_game::prelude::*;
 use inarow_search::control::Meter;
 
 /// The clock is not read during a search for fours, and a crowded board has millions of them.

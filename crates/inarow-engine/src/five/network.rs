@@ -5,7 +5,6 @@
 
 use super::shapes::{BLEND_ROOM, SHAPES, blends, boxed};
 use inarow_base::simd::{Level, Simd, dispatch};
-use inarow_game::prelude::*;
 use inarow_search::network::{Row, Vector, WIDTH, read_rows};
 use std::sync::LazyLock;
 

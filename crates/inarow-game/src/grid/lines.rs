@@ -3,10 +3,8 @@
 use super::store::Store;
 use crate::cell::PlayerExt;
 use crate::cell::{Cell, Player};
-use crate::error::ErrorExt;
 use crate::geometry;
 use crate::rules::Rules;
-use crate::rules::RulesExt;
 
 /// Rows, then columns, then both diagonals: 32 + 32 + 64 + 64 words for each player.
 #[derive(Clone, Debug)]

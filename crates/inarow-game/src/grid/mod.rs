@@ -7,7 +7,6 @@ mod store;
 mod tiny;
 
 use crate::cell::{Cell, Player};
-use crate::error::ErrorExt;
 use crate::rules::Rules;
 pub use lines::Lines;
 pub use packed::Packed;

@@ -4,9 +4,7 @@ use super::store::Store;
 use crate::cell::CellExt;
 use crate::cell::PlayerExt;
 use crate::cell::{Cell, Player};
-use crate::error::ErrorExt;
 use crate::rules::Rules;
-use crate::rules::RulesExt;
 use hashbrown::HashMap;
 
 #[derive(Clone, Debug, Default)]

@@ -1,12 +1,8 @@
 //! What the referee asks of every store of stones.
 
 use crate::cell::CellExt;
-use crate::cell::PlayerExt;
 use crate::cell::{Cell, Player};
-use crate::error::ErrorExt;
-use crate::position::PositionExt;
 use crate::rules::Rules;
-use crate::rules::RulesExt;
 
 /// What the referee asks of a store. Every `cell` passed in lies on the board.
 pub trait Store {

@@ -4,7 +4,6 @@ use super::store::Store;
 use crate::cell::PlayerExt;
 use crate::cell::{Cell, Player};
 use crate::rules::Rules;
-use crate::rules::RulesExt;
 
 /// Bit `row * (cols + 1) + col`. The spare column stays empty, so that no line wraps round.
 #[derive(Clone, Copy, Debug, Default)]

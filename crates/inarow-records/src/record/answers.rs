@@ -4,7 +4,6 @@ use super::{RECORD_LIMIT, diagram};
 use inarow_base::decode;
 use inarow_base::text::quote;
 use inarow_game::Rules;
-use inarow_game::prelude::*;
 use std::io::{self, BufRead, BufReader, Read};
 
 /// Reads answers as contest checkers do: by words, in any letter case and layout.

@@ -3,7 +3,6 @@
 use super::input::{Input, Inputs, Piece};
 use super::stream::{Context, Stream};
 use super::{ReadOptions, Record};
-use inarow_game::prelude::*;
 use std::io;
 use std::path::PathBuf;
 

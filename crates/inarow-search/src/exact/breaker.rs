@@ -12,7 +12,6 @@ use crate::control::Stopped;
 use crate::table::Key;
 use inarow_base::accelerated;
 use inarow_base::bits::Bits;
-use inarow_game::prelude::*;
 use inarow_proof::{Kind, Step};
 
 /// What a line of each length adds to its cells in the order of moves. Breaker's weights are much

@@ -4,7 +4,6 @@
 
 use crate::table::Key;
 use inarow_base::bits::Bits;
-use inarow_game::prelude::*;
 
 /// A value for each cell.
 pub(super) struct PerCell<T, const N: usize>([[T; 64]; N]);

@@ -6,7 +6,6 @@
 
 use super::lines::PerCell;
 use inarow_base::bits::Bits;
-use inarow_game::prelude::*;
 
 const ONE: u64 = 1 << 32;
 const MOST_TRIES: usize = 300;

@@ -2,7 +2,6 @@
 
 use super::{Row, Vector, WIDTH};
 use inarow_base::simd::Simd;
-use inarow_game::prelude::*;
 
 pub fn random_rows<const ROWS: usize>(random: &mut fastrand::Rng) -> [Row; ROWS] {
     std::array::from_fn(|_| Row(std::array::from_fn(|_| (random.f32() - 0.5) * 0.3)))

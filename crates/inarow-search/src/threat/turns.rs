@@ -9,7 +9,6 @@ use crate::control::{Meter, Stopped};
 use crate::table::Key;
 use hashbrown::HashMap;
 use inarow_game::geometry::{Point, Points, cell};
-use inarow_game::prelude::*;
 use inarow_game::turn::Turn;
 use inarow_game::{Player, Rules};
 use inarow_proof::{Kind, Step, Steps, Token};

@@ -7,7 +7,6 @@ use crate::table::{Key, Table};
 use inarow_base::accelerated;
 use inarow_base::bits::Bits;
 use inarow_game::geometry::{Point, Points, cell};
-use inarow_game::prelude::*;
 use inarow_game::{Cell, Player};
 use inarow_proof::{Kind, Step, Steps, Token};
 

@@ -2,7 +2,6 @@
 
 use super::{last_stone, status, view};
 use inarow_game::notation::column_name;
-use inarow_game::prelude::*;
 use inarow_game::{Cell, Game, Player};
 use std::fmt::Write;
 

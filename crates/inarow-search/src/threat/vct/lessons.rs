@@ -5,7 +5,6 @@ use super::{Kin, Node, Threats, UNVISITED, cost, deepen, visit};
 use crate::control::Stopped;
 use crate::threat::board::Board;
 use inarow_game::geometry::Point;
-use inarow_game::prelude::*;
 
 /// A win that took more work counts for less, so that the guide prefers short ones.
 const DISCOUNT: f32 = 0.06;

@@ -22,7 +22,6 @@ use inarow_base::accelerated;
 use inarow_base::simd::{Level, dispatch};
 use inarow_game::Player;
 use inarow_game::geometry::Point;
-use inarow_game::prelude::*;
 use inarow_proof::Steps;
 use moves::Glance;
 

@@ -6,7 +6,6 @@ use crate::threat::Win;
 use hashbrown::HashMap;
 use inarow_game::Cell;
 use inarow_game::geometry::{Point, cell};
-use inarow_game::prelude::*;
 use inarow_proof::{Kind, Step, Steps, Token};
 
 impl Threats<'_, '_> {

@@ -7,10 +7,12 @@ import pkgutil
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
 from bench import ROOT, suites
+from bench.compare import Comparison, compare, keep_to_one_core, print_comparisons
 from bench.measure import Bench, BenchError
 from bench.report import print_table
 
@@ -22,9 +24,39 @@ def find_suites() -> dict[str, ModuleType]:
     }
 
 
-def peer_paths(arguments: argparse.Namespace) -> list[str | None]:
-    """In the order of the fields of `Bench`."""
-    return [arguments.quintet, arguments.peer_python, arguments.c_gomoku_cli, arguments.rapfi]
+def program(name: str) -> str:
+    if not shutil.which(name):
+        raise argparse.ArgumentTypeError(f"{name} is not an executable")
+    return name
+
+
+def inarow_at(path: str) -> str:
+    """The executable `path`, or `inarow` in the folder `path`."""
+    return program(str(Path(path).absolute() / "inarow") if Path(path).is_dir() else path)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("suites", nargs="*", metavar="SUITE", help="default: all")
+    add("--inarow", type=inarow_at, metavar="PATH", help="measure this instead of a fresh build")
+    add("--python", type=program, metavar="PATH", help="a Python with the package, for batch")
+    add("--runs", type=int, default=3, metavar="N", help="runs of each job (default: 3)")
+    add("--size", type=float, default=1.0, metavar="FRACTION", help="shrink inputs")
+    add("--large", action="store_true", help="exact: add the boards that take minutes and GiBs")
+    add("--check", action="store_true", help="also exit 1 if a target is missed")
+
+    add = parser.add_argument_group(
+        "peers", "Programs to compare with, already built."
+    ).add_argument
+    add("--quintet", type=program, metavar="PATH", help="quintet's `solve` example, for threats")
+    add("--peer-python", type=program, metavar="PATH", help="a Python with open_spiel and pgx")
+    add("--c-gomoku-cli", type=program, metavar="PATH", help="the referee of matches, for engine")
+    add("--rapfi", type=program, metavar="PATH", help="pbrain-rapfi with its weights, for engine")
+
+    about = "Compare with this and no peer. The target is the same output in at most 5% more time."
+    add = parser.add_argument_group("an earlier build", about).add_argument
+    add("--against", type=inarow_at, metavar="PATH", help="its `inarow`, or the folder of that")
+    add("--against-python", type=program, metavar="PATH", help="a Python with its package")
 
 
 def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
@@ -37,27 +69,17 @@ def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
         epilog="suites:\n" + "\n".join(summaries),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help="default: all")
-    parser.add_argument("--inarow", metavar="PATH", help="measure this instead of a fresh build")
-    parser.add_argument("--runs", type=int, default=3, metavar="N", help="best of N (default: 3)")
-    parser.add_argument(
-        "--size", type=float, default=1.0, metavar="FRACTION", help="shrink inputs for a quick look"
-    )
-    parser.add_argument("--check", action="store_true", help="also exit 1 if a target is missed")
-    peers = parser.add_argument_group("peers", "Programs to compare with, already built.")
-    peers.add_argument("--quintet", metavar="PATH", help="quintet's `solve` example, for threats")
-    peers.add_argument("--peer-python", metavar="PATH", help="a Python with open_spiel, for exact")
-    peers.add_argument("--c-gomoku-cli", metavar="PATH", help="the referee of matches, for engine")
-    peers.add_argument("--rapfi", metavar="PATH", help="pbrain-rapfi with its weights, for engine")
+    add_options(parser)
     arguments = parser.parse_args()
     for name in arguments.suites:
         if name not in known:
             parser.error(f"no suite {name!r}; choose from {', '.join(known)}")
     if arguments.runs < 1 or not 0 < arguments.size <= 1:
         parser.error("--runs must be at least 1, and --size above 0 and at most 1")
-    for program in (arguments.inarow, *peer_paths(arguments)):
-        if program and not shutil.which(program):
-            parser.error(f"{program} is not an executable")
+    if arguments.against_python and not (arguments.against and arguments.python):
+        parser.error("--against-python needs --against and --python")
+    if arguments.against and arguments.large:
+        parser.error("--large does not go with --against")
     return arguments
 
 
@@ -73,17 +95,54 @@ def build() -> Path:
     return next(path for path in built if path.stem == "inarow")
 
 
+def beside_peers(chosen: dict[str, ModuleType], bench: Bench) -> bool:
+    """Whether every target is met."""
+    met = [print_table(name, suite.run(bench)) for name, suite in chosen.items()]
+    return all(met)
+
+
+def beside_earlier_build(chosen: dict[str, ModuleType], bench: Bench, earlier: Bench) -> bool:
+    """Whether no job has become slower."""
+    keep_to_one_core()
+    done: list[Comparison] = []
+    for name, suite in chosen.items():
+        done += print_comparisons(
+            name, (compare(job, bench, earlier) for job in suite.jobs(earlier))
+        )
+    if not done:
+        raise BenchError("there was nothing to compare")
+    if differing := [each.job.name for each in done if not each.agrees]:
+        raise BenchError(f"the outputs differ: {'; '.join(differing)}")
+    return not any(each.is_slower for each in done)
+
+
+def run(arguments: argparse.Namespace, chosen: dict[str, ModuleType]) -> bool:
+    bench = Bench(
+        executable=arguments.inarow or str(build()),
+        runs=arguments.runs,
+        size=arguments.size,
+        large=arguments.large,
+        python=arguments.python or arguments.peer_python,
+        quintet=arguments.quintet,
+        peer_python=arguments.peer_python,
+        c_gomoku_cli=arguments.c_gomoku_cli,
+        rapfi=arguments.rapfi,
+    )
+    if not arguments.against:
+        return beside_peers(chosen, bench)
+    earlier = replace(bench, executable=arguments.against, python=arguments.against_python)
+    return beside_earlier_build(chosen, bench, earlier)
+
+
 def main() -> int:
     known = find_suites()
     arguments = parse_arguments(known)
     try:
-        executable = arguments.inarow or str(build())
-        bench = Bench(executable, arguments.runs, arguments.size, *peer_paths(arguments))
-        met = [print_table(name, known[name].run(bench)) for name in arguments.suites or known]
+        met = run(arguments, {name: known[name] for name in arguments.suites or known})
     except BenchError as error:
         print(f"bench: {error}", file=sys.stderr)
         return 1
-    return 1 if arguments.check and not all(met) else 0
+    return 1 if arguments.check and not met else 0
 
 
 if __name__ == "__main__":

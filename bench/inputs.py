@@ -3,7 +3,9 @@
 import hashlib
 import inspect
 import os
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
 
@@ -31,6 +33,15 @@ def cached(generate: Callable[..., Iterable[str]], *arguments: int) -> Path:
         finally:
             partial.unlink(missing_ok=True)
     return path
+
+
+@contextmanager
+def temporary(lines: Iterable[str]) -> Iterator[Path]:
+    """A file of `lines`, for as long as the block lasts."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "input.jsonl"
+        path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+        yield path
 
 
 def playout(random: Random) -> tuple[list[str], int]:

@@ -73,11 +73,13 @@ def check_agree(ours: Run, peer: Run, parse: Callable[[bytes], object] = bytes) 
 
 @dataclass(frozen=True)
 class Bench:
-    """What a suite is given: the executable under test and the command line's options."""
+    """What a suite is given: one build of inarow, and the command line's options."""
 
     executable: str
     runs: int
     size: float
+    large: bool = False
+    python: str | None = None
     quintet: str | None = None
     peer_python: str | None = None
     c_gomoku_cli: str | None = None

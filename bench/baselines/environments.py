@@ -1,9 +1,11 @@
-"""Steps per CPU second of one batch environment on one core: `inarow`, `pgx` or `openspiel`.
+"""The CPU time of a batch environment's steps on one core: `inarow`, `pgx` or `openspiel`.
 
 Actions are computed beforehand, and every step yields the observation and the mask.
 """
 
+import hashlib
 import importlib
+import json
 import os
 import sys
 import time
@@ -87,10 +89,19 @@ def openspiel(game: str, size: int) -> Callable[[], object]:
     return run
 
 
+def digest(step: Any) -> str:
+    return hashlib.sha256(b"".join(array.tobytes() for array in step)).hexdigest()
+
+
 def main() -> None:
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     programs = {"inarow": inarow, "fill": fill, "pgx": pgx, "openspiel": openspiel}
-    print(best_seconds(programs[sys.argv[1]](sys.argv[2], int(sys.argv[3]))))
+    name, game, size = sys.argv[1:]
+    run = programs[name](game, int(size))
+    report: dict[str, object] = {"seconds": best_seconds(run)}
+    if name == "inarow":
+        report["last_step"] = digest(run())
+    print(json.dumps(report))
 
 
 if __name__ == "__main__":

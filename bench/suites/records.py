@@ -2,18 +2,18 @@
 
 import csv
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
 from random import Random
 
-from bench import ROOT, inputs
+from bench import SHARED, inputs
+from bench.compare import Job, command
 from bench.measure import Bench, BenchError, Run, check_agree
-from bench.report import Row, growth, memory, speedup
+from bench.report import Row, growth, memory, skip, speedup
 
-RECORDS = ROOT.parent / "shared" / "records"
+RECORDS = SHARED / "records"
 CONNECT6 = RECORDS / "text" / "connect6_cleaned.csv"
 MB = 1_000_000
 
@@ -123,9 +123,14 @@ def rif_stream(bench: Bench, games: list[RenjuGame]) -> Row:
     return memory(label("judge, RIF", path), ours, 64)
 
 
-def run(bench: Bench) -> Iterator[Row]:
+def has_records() -> bool:
     if not RECORDS.is_dir():
-        print(f"bench: skipped the records suite: there is no {RECORDS}", file=sys.stderr)
+        skip("the records suite", f"there is no {RECORDS}")
+    return RECORDS.is_dir()
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    if not has_records():
         return
     yield beside_python(bench, "judge, SGF", inputs.cached(sgf_collection, bench.sized(20 * MB)))
     for path in CONNECT6, inputs.cached(connect6_csv, bench.sized(10)):
@@ -133,3 +138,18 @@ def run(bench: Bench) -> Iterator[Row]:
     games = renju_games()
     yield renju_cost(bench, games)
     yield rif_stream(bench, games)
+
+
+def jobs(earlier: Bench) -> Iterator[Job]:
+    if not has_records():
+        return
+    size = earlier.sized(20 * MB)
+    text = inputs.cached(renju_text, size)
+    for name, path, options in [
+        ("SGF", inputs.cached(sgf_collection, size), []),
+        ("Connect6 CSV", inputs.cached(connect6_csv, earlier.sized(10)), ["--game", "connect6"]),
+        ("Renju text", text, ["--game", "renju"]),
+        ("freestyle text", text, ["--game", "freestyle"]),
+        ("RIF", inputs.cached(renju_rif, size), []),
+    ]:
+        yield command(label(f"judge, {name}", path), "judge", *options, str(path))

@@ -1,21 +1,23 @@
 """review of a tournament's Renju games, on two threads."""
 
 import json
-import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 from typing import Any
 
-from bench import SHARED
+from bench import SHARED, inputs
+from bench.compare import AMPLE_TIME, Job, command, quick_records
 from bench.measure import Bench, BenchError, Run
 from bench.report import Row, skip
 
 GAMES = SHARED / "records" / "psq" / "gomocup2016-renju"
 SECONDS_FOR_ALL = 300
 SIDE = 15
+# For `--against`. Few whole games can be reviewed with no limit, but many of their endings can.
+ENDING_MOVES = 12
+QUICK_SECONDS = 0.03
 
 Moves = list[list[int]]
 
@@ -25,9 +27,7 @@ def objects(run: Run) -> list[dict[str, Any]]:
 
 
 def judge(bench: Bench, games: Sequence[Moves]) -> list[dict[str, Any]]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "games.jsonl"
-        path.write_text("".join(f"{json.dumps(moves)}\n" for moves in games), encoding="ascii")
+    with inputs.temporary(map(json.dumps, games)) as path:
         return objects(bench.inarow("judge", "--json", "--game", "renju", stdin=path, once=True))
 
 
@@ -46,12 +46,18 @@ def ends_in_unstoppable_five(bench: Bench, moves: Moves) -> bool:
     return judge(bench, [blocked])[0]["result"] != "Pending" or fives(blocked)
 
 
-def run(bench: Bench) -> Iterator[Row]:
-    every = sorted(GAMES.glob("*.psq"))
-    if not every:
+def game_files() -> list[str]:
+    paths = sorted(map(str, GAMES.glob("*.psq")))
+    if not paths:
         skip("the review suite", f"there are no games in {GAMES}")
+    return paths
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    every = game_files()
+    if not every:
         return
-    arguments = ["--game", "renju", *map(str, bench.sample(every))]
+    arguments = ["--game", "renju", *bench.sample(every)]
     started = time.perf_counter()
     ours = bench.inarow("review", "--json", "--threads", "2", *arguments, once=True)
     ours = replace(ours, seconds=time.perf_counter() - started)
@@ -68,3 +74,21 @@ def run(bench: Bench) -> Iterator[Row]:
             if won_from is None or won_from >= len(moves):
                 raise BenchError(f"{review['source']}: won_from is {won_from} of {len(moves)}")
     yield Row(f"  {forced} forced fives, won_from earlier", ours, "all", True)
+
+
+def ending(moves: Moves) -> str:
+    """A record of the last moves, with the earlier stones set up."""
+    setup, played = moves[:-ENDING_MOVES], moves[-ENDING_MOVES:]
+    return json.dumps({"game": "renju", "a": setup[::2], "b": setup[1::2], "moves": played})
+
+
+def jobs(earlier: Bench) -> Iterator[Job]:
+    paths = earlier.sample(game_files())
+    if not paths:
+        return
+    games = objects(earlier.inarow("convert", "--to", "json", "--game", "renju", *paths, once=True))
+    arguments = ["review", "--json", "--threads", "1", "--time", AMPLE_TIME]
+    endings = (ending(game["moves"]) for game in games)
+    if records := quick_records(earlier, arguments, endings, QUICK_SECONDS):
+        with inputs.temporary(records) as path:
+            yield command(f"review, {len(records)} endings", *arguments, stdin=path)

@@ -4,10 +4,15 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 
 from bench import inputs
+from bench.compare import Job, command
 from bench.measure import Bench, BenchError, Run
 from bench.report import Row, growth, memory
 
 SIDE = 1_000_000
+# A game, its side, and the most stones with which no random play has ended it, by a line or a foul.
+LIVE_GAMES = [("tictactoe", 3, 4), ("renju", 15, 8)]
+SHAPES = [("scattered", inputs.scattered), ("two rows", inputs.two_rows)]
+JUDGE_LONG_GAME = ["judge", "--json", "--game", f"tictactoe:{SIDE}"]
 
 
 def stream(bench: Bench) -> Row:
@@ -33,7 +38,7 @@ def live_games(bench: Bench, game: str, side: int, stones: int) -> Row:
 
 def long_game(bench: Bench, shape: Callable[..., Iterable[str]], moves: int) -> Run:
     path = inputs.cached(shape, moves, SIDE)
-    ours = bench.inarow("judge", "--json", "--game", f"tictactoe:{SIDE}", stdin=path)
+    ours = bench.inarow(*JUDGE_LONG_GAME, stdin=path)
     verdicts = [(record["result"], record["stones"]) for record in map(json.loads, ours.lines())]
     if verdicts != [("Pending", moves)]:
         raise BenchError(f"{path.name}: expected Pending with {moves} stones, got {verdicts}")
@@ -42,10 +47,27 @@ def long_game(bench: Bench, shape: Callable[..., Iterable[str]], moves: int) -> 
 
 def run(bench: Bench) -> Iterator[Row]:
     yield stream(bench)
-    # The most stones with which no random game can have ended, by a line or by a foul.
-    yield live_games(bench, "tictactoe", side=3, stones=4)
-    yield live_games(bench, "renju", side=15, stones=8)
+    for game, side, stones in LIVE_GAMES:
+        yield live_games(bench, game, side, stones)
     tenth = bench.sized(200_000)
-    for name, shape in [("scattered", inputs.scattered), ("two rows", inputs.two_rows)]:
+    for name, shape in SHAPES:
         large, small = (long_game(bench, shape, moves) for moves in (10 * tenth, tenth))
         yield growth(f"{10 * tenth:,} moves vs a tenth, {name}", large, small, 25)
+
+
+def jobs(earlier: Bench) -> Iterator[Job]:
+    """The same work on smaller inputs, which can be run often enough."""
+    games = earlier.sized(1_000_000)
+    path = inputs.cached(inputs.games, games)
+    yield command(f"judge, {3 * games:,} games piped", "judge", stdin=[path] * 3)
+
+    live = earlier.sized(100_000)
+    for game, side, stones in LIVE_GAMES:
+        path = inputs.cached(inputs.openings, live, side, stones)
+        name = f"track, {live:,} {game}, {stones} stones"
+        yield command(name, "track", "--game", game, stdin=path)
+
+    moves = earlier.sized(500_000)
+    for name, shape in SHAPES:
+        path = inputs.cached(shape, moves, SIDE)
+        yield command(f"{moves:,} moves, {name}", *JUDGE_LONG_GAME, stdin=path)

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bench import SHARED
+from bench import SHARED, inputs
+from bench.compare import Job, command, quick_records
 from bench.measure import Bench, BenchError, Run
 from bench.report import Row, skip, speedup
 
@@ -18,6 +19,8 @@ TIME_LIMIT = 5
 # Recording a proof slows the search, and is not what is timed.
 PROOF_TIME_LIMIT = 60
 ORDINARY_SECONDS = 200e-6
+# For `--against`, which leaves out the problems that take longer.
+QUICK_SECONDS = 0.05
 VCT_SOLVED, VCT_PROBLEMS = 180, 199
 QUINTET_MODES = {"vcf": ["vcf", "255", "0"], "vct": ["vct_dfpns", "255", "3"]}
 UNITS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
@@ -56,9 +59,7 @@ def read(bench: Bench, kind: str) -> list[Problem]:
 def solve(bench: Bench, problems: Sequence[Problem], *options: str, limit: int = TIME_LIMIT) -> Run:
     """Give all of `problems` to one process."""
     arguments = ["--json", "--threats", problems[0].kind, "--threads", "1", "--time", str(limit)]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "problems.jsonl"
-        path.write_text("".join(f"{problem.record()}\n" for problem in problems), encoding="ascii")
+    with inputs.temporary(problem.record() for problem in problems) as path:
         return bench.inarow("solve", *arguments, *options, stdin=path, once=True)
 
 
@@ -156,11 +157,30 @@ def vct(bench: Bench) -> Iterator[Row]:
         yield speedup(name, total(base, answers, both), total(base, peer, both), 5)
 
 
-def run(bench: Bench) -> Iterator[Row]:
-    if not all((CASES / f"{kind}.tsv").is_file() for kind in QUINTET_MODES):
+def has_cases() -> bool:
+    present = all((CASES / f"{kind}.tsv").is_file() for kind in QUINTET_MODES)
+    if not present:
         skip("the threats suite", f"vcf.tsv and vct.tsv are not in {CASES}")
+    return present
+
+
+def run(bench: Bench) -> Iterator[Row]:
+    if not has_cases():
         return
     if not bench.quintet:
         skip("quintet", "give --quintet the path of its `solve` example")
     yield from vcf(bench)
     yield from vct(bench)
+
+
+def jobs(earlier: Bench) -> Iterator[Job]:
+    if not has_cases():
+        return
+    for kind in "vcf", "vct":
+        arguments = ["solve", "--json", "--threats", kind]
+        records = [problem.record() for problem in read(earlier, kind)]
+        if kind == "vct":
+            records = quick_records(earlier, arguments, records, QUICK_SECONDS)
+        if records:
+            with inputs.temporary(records) as path:
+                yield command(f"{kind.upper()}, {len(records)} problems", *arguments, stdin=path)

@@ -10,7 +10,7 @@ use inarow_search::control::Control;
 use inarow_search::limits::LimitsExt;
 use inarow_search::limits::check_size;
 use inarow_search::solver::{Inquiry, Solver};
-use inarow_search::threat::Hunt;
+use inarow_search::threat::ThreatSearch;
 use inarow_search::{Limits, Threats};
 use std::time::{Duration, Instant};
 
@@ -97,8 +97,8 @@ impl Budget {
     ) -> Option<Cell> {
         let (attacker, bytes) = (position.turn()?, self.limits.bytes() / 2);
         self.spend(percent, nodes, |control| {
-            let hunt = Hunt { position, attacker, control, steps: &Steps::off(), bytes };
-            hunt.run(kind, false).ok()??.line.first().copied()
+            let search = ThreatSearch { position, attacker, control, steps: &Steps::off(), bytes };
+            search.find_likely(kind).ok()??.line.first().copied()
         })
     }
 }

@@ -9,7 +9,7 @@ use crate::exact::{Answer, Job, Prover};
 use crate::limits::Limits;
 use crate::limits::LimitsExt;
 use crate::question::{Solution, SolveOptions, Threats};
-use crate::threat::{Hunt, Win};
+use crate::threat::{ThreatSearch, Win};
 use inarow_game::prelude::*;
 use inarow_game::symmetry::Symmetry;
 use inarow_game::theorems::Theorems;
@@ -107,14 +107,18 @@ impl Solver {
             // An exact node takes about as long as 30 of threat search on 7×7, and 3,000 on 15×15, where it
             // is also less likely to achieve anything.
             self.control.allow(nodes.saturating_mul((empties / 16).pow(4).min(1 << 18)) / 16);
-            let hunt = Hunt {
+            let hunt = ThreatSearch {
                 position,
                 attacker,
                 control: &self.control,
                 steps: &self.steps,
                 bytes: self.table_bytes / 4,
             };
-            match if hunted == 0 { hunt.run(Threats::Vct, false) } else { hunt.after_any_move() } {
+            match if hunted == 0 {
+                hunt.find_likely(Threats::Vct)
+            } else {
+                hunt.find_after_any_move()
+            } {
                 Ok(Some(Win { step, line })) => {
                     inquiry.answers[attacker.index()] =
                         Some(Answer { wins: true, best: line.first().copied(), step });

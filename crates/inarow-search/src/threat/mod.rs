@@ -31,7 +31,7 @@ pub struct Win {
 }
 
 /// One threat search on an unfinished position.
-pub struct Hunt<'a> {
+pub struct ThreatSearch<'a> {
     pub position: &'a Position,
     pub attacker: Player,
     pub control: &'a Control,
@@ -39,7 +39,7 @@ pub struct Hunt<'a> {
     pub bytes: usize,
 }
 
-impl<'a> Hunt<'a> {
+impl<'a> ThreatSearch<'a> {
     #[inline(always)]
     fn fours(&self) -> Fours<'a> {
         Fours::new(Board::new(self.position), self.attacker, self.control.meter(256), self.bytes)
@@ -65,9 +65,18 @@ impl<'a> Hunt<'a> {
         Win { step: fours.step(plan, self.steps), line }
     }
 
-    /// Looks for a win of that kind. With `thorough`, `None` covers all that the manual says;
-    /// without, only the likely threats. A win by fours needs the attacker to be the side to move.
-    pub fn run(&self, kind: Threats, thorough: bool) -> Result<Option<Win>, Stopped> {
+    /// Looks for a win of that kind; `None` covers all that the manual says. A win by fours needs the
+    /// attacker to be the side to move.
+    pub fn find(&self, kind: Threats) -> Result<Option<Win>, Stopped> {
+        self.run(kind, true)
+    }
+
+    /// Like [`Self::find`], but it tries only the likely threats, so `None` rules nothing out.
+    pub fn find_likely(&self, kind: Threats) -> Result<Option<Win>, Stopped> {
+        self.run(kind, false)
+    }
+
+    fn run(&self, kind: Threats, thorough: bool) -> Result<Option<Win>, Stopped> {
         if self.has_long_turns() {
             let (mut turns, slack) = (self.turns(), u32::from(kind == Threats::Vct));
             // Short wins first: a depth-first search would lose itself in long failures.
@@ -98,7 +107,7 @@ impl<'a> Hunt<'a> {
         for scope in std::iter::once(Scope::LIKELY).chain(wide) {
             fours.truncated = false;
             fours.links.clear();
-            let found = vct::Threats::new(&mut fours, &guide::WEIGHTS, scope, self.bytes)
+            let found = vct::Vct::new(&mut fours, &guide::WEIGHTS, scope, self.bytes)
                 .search(mover, self.steps)?;
             if found.is_some() || !thorough || scope.wide && !fours.truncated {
                 return Ok(found);
@@ -108,12 +117,12 @@ impl<'a> Hunt<'a> {
     }
 
     /// Looks for a win by any one move of the attacker, and then the likely threats.
-    pub fn after_any_move(&self) -> Result<Option<Win>, Stopped> {
+    pub fn find_after_any_move(&self) -> Result<Option<Win>, Stopped> {
         if self.has_long_turns() || self.position.turn() != Some(self.attacker) {
             return Ok(None);
         }
         let scope = Scope { quiet_start: true, ..Scope::LIKELY };
-        vct::Threats::new(&mut self.fours(), &guide::WEIGHTS, scope, self.bytes)
+        vct::Vct::new(&mut self.fours(), &guide::WEIGHTS, scope, self.bytes)
             .search(self.attacker, self.steps)
     }
 
@@ -129,8 +138,8 @@ impl<'a> Hunt<'a> {
     }
 
     /// The win by fours with the fewest moves, and whether no other first move wins as soon.
-    pub fn shortest(&self) -> Result<Option<(Win, bool)>, Stopped> {
-        if self.run(Threats::Vcf, true)?.is_none() {
+    pub fn find_shortest(&self) -> Result<Option<(Win, bool)>, Stopped> {
+        if self.find(Threats::Vcf)?.is_none() {
             return Ok(None);
         }
         let (turn, empties) = (
@@ -183,12 +192,12 @@ impl<'a> Hunt<'a> {
 pub(super) fn solve(position: &Position, kind: Threats, options: &SolveOptions) -> Solution {
     let (control, turn) = (Control::new(&options.limits), position.mover());
     let (steps, bytes) = Steps::within(options.limits.bytes(), options.proof);
-    let hunt = Hunt { position, attacker: turn, control: &control, steps: &steps, bytes };
+    let search = ThreatSearch { position, attacker: turn, control: &control, steps: &steps, bytes };
     let found = match position.outcome() {
         Outcome::Pending if options.shortest => {
-            hunt.shortest().map(|found| found.map(|(win, unique)| (win, Some(unique))))
+            search.find_shortest().map(|found| found.map(|(win, unique)| (win, Some(unique))))
         }
-        Outcome::Pending => hunt.run(kind, true).map(|found| found.map(|win| (win, None))),
+        Outcome::Pending => search.find(kind).map(|found| found.map(|win| (win, None))),
         outcome => Ok((outcome == Outcome::Win(turn))
             .then(|| (Win { step: Step::END, line: Vec::new() }, None))),
     };

@@ -11,7 +11,7 @@ use inarow_search::control::Control;
 use inarow_search::limits::LimitsExt;
 use inarow_search::limits::check_size;
 use inarow_search::solver::{Inquiry, Solver};
-use inarow_search::threat::Hunt;
+use inarow_search::threat::ThreatSearch;
 use inarow_search::{Limits, Threats};
 use std::time::Duration;
 
@@ -239,8 +239,8 @@ impl Reviewer<'_> {
             };
         }
         let (control, bytes) = (timed(THREAT_TIME), self.limits.bytes());
-        match (Hunt { position, attacker, control: &control, steps: &Steps::off(), bytes })
-            .run(Threats::Vct, false)
+        match (ThreatSearch { position, attacker, control: &control, steps: &Steps::off(), bytes })
+            .find_likely(Threats::Vct)
         {
             Ok(Some(win)) => Chance::Wins(win.line),
             Ok(None) => Chance::NoThreats,

@@ -12,7 +12,7 @@ use crate::network::learning::{Adam, chance, file_of, random_rows, through_matri
 use crate::network::{Row, learning};
 use crate::threat::board::Board;
 use crate::threat::vcf::Fours;
-use crate::threat::vct::{Scope, Threats};
+use crate::threat::vct::{Scope, Vct};
 use fastrand::Rng;
 use inarow_base::simd::{Level, Simd, dispatch};
 use inarow_game::geometry::{Point, cell};
@@ -148,7 +148,7 @@ fn study(
     let (attacker, control) = (position.turn()?, Control::new(&Limits::default()));
     let mut fours = Fours::new(Board::new(position), attacker, control.meter(1 << 20), 1 << 26);
     let mut guide = Guide::new(weights, &fours.board, attacker);
-    let mut search = Threats::new(&mut fours, weights, Scope::LIKELY, 1 << 30);
+    let mut search = Vct::new(&mut fours, weights, Scope::LIKELY, 1 << 30);
     let work = if random.u32(..8) == 0 { 20_000 } else { 1500 };
     let first = search.first_move(work).ok()?;
     // Near the root the results say most, and a win is rarer than a failure.

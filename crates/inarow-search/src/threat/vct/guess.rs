@@ -3,7 +3,7 @@
 //! An idle threat or a counter-four changes little, so without the corrections each would start the
 //! same search over again.
 
-use super::{Edge, Threats, UNVISITED, cost};
+use super::{Edge, UNVISITED, Vct, cost};
 use inarow_base::simd::Simd;
 use inarow_game::geometry::Point;
 
@@ -26,7 +26,7 @@ impl Kin {
     pub const NONE: Kin = Kin { model: UNVISITED, grandparent: UNVISITED };
 }
 
-impl Threats<'_, '_> {
+impl Vct<'_, '_> {
     /// The kin of the position after the move `point` from `node`, which was reached from `parent`.
     #[inline(always)]
     pub(super) fn kin(&self, node: u32, attacks: bool, point: Point, parent: u32) -> Kin {

@@ -1,7 +1,7 @@
 //! What the guide can learn from a search.
 
 use super::cost::{LOST, WON};
-use super::{Kin, Node, Threats, UNVISITED, cost, deepen, visit};
+use super::{Kin, Node, UNVISITED, Vct, cost, deepen, visit};
 use crate::control::Stopped;
 use crate::threat::board::Board;
 use inarow_game::geometry::Point;
@@ -17,7 +17,7 @@ pub(in super::super) struct Lesson {
     pub moves: Vec<(Point, u8, f32)>,
 }
 
-impl Threats<'_, '_> {
+impl Vct<'_, '_> {
     /// The attacker's winning move and the work that it took, if it is found within `budget`.
     pub fn first_move(&mut self, budget: u32) -> Result<Option<(Point, u32)>, Stopped> {
         let root = visit(self, true, Kin::NONE)?;
@@ -27,7 +27,7 @@ impl Threats<'_, '_> {
         Ok(by_fours.or(winner.map(|edge| edge.point)).map(|point| (point, work)))
     }
 
-    /// Visits each position that had a choice of moves, after [`Threats::first_move`].
+    /// Visits each position that had a choice of moves, after [`Vct::first_move`].
     pub fn lessons(&mut self, learn: &mut impl FnMut(&Board, Lesson)) {
         self.teach(0, true, &mut vec![false; self.nodes.len()], learn);
     }

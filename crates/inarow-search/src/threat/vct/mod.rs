@@ -84,7 +84,7 @@ impl Scope {
     pub const LIKELY: Scope = Scope { wide: false, patience: 36, quiet_start: false };
 }
 
-pub(super) struct Threats<'a, 'b> {
+pub(super) struct Vct<'a, 'b> {
     fours: &'a mut Fours<'b>,
     guide: Guide<'a>,
     nodes: Vec<Node>,
@@ -94,7 +94,7 @@ pub(super) struct Threats<'a, 'b> {
     bytes: usize,
 }
 
-impl<'a, 'b> Threats<'a, 'b> {
+impl<'a, 'b> Vct<'a, 'b> {
     pub fn new(fours: &'a mut Fours<'b>, weights: &'a Weights, scope: Scope, bytes: usize) -> Self {
         // Short searches for fours gain more from a table that stays in the cache than from a large one.
         let table = usize::try_from(scope.patience).unwrap_or(usize::MAX).saturating_mul(32 << 10);
@@ -102,7 +102,7 @@ impl<'a, 'b> Threats<'a, 'b> {
         let (guide, bytes) =
             (Guide::new(weights, &fours.board, fours.attacker), bytes - fours.bytes);
         let (nodes, edges, known) = Default::default();
-        Threats { fours, guide, nodes, edges, known, scope, bytes }
+        Vct { fours, guide, nodes, edges, known, scope, bytes }
     }
 
     /// Searches the board with `mover` to move.
@@ -173,7 +173,7 @@ impl<'a, 'b> Threats<'a, 'b> {
 }
 
 /// The node of the position on the board.
-fn visit(search: &mut Threats, attacks: bool, kin: Kin) -> Result<u32, Stopped> {
+fn visit(search: &mut Vct, attacks: bool, kin: Kin) -> Result<u32, Stopped> {
     accelerated!({
         let key = search.fours.board.key;
         if let Some(&node) = search.known.get(&key) {
@@ -215,7 +215,7 @@ fn visit(search: &mut Threats, attacks: bool, kin: Kin) -> Result<u32, Stopped> 
 
 /// Adds about `budget` positions below `node`, unless that settles it sooner. Returns how many.
 fn deepen(
-    search: &mut Threats,
+    search: &mut Vct,
     node: u32,
     parent: u32,
     attacks: bool,

@@ -1,6 +1,6 @@
 //! The moves that a position of the threat search has.
 
-use super::{Edge, Threats};
+use super::{Edge, Vct};
 use crate::control::Stopped;
 use crate::threat::board::{FIVE, FOUR, THREE};
 use crate::threat::guide::HINTS;
@@ -19,7 +19,7 @@ pub(super) enum Glance {
     Open { plan: Option<Plan>, hint: u8 },
 }
 
-impl Threats<'_, '_> {
+impl Vct<'_, '_> {
     #[inline(always)]
     fn find_fours(&mut self, depth: u32) -> Result<Option<Plan>, Stopped> {
         self.fours.ceiling = self.fours.meter.nodes.saturating_add(self.scope.patience);

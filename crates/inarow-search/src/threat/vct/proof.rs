@@ -1,14 +1,14 @@
 //! A won search as a variation and as the steps of a proof.
 
 use super::cost::WON;
-use super::{Edge, Threats};
+use super::{Edge, Vct};
 use crate::threat::Win;
 use hashbrown::HashMap;
 use inarow_game::Cell;
 use inarow_game::geometry::{Point, cell};
 use inarow_proof::{Kind, Step, Steps, Token};
 
-impl Threats<'_, '_> {
+impl Vct<'_, '_> {
     pub(super) fn win(&mut self, root: u32, attacks: bool, steps: &Steps) -> Win {
         let mut line = Vec::new();
         self.line(root, attacks, &mut HashMap::new(), &mut line);

@@ -1,7 +1,6 @@
 //! Reads, judges and converts any bytes. `FORMAT` names the reader; without it, it is detected.
 #![no_main]
 
-use inarow::internal::write_record;
 use inarow::{Format, ReadOptions, Reader};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
@@ -12,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let _ = (record.position(), record.game());
         for format in [Format::Json, Format::Text, Format::Psq, Format::Sgf] {
             let mut out = Vec::new();
-            if write_record(&record, format, &mut out).is_ok() && format == Format::Json {
+            if record.write(format, &mut out).is_ok() && format == Format::Json {
                 serde_json::from_slice::<serde::de::IgnoredAny>(&out).unwrap();
                 str::from_utf8(&out).unwrap();
             }

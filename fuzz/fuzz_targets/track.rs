@@ -1,7 +1,7 @@
 //! Every event gets one line of JSON in reply.
 #![no_main]
 
-use inarow::internal::Tracker;
+use inarow::Tracker;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut tracker = Tracker::default();

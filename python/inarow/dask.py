@@ -237,23 +237,6 @@ class _Node:
         return self.solution.variation if self.solution else []
 
 
-def _distinct_moves(game: Game) -> list[Cell]:
-    """The legal moves, with only the first of those that are mirror images of each other."""
-    rows, cols = game.shape
-
-    def images(row: int, col: int) -> list[Cell]:
-        flips = [(r, c) for r in (row, rows - 1 - row) for c in (col, cols - 1 - col)]
-        return flips + [(c, r) for r, c in flips if rows == cols]
-
-    owners = {cell: player for player in "AB" for cell in game.stones(player)}
-    symmetries = [
-        index
-        for index in range(len(images(0, 0)))
-        if all(owners.get(images(*cell)[index]) == player for cell, player in owners.items())
-    ]
-    return [m for m in game.legal_moves() if m == min(images(*m)[index] for index in symmetries)]
-
-
 def _split(root: _Node, depth: int) -> dict[str, _Node]:
     """Grow `depth` stones below `root`, merging equal positions. Return the leaves by key."""
     level = {_position_key(root.game): root}
@@ -264,7 +247,7 @@ def _split(root: _Node, depth: int) -> dict[str, _Node]:
             if parent.game.turn is None:
                 finished[parent_key] = parent
                 continue
-            for move in _distinct_moves(parent.game):
+            for move in parent.game._native.distinct_moves():
                 game = parent.game.copy()
                 game.play(move)
                 parent.children[move] = child = level.setdefault(_position_key(game), _Node(game))

@@ -1,8 +1,8 @@
 //! The flags that say what to read.
 
-use crate::{Status, report};
-use inarow::internal::{Input, Inputs};
-use inarow::{Format, ReadOptions, Reader, Record, Rules};
+use crate::report;
+use crate::status::Status;
+use inarow::{Format, Input, ReadOptions, Reader, Record, Rules};
 use std::io::{BufRead, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -62,14 +62,9 @@ impl InputArgs {
             .map_or(1, |threads| threads.get().min(256))
     }
 
-    /// Whether several paths were named, so that results must say which file they are from.
-    pub fn several(&self) -> bool {
-        self.paths.len() > 1
-    }
-
     /// Whether the result for `record` must say which file it is from.
     pub fn names_file(&self, record: &Record) -> bool {
-        self.several()
+        self.paths.len() > 1
             || self.paths.first().is_some_and(|path| path.display().to_string() != record.source())
     }
 
@@ -78,12 +73,12 @@ impl InputArgs {
             && (self.paths.is_empty() || self.paths.iter().any(|path| path.as_os_str() == "-"))
     }
 
-    pub fn open(&self) -> Inputs {
+    pub fn open(&self) -> Reader {
         let path = |path: &PathBuf| {
             if path.as_os_str() == "-" { Input::Stdin } else { Input::Path(path.clone()) }
         };
         let inputs = match (&self.moves, &self.paths[..]) {
-            (Some(moves), _) => vec![Input::Moves(moves.clone())],
+            (Some(moves), _) => vec![argument(moves)],
             (None, []) => {
                 if std::io::stdin().is_terminal() {
                     report::say("reading games from the keyboard; end with Ctrl-D");
@@ -92,7 +87,7 @@ impl InputArgs {
             }
             (None, paths) => paths.iter().map(path).collect(),
         };
-        Inputs::open(inputs, self.options())
+        Reader::new(inputs, self.options())
     }
 
     /// Visits the records one after another, and returns the worst status. Says once if a rule is assumed.
@@ -123,31 +118,32 @@ impl InputArgs {
                 .is_ok_and(|start| start.len() <= 2 && start.trim_ascii().is_empty())
         };
         if self.moves.is_none() && self.paths.is_empty() && (stdin.is_terminal() || is_empty()) {
-            return self
-                .visit(Inputs::open(vec![Input::Moves(String::new())], self.options()), visit);
+            return self.visit(Reader::new(vec![argument("")], self.options()), visit);
         }
         self.each_record(visit)
     }
 
     fn visit(
         &self,
-        inputs: Inputs,
+        mut reader: Reader,
         mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        let mut reader = Reader::of(inputs, self.options());
-        let (mut status, mut any) = (Status::Done, false);
+        let mut status = Status::Done;
         while status != Status::Interrupted
             && let Some(record) = reader.next()
         {
-            any = true;
             status = status.max(match record {
                 Ok(record) => visit(record)?,
                 Err(error) => report::unreadable(&error),
             });
         }
-        report::leftovers(reader.skipped(), any);
+        report::leftovers(&reader, status);
         Ok(status)
     }
+}
+
+fn argument(text: &str) -> Input {
+    Input::Argument { name: "--moves".into(), text: text.into() }
 }
 
 fn warning_once<T>(mut visit: impl FnMut(Record) -> T) -> impl FnMut(Record) -> T {

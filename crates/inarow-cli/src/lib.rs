@@ -8,9 +8,11 @@ mod report;
 mod scan;
 mod searching;
 mod server;
+mod status;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{convert, count, finish, judge, play, review, serve, show, solve, track, verify};
+use status::Status;
 use std::ffi::OsString;
 use std::io::{self, Write};
 
@@ -51,16 +53,6 @@ enum Command {
     Completions {
         shell: clap_complete::Shell,
     },
-}
-
-/// How a command that could run has ended. The value is the exit code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    #[default]
-    Done = 0,
-    Invalid = 1,
-    Unreadable = 2,
-    Interrupted = 130,
 }
 
 /// Runs the command line `args`, the program's name first, and returns the exit code.

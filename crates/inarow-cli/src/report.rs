@@ -1,9 +1,10 @@
 //! Messages, progress, and the parts of the output that all commands share.
 
-use crate::Status;
-use inarow::internal::{Object, printable};
-use inarow::{Error, Record, Watch};
+use crate::status::Status;
+use inarow::{Error, Hint, Record, Watch};
+use inarow::{json, printable};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use serde::{Serialize, Serializer};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::sync::{Arc, mpsc};
@@ -25,8 +26,25 @@ pub fn place(source: &str, line: u64, index: u64) -> String {
     format!("{source}:{line}: game {}", index + 1)
 }
 
-pub fn invalid(record: &Record, error: impl Display) -> Status {
-    say(format_args!("{}: {error}", place(record.source(), record.line(), record.index())));
+/// The library's message, with the flag that might put it right.
+pub fn explained(error: &Error) -> String {
+    let hint = match error.hint() {
+        Some(Hint::Board) => "; for another board, name it with --game",
+        Some(Hint::Rule) => ": name the rule with --game",
+        Some(Hint::ForceGame) => "; --force-game names another",
+        Some(Hint::Offsets) => ", or use --from offsets for Gomocup openings",
+        _ => "",
+    };
+    format!("{error}{hint}")
+}
+
+pub fn invalid(record: &Record, error: &Error) -> Status {
+    fault(record, explained(error))
+}
+
+/// Says what is wrong with a record.
+pub fn fault(record: &Record, message: impl Display) -> Status {
+    say(format_args!("{}: {message}", place(record.source(), record.line(), record.index())));
     Status::Invalid
 }
 
@@ -36,7 +54,9 @@ pub fn unreadable(error: &io::Error) -> Status {
 }
 
 /// Says at the end what was passed over, so that no input vanishes silently.
-pub fn leftovers(skipped: u64, any_records: bool) {
+pub fn leftovers(reader: &inarow::Reader, status: Status) {
+    let skipped = reader.skipped();
+    let any_records = reader.records() > 0 || status == Status::Unreadable;
     match skipped {
         0 | 1 if !any_records => say(
             "the input holds no games (a first line with no cell or bracket is read as a title)",
@@ -47,20 +67,31 @@ pub fn leftovers(skipped: u64, any_records: bool) {
     }
 }
 
-/// Starts the JSON object of a record with the keys that all commands give, but for `error`.
-pub fn object<'a>(out: &'a mut Vec<u8>, record: &Record) -> Object<'a> {
-    let mut object = Object::new(out);
-    object.field("source", record.source()).field("index", record.index());
-    object.raw("id", record.id()).field("game", record.rules());
-    object
+/// Appends the JSON line of a sound record, whose `reason` and `error` are null.
+pub fn write_sound(out: &mut Vec<u8>, record: &Record, fields: impl Serialize) {
+    #[derive(Serialize)]
+    struct Sound<T> {
+        #[serde(flatten)]
+        fields: T,
+        reason: (),
+        error: (),
+    }
+    json::write_report(out, record, &Sound { fields, reason: (), error: () });
 }
 
-/// Ends the JSON object of an invalid record: `keys` are null.
-pub fn end_invalid(object: &mut Object, keys: &[&str], error: &Error) {
-    for key in keys {
-        object.raw(key, None);
+/// Appends the JSON line of an invalid record. Of `keys`, `result` says so and the rest are null.
+pub fn write_invalid(out: &mut Vec<u8>, record: &Record, keys: &[&str], error: &Error) {
+    struct Fields<'a>(Vec<(&'a str, Option<&'a str>)>);
+
+    impl Serialize for Fields<'_> {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_map(self.0.iter().copied())
+        }
     }
-    object.field("reason", error.kind().as_str()).field("error", error.to_string()).end_line();
+    let message = explained(error);
+    let blank = keys.iter().map(|&key| (key, (key == "result").then_some("Invalid")));
+    let cause = [("reason", Some(error.kind().as_str())), ("error", Some(&message[..]))];
+    json::write_report(out, record, &Fields(blank.chain(cause).collect()));
 }
 
 /// The players of a game, if the record names both.

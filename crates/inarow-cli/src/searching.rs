@@ -42,7 +42,7 @@ pub fn watch_for_interrupt() -> Arc<Watch> {
     let _ = ctrlc::set_handler(move || {
         stopped.stop();
         std::thread::sleep(Duration::from_secs(3));
-        std::process::exit(crate::Status::Interrupted as i32);
+        std::process::exit(crate::status::Status::Interrupted as i32);
     });
     watch
 }

@@ -14,6 +14,7 @@ pub mod position;
 pub mod referee;
 pub mod renju;
 pub mod rules;
+pub mod serial;
 pub mod setup;
 pub mod symmetry;
 pub mod theorems;

@@ -1,7 +1,7 @@
 //! `Batch` on flat NumPy arrays that Python owns.
 
+use crate::errors::raise;
 use crate::game::Game;
-use crate::raise;
 use numpy::{PyArray1, PyReadonlyArray1, PyReadwriteArray1};
 use pyo3::prelude::*;
 

@@ -1,8 +1,8 @@
 //! Games and records.
 
-use crate::{parse, raise};
-use inarow::internal::{Figure, Input, Inputs, draw_text, game_json, read_move, svg_document};
-use inarow::{Cell, Move, Player, ReadOptions};
+use crate::errors::{explained, parse, raise};
+use inarow::draw::{self, Figure};
+use inarow::{Cell, Input, Move, Player, ReadOptions, json, read_move};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::{Mutex, PoisonError};
@@ -18,10 +18,17 @@ fn moves(moves: &[Move]) -> Vec<Option<Pair>> {
     moves.iter().map(|mv| mv.cell().map(|cell| (cell.row, cell.col))).collect()
 }
 
+fn game_json(game: &inarow::Game) -> String {
+    let mut line = Vec::new();
+    json::write_line(&mut line, game);
+    String::from_utf8_lossy(line.trim_ascii()).into()
+}
+
 fn only_record(text: String, game: Option<&str>) -> PyResult<inarow::Record> {
     let mut options = ReadOptions::default();
     options.game = parse(game)?;
-    let mut records = inarow::Reader::of(Inputs::open(vec![Input::Moves(text)], options), options);
+    let mut records =
+        inarow::Reader::new(vec![Input::Argument { name: "moves".into(), text }], options);
     match (records.next(), records.next()) {
         (Some(record), None) => Ok(record?),
         _ => Err(PyValueError::new_err("expected exactly one game; inarow.read takes several")),
@@ -95,6 +102,10 @@ impl Game {
         Ok(pairs(self.0.position().legal_moves()))
     }
 
+    fn distinct_moves(&self) -> Vec<Pair> {
+        pairs(self.0.position().distinct_moves())
+    }
+
     fn forbidden(&self) -> Vec<Pair> {
         pairs(self.0.position().forbidden())
     }
@@ -108,11 +119,11 @@ impl Game {
     }
 
     fn text(&self) -> String {
-        draw_text(&self.0, false)
+        draw::text(&self.0, false)
     }
 
     fn svg(&self) -> String {
-        svg_document(&[Figure::new(&self.0, None)])
+        draw::svg(&[Figure::new(&self.0, None)])
     }
 }
 
@@ -153,7 +164,7 @@ impl Record {
                 .into_iter()
                 .filter_map(|name| Some((name, record.tag(name)?)))
                 .collect(),
-            error: judged.err().map(|error| error.to_string()),
+            error: judged.err().map(|error| explained(&error)),
             json: record.game().ok().map(|game| game_json(&game)),
         }
     }

@@ -1,8 +1,7 @@
 //! The long calls. They run on a thread of their own, so that Python stays free and Ctrl-C works.
 
+use crate::errors::{parse, raise};
 use crate::game::{Game, Pair, pairs};
-use crate::{parse, raise};
-use inarow::internal::{Object, review_text};
 use inarow::{Engine, Error, Limits, SolveOptions, Watch};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -115,10 +114,8 @@ pub fn review(py: Python, game: Game, bounds: Bounds) -> PyResult<(Vec<u8>, Stri
     let (limits, watch) = limits(bounds)?;
     interruptible(py, &watch, None, move || {
         let (review, mut json) = (inarow::review(&game.0, &limits)?, Vec::new());
-        let mut object = Object::new(&mut json);
-        review.write_fields(&mut object);
-        object.end();
-        Ok((json, review_text(&game.0, &review, false)))
+        inarow::json::write_line(&mut json, &review);
+        Ok((json, review.notes(&game.0, false)))
     })
 }
 

@@ -1,7 +1,17 @@
 //! Game records, read from files and written back. Programs use the crate `inarow` instead.
 
+pub mod formats;
 pub mod json;
+mod options;
+mod read;
 pub mod record;
-pub mod track;
+mod track;
+pub mod write;
 
-pub use record::{Format, ReadOptions, Reader, Record};
+pub use formats::json::read_move_text as read_move;
+pub use options::{Format, ReadOptions};
+pub use read::input::Input;
+pub use read::job::{Job, Page, Place, Sink};
+pub use read::reader::Reader;
+pub use record::{Record, Refusal};
+pub use track::Tracker;

@@ -1,22 +1,38 @@
 //! The referee for a game server: one JSON event in, one JSON reply out, for any number of games.
 
-use crate::json::write::{Json, Object, is_number};
-use crate::json::{Fault, Fields, Scanner, Value};
-use crate::record::json::{read_move, scan_record};
-use crate::record::{ReadOptions, Record};
+use crate::formats::json::{read_move, scan_record};
+use crate::json::scan::{Fault, Fields, Scanner, Value, is_number};
+use crate::json::write::{end_object, write_line};
+use crate::options::ReadOptions;
+use crate::record::{RECORD_LIMIT, Record, too_large};
 use compact_str::CompactString;
 use hashbrown::{DefaultHashBuilder, HashTable};
+use inarow_base::decode;
 use inarow_game::prelude::*;
+use inarow_game::{Cell, Hint, Outcome, Reason};
 use inarow_game::{Error, ErrorKind, Player, Position, Rules};
+use serde::Serialize;
 use std::hash::BuildHasher;
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 const KEYS: [&[u8]; 7] = [b"id", b"move", b"game", b"player", b"stones", b"set", b"close"];
 
-/// The live games. They lie side by side, and the table holds only their places: a table of whole
-/// games would take over twice the memory at its emptiest.
+const READ_BYTES: usize = 128 << 10;
+
+/// The referee for a game server: it keeps any number of live games, and answers events about them.
+/// `docs/track.md` defines the events and the replies.
+///
+/// ```
+/// # mod inarow { pub use inarow_records::*; }
+/// let (mut tracker, mut reply) = (inarow::Tracker::default(), Vec::new());
+/// tracker.answer(br#"{"id":7,"move":"b2"}"#, &mut reply);
+/// assert_eq!(reply, b"{\"id\":7,\"result\":\"Pending\",\"stones\":1,\"turn\":\"B\"}\n");
+/// ```
 #[derive(Default)]
 pub struct Tracker {
     options: ReadOptions,
+    /// They lie side by side, and the table holds only their places: a table of whole games would
+    /// take over twice the memory at its emptiest.
     games: Vec<Live>,
     places: HashTable<u32>,
     hasher: DefaultHashBuilder,
@@ -28,26 +44,61 @@ struct Live {
     position: Position,
 }
 
-enum Refused {
-    Illegal(Error),
-    /// The sender's idea of the game is not ours.
-    OutOfSync(String),
+/// The reply to an event that changes nothing.
+#[derive(Serialize)]
+struct Refused {
+    reason: &'static str,
+    error: String,
 }
 
-impl From<Error> for Refused {
-    fn from(error: Error) -> Refused {
-        Refused::Illegal(error)
+impl Refused {
+    /// The sender's idea of the game is not ours.
+    fn out_of_sync(error: String) -> Refused {
+        Refused { reason: "out-of-sync", error }
     }
 }
 
+impl From<Error> for Refused {
+    #[cold]
+    fn from(error: Error) -> Refused {
+        let hint =
+            if error.hint() == Some(Hint::Board) { "; for another board, give `game`" } else { "" };
+        Refused { reason: error.kind().as_str(), error: format!("{error}{hint}") }
+    }
+}
+
+#[derive(Serialize)]
+struct Closed {
+    closed: bool,
+}
+
+#[derive(Serialize)]
+struct Ongoing {
+    result: Outcome,
+    stones: u64,
+    turn: Player,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    left: Option<u32>,
+}
+
+#[derive(Serialize)]
+struct Finished {
+    result: Outcome,
+    reason: Option<Reason>,
+    stones: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<Vec<Cell>>,
+}
+
 impl Tracker {
+    /// A tracker with no games, whose new ones are of the game that `options` name.
     pub fn new(options: ReadOptions) -> Tracker {
         Tracker { options, ..Tracker::default() }
     }
 
     /// Appends the reply to the event on `line`, unless that is blank.
     pub fn answer(&mut self, line: &[u8], out: &mut Vec<u8>) {
-        let mut scanner = Scanner::new(line.strip_prefix(inarow_base::decode::BOM).unwrap_or(line));
+        let mut scanner = Scanner::new(line.strip_prefix(decode::BOM).unwrap_or(line));
         if scanner.peek() != Ok(b'{') {
             if scanner.text.trim_ascii().is_empty() {
                 return;
@@ -77,37 +128,58 @@ impl Tracker {
                 out,
             );
         };
-        let mut reply = Object::new(out);
-        let buffer = reply.key("id");
-        let start = buffer.len();
-        id.write(buffer);
+        out.extend_from_slice(br#"{"id":"#);
+        let start = out.len();
+        id.write_strictly(out);
         let done = match scanned {
-            Ok(()) => self.apply(&buffer[start..], &fields),
+            Ok(()) => self.apply(&out[start..], &fields),
             Err(fault) => Err(scanner.explain(fault, 0).into()),
         };
         match done {
-            Ok(Some(position)) => describe(position, &mut reply),
-            Ok(None) => _ = reply.field("closed", true),
-            Err(Refused::OutOfSync(message)) => {
-                _ = reply.field("reason", "out-of-sync").field("error", message)
-            }
-            Err(Refused::Illegal(error)) => {
-                _ = reply.field("reason", error.kind().as_str()).field("error", error.to_string())
-            }
+            Ok(Some(position)) => describe(position, out),
+            Ok(None) => end_object(out, &Closed { closed: true }),
+            Err(refused) => end_object(out, &refused),
         }
-        reply.end_line();
     }
 
-    /// Appends the reply to a line that is longer than a record may be.
-    pub fn refuse_long_line(out: &mut Vec<u8>) {
-        Tracker::refuse_line(crate::record::too_large(), out);
+    /// Answers each line of `input` until it ends. The replies to all lines that have arrived are
+    /// written before it waits for more.
+    pub fn follow(&mut self, input: impl Read, mut output: impl Write) -> io::Result<()> {
+        let mut input = BufReader::with_capacity(READ_BYTES, decode::utf8_reader(input)?);
+        let mut begun = Vec::new();
+        let mut replies = Vec::new();
+        loop {
+            let text = input.fill_buf()?;
+            let mut start = 0;
+            for end in memchr::memchr_iter(b'\n', text).chain(text.is_empty().then_some(0)) {
+                let line = &text[start..end];
+                if begun.is_empty() {
+                    self.answer(line, &mut replies);
+                } else if begun.len() + line.len() > RECORD_LIMIT {
+                    Tracker::refuse_line(too_large(), &mut replies);
+                } else {
+                    begun.extend_from_slice(line);
+                    self.answer(&begun, &mut replies);
+                }
+                begun = Vec::new();
+                start = end + 1;
+            }
+            output.write_all(&replies)?;
+            output.flush()?;
+            replies.clear();
+
+            let length = text.len();
+            if length == 0 {
+                return Ok(());
+            } else if begun.len() <= RECORD_LIMIT {
+                begun.extend_from_slice(&text[start..]);
+            }
+            input.consume(length);
+        }
     }
 
     fn refuse_line(error: Error, out: &mut Vec<u8>) {
-        Object::new(out)
-            .field("reason", error.kind().as_str())
-            .field("error", error.to_string())
-            .end_line();
+        write_line(out, &Refused::from(error));
     }
 
     /// Carries out an event, and returns the game unless it was closed.
@@ -157,7 +229,7 @@ impl Tracker {
             }
             None if close => Ok(None),
             None if mv.is_none() && game.is_none() => {
-                Err(Refused::OutOfSync("no live game has this id".into()))
+                Err(Refused::out_of_sync("no live game has this id".into()))
             }
             None => {
                 let rules = game.unwrap_or_else(|| self.options.rules());
@@ -218,13 +290,13 @@ fn check(
     stones: Option<Value>,
 ) -> Result<(), Refused> {
     if let Some(game) = game.filter(|&game| game != position.rules()) {
-        return Err(Refused::OutOfSync(format!("this game is {}, not {game}", position.rules())));
+        return Err(Refused::out_of_sync(format!("this game is {}, not {game}", position.rules())));
     }
     if let Some(stones) = stones {
         let count = stones.integer().and_then(|count| u64::try_from(count).ok());
         let count = count.ok_or_else(|| Error::syntax("`stones` must be a whole number"))?;
         if count != position.stones() {
-            return Err(Refused::OutOfSync(format!(
+            return Err(Refused::out_of_sync(format!(
                 "the board has {} stones, not {count}",
                 position.stones()
             )));
@@ -243,26 +315,16 @@ fn check(
 }
 
 #[inline]
-fn describe(position: &Position, reply: &mut Object) {
-    let rules = position.rules();
-    match position.turn() {
-        Some(turn) => {
-            reply
-                .raw("result", Some("\"Pending\""))
-                .field("stones", position.stones())
-                .field("turn", turn);
-            if rules.has_long_turns() {
-                reply.field("left", u64::from(position.stones_left()));
-            }
-        }
-        None => {
-            reply
-                .field("result", position.outcome().as_str())
-                .field("reason", position.reason().map(|reason| reason.as_str()));
-            reply.field("stones", position.stones());
-            if let Some(line) = position.winning_line() {
-                reply.field("line", line);
-            }
-        }
+fn describe(position: &Position, out: &mut Vec<u8>) {
+    let stones = position.stones();
+    if let Some(turn) = position.turn() {
+        let left = position.rules().has_long_turns().then(|| position.stones_left());
+        end_object(out, &Ongoing { result: Outcome::Pending, stones, turn, left });
+    } else {
+        let line = position.winning_line();
+        end_object(
+            out,
+            &Finished { result: position.outcome(), reason: position.reason(), stones, line },
+        );
     }
 }

@@ -8,18 +8,43 @@ use inarow_game::symmetry::Symmetry;
 use inarow_game::turn::Turn;
 use inarow_game::{Error, Player, Position, Reason, Rules, referee};
 
-/// The sequences of exactly so many stones, and those that end there.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// The cells of the largest board.
+const MOST_DEPTH: usize = 1024;
+
+/// The move sequences of one length.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub struct Count {
+    /// The length, in stones.
+    pub depth: usize,
+    /// How many there are.
     pub sequences: u128,
-    pub wins: [u128; 2],
+    /// Those that end the game with a win for A.
+    pub a_wins: u128,
+    /// Those that end the game with a win for B.
+    pub b_wins: u128,
+    /// Those that end the game in a draw.
     pub draws: u128,
 }
 
-/// The counts for 1 to `depth` stones after `position`, in about `memory` bytes.
-pub fn count(position: &Position, depth: usize, memory: usize) -> Result<Vec<Count>, Error> {
+/// Counts the sequences of 1 to `depth` stones after `position`, in about `memory_mib` MiB. A foul
+/// counts as a move, which loses.
+///
+/// ```
+/// use inarow::{Position, Rules, count};
+///
+/// let counts = count(&Position::new(Rules::default()), 9, 64)?;
+/// let games: u128 = counts.iter().map(|count| count.a_wins + count.b_wins + count.draws).sum();
+/// assert_eq!(games, 255_168);
+/// # Ok::<(), inarow::Error>(())
+/// ```
+pub fn count(position: &Position, depth: usize, memory_mib: usize) -> Result<Vec<Count>, Error> {
     inarow_search::limits::check_size(&position.rules())?;
-    let mut counts = vec![Count::default(); depth];
+    if depth > MOST_DEPTH {
+        return Err(Error::limit(format!("the depth can be at most {MOST_DEPTH}")));
+    }
+    let memory = memory_mib.saturating_mul(1 << 20);
+    let mut counts = Vec::from_iter((1..=depth).map(|depth| Count { depth, ..Count::default() }));
     let fits = match position.rules().area() {
         _ if position.turn().is_none() => Some(()),
         ..=64 => Counter::<1>::run(position, &mut counts, memory),
@@ -127,11 +152,10 @@ impl<const N: usize> Counter<N> {
             }
             placed().for_each(|(cell, player)| store.take(&rules, cell, player));
         });
-        let [a_wins, b_wins] = &mut count.wins;
         for (total, moves) in [
             (&mut count.sequences, empties),
-            (a_wins, wins[0]),
-            (b_wins, wins[1]),
+            (&mut count.a_wins, wins[0]),
+            (&mut count.b_wins, wins[1]),
             (&mut count.draws, draws),
         ] {
             *total = total.checked_add(ways.checked_mul(moves)?)?;

@@ -24,40 +24,92 @@
 //! assert!(records.next().unwrap()?.position().is_err());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! Write a game in another format, or store it with serde:
+//!
+//! ```
+//! use inarow::{Format, Game, Record};
+//!
+//! let mut game = Game::new("renju".parse()?);
+//! game.play((7, 7))?;
+//! let mut sgf = Vec::new();
+//! Record::from(&game).write(Format::Sgf, &mut sgf)?;
+//! assert!(sgf.ends_with(b"RU[renju];B[hh])\n"));
+//!
+//! let json = serde_json::to_string(&game)?;
+//! assert_eq!(json, r#"{"game":"renju:15","moves":[[7,7]]}"#);
+//! assert_eq!(serde_json::from_str::<Game>(&json)?, game);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Referee | [`Rules`], [`Position`], [`Game`]; [`Tracker`] for a server's live games |
+//! | Read and write files | [`Reader`], [`Record`]; [`scan`] for millions of records |
+//! | Find who wins | [`solve`], [`find_win`], [`verify`] |
+//! | Play and study | [`Engine`], [`review()`], [`draw`] |
+//! | Train | [`Batch`] |
+//! | Set and check problems | [`finish()`], [`count()`] |
+#![warn(missing_docs)]
 
 mod batch;
 mod count;
-mod finish;
-mod picture;
+pub mod draw;
+pub mod finish;
 mod review;
+mod win;
 
 pub use batch::{Batch, View};
+pub use count::{Count, count};
 pub use finish::finish;
+pub use inarow_base::text::printable;
 pub use inarow_engine::Engine;
 pub use inarow_game::{
     Cell, Error, ErrorKind, Game, Hint, Move, Outcome, Player, Position, Reason, Rules, Value,
 };
 pub use inarow_proof::{Verified, verify};
-pub use inarow_records::{Format, ReadOptions, Reader, Record};
+pub use inarow_records::{
+    Format, Input, ReadOptions, Reader, Record, Refusal, Tracker, json, read_move,
+};
 pub use inarow_search::{Limits, Solution, SolveOptions, Threats, Watch, solve};
-pub use review::{Mistake, MistakeKind, Review, review};
+pub use review::{Mistake, MistakeKind, Review, review, review_each};
+pub use win::find_win;
 
-/// What this project's own front ends share. It is no part of the API and changes without notice.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::count::{Count, count};
-    pub use crate::finish::Finisher;
-    pub use crate::picture::{Figure, document as svg_document, text as draw_text};
-    pub use crate::review::{sgf as review_sgf, text as review_text};
-    pub use inarow_base::decode::utf8_reader;
-    pub use inarow_base::text::printable;
-    pub use inarow_records::json::write::Object;
-    pub use inarow_records::record::answers::Answers;
-    pub use inarow_records::record::diagram::CLASSIC_BOARDS;
-    pub use inarow_records::record::input::{Chunk, Input, Inputs, Piece, Progress, Source};
-    pub use inarow_records::record::json::read_move_text as read_move;
-    pub use inarow_records::record::stream::{Context, Stream};
-    pub use inarow_records::record::write::{game_json, write as write_record};
-    pub use inarow_records::record::{RECORD_LIMIT, Refusal};
-    pub use inarow_records::track::Tracker;
+/// Quick work on millions of records, on all cores and in order: see [`Reader::run`].
+///
+/// ```
+/// use inarow::scan::{Job, Page, Place, Sink};
+/// use inarow::{ReadOptions, Reader, Record};
+///
+/// struct CountMoves;
+///
+/// impl Job for CountMoves {
+///     type Tally = usize;
+///     type Note = ();
+///
+///     fn visit(&self, record: &Record, _: &mut Page<()>, moves: &mut usize) {
+///         *moves += record.moves().len();
+///     }
+///
+///     fn merge(total: &mut usize, part: usize) {
+///         *total += part;
+///     }
+/// }
+///
+/// struct Silent;
+///
+/// impl Sink<()> for Silent {
+///     fn write(&mut self, _: &[u8], _: Vec<(Place, ())>) -> std::io::Result<()> {
+///         Ok(())
+///     }
+///
+///     fn unreadable(&mut self, _: std::io::Error) {}
+/// }
+///
+/// let mut reader = Reader::from_bytes("a1 b1 a2\nb2\n", ReadOptions::default());
+/// assert_eq!(reader.run(2, &CountMoves, &mut Silent)?, 4);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub mod scan {
+    pub use inarow_records::{Job, Page, Place, Sink};
 }

@@ -2,7 +2,7 @@
 
 mod naive;
 
-use inarow::internal::count;
+use inarow::count;
 use inarow::{Outcome, Player, Position, Solution, SolveOptions, Value, solve, verify};
 use naive::{Minimax, Naive, cells, random_position, rules, shared_table};
 use std::time::Duration;
@@ -172,7 +172,7 @@ fn counted(position: &Position, depth: usize, memory: usize) -> Vec<[u128; 4]> {
     count(position, depth, memory)
         .unwrap()
         .iter()
-        .map(|count| [count.sequences, count.wins[0], count.wins[1], count.draws])
+        .map(|count| [count.sequences, count.a_wins, count.b_wins, count.draws])
         .collect()
 }
 
@@ -185,8 +185,8 @@ fn counts_match_plain_enumeration_in_any_memory() {
         let position = random_position(rules(spec), 8, &mut random);
         let mut expected = [[0; 4]; 4];
         naive_count(&Naive::of(&position), &mut expected);
-        assert_eq!(counted(&position, 4, 1 << 20), expected, "{spec}");
-        assert_eq!(counted(&position, 4, 2000), expected, "{spec}");
+        assert_eq!(counted(&position, 4, 1), expected, "{spec}");
+        assert_eq!(counted(&position, 4, 0), expected, "{spec}");
     }
 }
 
@@ -198,7 +198,7 @@ fn the_reference_counts() {
             .map(|row| [2, 3, 4, 5].map(|column| row[column].parse().unwrap()))
             .collect();
         assert_eq!(
-            counted(&Position::new(rules(&rows[0][0])), rows.len(), 1 << 30),
+            counted(&Position::new(rules(&rows[0][0])), rows.len(), 1024),
             expected,
             "{}",
             rows[0][0]

@@ -1,9 +1,9 @@
 //! `inarow convert`: rewrite records in another format.
 
 use crate::input::InputArgs;
-use crate::{Status, report};
+use crate::report;
+use crate::status::Status;
 use inarow::Format;
-use inarow::internal::write_record;
 use std::io::{self, Write};
 
 /// Rewrite games as JSON, text, PSQ or SGF, on standard output
@@ -27,8 +27,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         (io::BufWriter::new(io::stdout().lock()), Vec::new(), false);
     let status = args.input.each_record_quietly(|record| {
         text.clear();
-        if let Err(error) = write_record(&record, format, &mut text) {
-            return Ok(report::invalid(&record, format_args!("not converted: {error}")));
+        if let Err(error) = record.write(format, &mut text) {
+            let message = format_args!("not converted: {}", report::explained(&error));
+return Ok(report::fault(&record, message));
         }
         out.write_all(&text)?;
         if record.rule_is_assumed() {
@@ -38,7 +39,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
                 ));
             }
         } else if let Err(error) = record.position() {
-            return Ok(report::invalid(&record, format_args!("converted, but invalid: {error}")));
+            let message = format_args!("converted, but invalid: {}", report::explained(&error));
+return Ok(report::fault(&record, message));
         }
         Ok(Status::Done)
     })?;

@@ -1,9 +1,10 @@
 //! `inarow count`: how many move sequences there are.
 
 use crate::input::InputArgs;
+use crate::report;
 use crate::searching::MemoryArgs;
-use crate::{Status, report};
-use inarow::internal::{Count, count, printable};
+use crate::status::Status;
+use inarow::{Count, count, printable};
 use std::io::{self, Write};
 
 /// Count the move sequences of each length, and those that end the game
@@ -40,30 +41,26 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         }
         let counted = record
             .assumed_position()
-            .and_then(|position| count(&position, args.depth.into(), args.memory.mib() << 20));
-        let row = |(depth, count): (u128, &Count)| {
-            [depth, count.sequences, count.wins[0], count.wins[1], count.draws]
-        };
-        match counted.as_ref().map(|counts| (1..).zip(counts).map(row).collect::<Vec<_>>()) {
-            Ok(rows) if args.json => rows.iter().for_each(|row| {
-                let mut object = report::object(&mut out, &record);
-                KEYS.iter().zip(row).for_each(|(key, number)| _ = object.field(key, number));
-                object.raw("reason", None).raw("error", None).end_line();
-            }),
-            Ok(rows) => write_table(&rows, &mut out)?,
-            Err(error) if args.json => {
-                report::end_invalid(&mut report::object(&mut out, &record), &KEYS, error)
+            .and_then(|position| count(&position, args.depth.into(), args.memory.mib()));
+        match &counted {
+            Ok(counts) if args.json => {
+                counts.iter().for_each(|count| report::write_sound(&mut out, &record, count));
             }
+            Ok(counts) => write_table(counts, &mut out)?,
+            Err(error) if args.json => report::write_invalid(&mut out, &record, &KEYS, error),
             Err(_) => writeln!(out, "Invalid")?,
         }
         io::stdout().write_all(&out)?;
-        Ok(counted.map_or_else(|error| report::invalid(&record, error), |_| Status::Done))
+        Ok(counted.map_or_else(|error| report::invalid(&record, &error), |_| Status::Done))
     })
 }
 
-fn write_table(rows: &[[u128; 5]], out: &mut Vec<u8>) -> io::Result<()> {
+fn write_table(counts: &[Count], out: &mut Vec<u8>) -> io::Result<()> {
+    let row = |count: &Count| {
+        [count.depth as u128, count.sequences, count.a_wins, count.b_wins, count.draws]
+    };
     let table: Vec<[String; 5]> = std::iter::once(KEYS.map(String::from))
-        .chain(rows.iter().map(|row| row.map(|number| number.to_string())))
+        .chain(counts.iter().map(|count| row(count).map(|number| number.to_string())))
         .collect();
     let widths: [usize; 5] =
         std::array::from_fn(|column| table.iter().map(|row| row[column].len()).max().unwrap_or(0));

@@ -1,10 +1,13 @@
 //! `inarow judge`: who won?
 
-use crate::Status;
 use crate::input::InputArgs;
-use crate::scan::{Job, Page, scan};
-use inarow::internal::{Object, Refusal, Stream, printable};
-use inarow::{Outcome, Player, Position, Reason, Record};
+use crate::report;
+use crate::scan::{Contradiction, Note, Scanned, scan};
+use crate::status::Status;
+use inarow::scan::{Job, Page, Place};
+use inarow::{Cell, Outcome, Position, Reason, Record, Refusal, json, printable};
+use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 /// Say who won each game: A, B, Draw, Pending or Invalid
@@ -29,118 +32,126 @@ pub struct Args {
 
 const RESULTS: [&str; 5] = ["A", "B", "Draw", "Pending", "Invalid"];
 
+/// A result and its reason.
+type Verdict = (&'static str, Option<&'static str>);
+
+/// The number of games with each verdict.
 #[derive(Default)]
-pub struct Totals {
-    /// The number of games with each result and reason.
-    counts: Vec<((&'static str, Option<&'static str>), u64)>,
-    contradictions: Vec<Contradiction>,
+pub struct Totals(Vec<(Verdict, u64)>);
+
+#[derive(Serialize)]
+struct Judged {
+    result: &'static str,
+    reason: Option<&'static str>,
+    stones: Option<u64>,
+    line: Option<Vec<Cell>>,
+    recorded: Option<Outcome>,
+    error: Option<String>,
 }
 
-/// A game that the board decides one way and its file another.
-struct Contradiction {
-    source: String,
+#[derive(Serialize)]
+struct Summary<'a> {
+    games: u64,
+    #[serde(serialize_with = "in_usual_order")]
+    results: BTreeMap<&'static str, u64>,
+    reasons: BTreeMap<&'static str, u64>,
+    contradictions: Vec<Contradicted<'a>>,
+}
+
+#[derive(Serialize)]
+struct Contradicted<'a> {
+    source: &'a str,
     index: u64,
     result: Outcome,
     recorded: Outcome,
 }
 
+fn in_usual_order<S: Serializer>(
+    results: &BTreeMap<&str, u64>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(RESULTS.map(|result| (result, results[result])))
+}
+
 impl Totals {
-    fn add(&mut self, key: (&'static str, Option<&'static str>), games: u64) {
-        match self.counts.iter_mut().find(|(known, _)| *known == key) {
+    fn add(&mut self, verdict: Verdict, games: u64) {
+        match self.0.iter_mut().find(|(known, _)| *known == verdict) {
             Some((_, count)) => *count += games,
-            None => self.counts.push((key, games)),
+            None => self.0.push((verdict, games)),
         }
     }
 
-    fn count(&self, wanted: impl Fn(&str, Option<&str>) -> bool) -> u64 {
-        self.counts
-            .iter()
-            .filter(|((result, reason), _)| wanted(result, *reason))
-            .map(|(_, count)| count)
-            .sum()
+    fn summary<'a>(&self, contradictions: &'a [(Place, Contradiction)]) -> Summary<'a> {
+        let contradicted = |(place, game): &'a (Place, Contradiction)| Contradicted {
+            source: &place.source,
+            index: place.index,
+            result: game.result,
+            recorded: game.recorded,
+        };
+        let mut summary = Summary {
+            games: 0,
+            results: RESULTS.map(|result| (result, 0)).into(),
+            reasons: BTreeMap::new(),
+            contradictions: contradictions.iter().map(contradicted).collect(),
+        };
+        for &((result, reason), games) in &self.0 {
+            summary.games += games;
+            *summary.results.entry(result).or_default() += games;
+            if let Some(reason) = reason {
+                *summary.reasons.entry(reason).or_default() += games;
+            }
+        }
+        summary
     }
 
-    fn write_text(&self, out: &mut Vec<u8>) -> io::Result<()> {
-        let games = self.count(|_, _| true);
-        let width = games.to_string().len();
+    /// The reasons for one result, such as `  (line 3, overline 1)`.
+    fn reasons_for(&self, result: &str) -> String {
+        let own = self.0.iter().filter(|((known, _), _)| *known == result);
+        let mut reasons: Vec<String> =
+            own.filter_map(|&((_, reason), games)| Some(format!("{} {games}", reason?))).collect();
+        reasons.sort();
+        if reasons.is_empty() { String::new() } else { format!("  ({})", reasons.join(", ")) }
+    }
+
+    fn write_text(&self, summary: &Summary, out: &mut Vec<u8>) -> io::Result<()> {
+        let width = summary.games.to_string().len();
         for result in RESULTS {
-            let own = self.counts.iter().filter(|((known, _), _)| *known == result);
-            let reasons: Vec<String> = own
-                .filter_map(|((_, reason), count)| Some(format!("{} {count}", (*reason)?)))
-                .collect();
-            let reasons = if reasons.is_empty() {
-                String::new()
-            } else {
-                format!("  ({})", reasons.join(", "))
-            };
-            writeln!(out, "{result:8} {:width$}{reasons}", self.count(|known, _| known == result))?;
-        }
-        writeln!(out, "{:8} {games}", "Total")?;
-        if !self.contradictions.is_empty() {
             writeln!(
                 out,
-                "\nRecorded results that the board contradicts: {}",
-                self.contradictions.len()
+                "{result:8} {:width$}{}",
+                summary.results[result],
+                self.reasons_for(result)
             )?;
         }
-        for Contradiction { source, index, result, recorded } in &self.contradictions {
-            writeln!(
-                out,
-                "{}: game {}: recorded {recorded}, but the board says {result}",
-                printable(source),
-                index + 1
-            )?;
+        writeln!(out, "{:8} {}", "Total", summary.games)?;
+
+        let count = summary.contradictions.len();
+        if count > 0 {
+            writeln!(out, "\nRecorded results that the board contradicts: {count}")?;
+        }
+        for Contradicted { source, index, result, recorded } in &summary.contradictions {
+            let game = format_args!("{}: game {}", printable(source), index + 1);
+            writeln!(out, "{game}: recorded {recorded}, but the board says {result}")?;
         }
         Ok(())
-    }
-
-    fn write_json(&self, out: &mut Vec<u8>) {
-        let mut summary = Object::new(out);
-        summary.field("games", self.count(|_, _| true));
-        let mut results = Object::new(summary.key("results"));
-        for result in RESULTS {
-            results.field(result, self.count(|known, _| known == result));
-        }
-        results.end();
-        let names: std::collections::BTreeSet<&str> =
-            self.counts.iter().filter_map(|((_, reason), _)| *reason).collect();
-        let mut reasons = Object::new(summary.key("reasons"));
-        for reason in names {
-            reasons.field(reason, self.count(|_, known| known == Some(reason)));
-        }
-        reasons.end();
-        summary.objects("contradictions", &self.contradictions, |object, game| {
-            object.field("source", &game.source).field("index", game.index);
-            object.field("result", game.result.as_str()).field("recorded", game.recorded.as_str());
-        });
-        summary.end_line();
     }
 }
 
 impl Job for Args {
     type Tally = Totals;
+    type Note = Note;
 
     #[inline]
-    fn visit(&self, record: &Record, page: &mut Page, totals: &mut Totals, stream: &mut Stream) {
+    fn visit(&self, record: &Record, page: &mut Page<Note>, totals: &mut Totals) {
         match record.judge() {
-            Ok(position) if !self.summary && !self.json && !page.has_prefix() => {
-                let (text, length) = match position.outcome() {
-                    Outcome::Win(Player::A) => (b"A\n      ", 2),
-                    Outcome::Win(Player::B) => (b"B\n      ", 2),
-                    Outcome::Draw => (b"Draw\n   ", 5),
-                    Outcome::Pending => (b"Pending\n", 8),
-                };
-                page.short(text, length);
-            }
-            judged => self.report(judged, record, page, totals, stream),
+            Ok(position) if !self.summary && !self.json => page.outcome(position.outcome()),
+            judged => self.report(judged, record, page, totals),
         }
     }
 
-    fn merge(total: &mut Totals, part: Totals, base: u64) {
-        let numbered = |game: Contradiction| Contradiction { index: base + game.index, ..game };
-        total.contradictions.extend(part.contradictions.into_iter().map(numbered));
-        for (key, games) in part.counts {
-            total.add(key, games);
+    fn merge(total: &mut Totals, part: Totals) {
+        for (verdict, games) in part.0 {
+            total.add(verdict, games);
         }
     }
 }
@@ -151,59 +162,53 @@ impl Args {
         &self,
         judged: Result<Position, Refusal>,
         record: &Record,
-        page: &mut Page,
+        page: &mut Page<Note>,
         totals: &mut Totals,
-        stream: &mut Stream,
     ) {
         let (result, reason) = match &judged {
             Ok(position) => (position.outcome().as_str(), position.reason().map(Reason::as_str)),
-            Err(refusal) => {
-                page.invalid(record, stream, &refusal.error);
-                ("Invalid", Some(refusal.error.kind().as_str()))
-            }
+            Err(refusal) => ("Invalid", Some(refusal.error.kind().as_str())),
         };
+        let (position, refusal) = (judged.as_ref().ok(), judged.as_ref().err());
+
         if self.summary {
             totals.add((result, reason), 1);
-            let decided = judged
-                .ok()
-                .map(|position| position.outcome())
-                .filter(|&result| result != Outcome::Pending);
-            if let Some((result, recorded)) =
-                decided.zip(record.recorded()).filter(|(result, recorded)| result != recorded)
+            if let Some(result) = position.map(Position::outcome)
+                && let Some(recorded) = record.recorded()
+                && result != Outcome::Pending
+                && result != recorded
             {
-                let source = stream.source().map_or_else(String::new, |source| source.name.clone());
-                totals.contradictions.push(Contradiction {
-                    source,
-                    index: record.index(),
-                    result,
-                    recorded,
-                });
+                page.note(record, Note::Contradiction(Contradiction { result, recorded }));
             }
         } else if self.json {
-            let (position, refusal) = (judged.as_ref().ok(), judged.as_ref().err());
-            page.object(record, position.map_or(record.rules(), Position::rules))
-                .field("result", result)
-                .field("reason", reason)
-                .field("stones", position.map(Position::stones).or_else(|| refusal?.stones))
-                .field("line", position.and_then(Position::winning_line))
-                .field("recorded", record.recorded().map(Outcome::as_str))
-                .field("error", refusal.map(|refusal| refusal.error.to_string()))
-                .end_line();
+            let fields = Judged {
+                result,
+                reason,
+                stones: position.map(Position::stones).or_else(|| refusal?.stones),
+                line: position.and_then(Position::winning_line),
+                recorded: record.recorded(),
+                error: refusal.map(|refusal| report::explained(&refusal.error)),
+            };
+            page.report(record, position.map_or(record.rules(), Position::rules), &fields);
         } else {
-            page.line(result.as_bytes());
+            page.line(result);
+        }
+
+        if let Err(refusal) = judged {
+            page.note(record, Note::Invalid(refusal.error));
         }
     }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let (mut totals, status) = scan(&args.input, args)?;
+    let Scanned { tally: totals, status, contradictions } = scan(&args.input, args)?;
     if args.summary {
-        totals.counts.sort();
+        let summary = totals.summary(&contradictions);
         let mut out = Vec::new();
         if args.json {
-            totals.write_json(&mut out)
+            json::write_line(&mut out, &summary);
         } else {
-            totals.write_text(&mut out)?
+            totals.write_text(&summary, &mut out)?;
         }
         io::stdout().write_all(&out)?;
     }

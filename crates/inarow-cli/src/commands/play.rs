@@ -1,10 +1,11 @@
 //! `inarow play`: a game in the terminal.
 
+use crate::report;
 use crate::searching::{check_writable, seconds, write_whole};
-use crate::{Status, report};
+use crate::status::Status;
 use anyhow::{Context, bail, ensure};
-use inarow::internal::{draw_text, printable, read_move, write_record};
 use inarow::{Cell, Engine, ErrorKind, Format, Game, Limits, Move, Player, Record, Rules};
+use inarow::{draw, printable};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::Path;
@@ -143,7 +144,7 @@ impl Table {
     }
 
     fn picture(&self) -> String {
-        format!("\n{}", draw_text(&self.game, report::wants_colour()))
+        format!("\n{}", draw::text(&self.game, report::wants_colour()))
     }
 
     fn engine_moves(&mut self) -> anyhow::Result<()> {
@@ -172,7 +173,7 @@ impl Table {
         ensure!(position.turn().is_some(), "the game is over: undo, save FILE or quit");
         let mv = match text {
             _ if text.eq_ignore_ascii_case("pass") => Move::Pass,
-            _ if text.starts_with(['[', '(']) => read_move(&rules, text)?,
+            _ if text.starts_with(['[', '(']) => inarow::read_move(&rules, text)?,
             _ => match rules.cell(text) {
                 Ok(cell) => cell.into(),
                 Err(error) if error.kind() == ErrorKind::OffBoard => {
@@ -218,7 +219,7 @@ impl Table {
             _ => bail!("the file's name must end in .sgf, .psq, .json or .txt"),
         };
         let mut content = Vec::new();
-        write_record(&Record::from(&self.game), format, &mut content)?;
+        Record::from(&self.game).write(format, &mut content)?;
         check_writable(path)?;
         write_whole(path, &content)?;
         Ok(format!("saved {}\n", printable(&path.to_string_lossy())))

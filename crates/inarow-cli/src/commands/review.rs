@@ -1,15 +1,13 @@
 //! `inarow review`: where was the game lost?
 
 use crate::input::InputArgs;
+use crate::report;
 use crate::searching::{self, MemoryArgs};
-use crate::{Status, report};
-use inarow::internal::{printable, review_sgf, review_text};
-use inarow::{Error, Limits, Record, Review};
-use indicatif::ProgressBar;
-use std::collections::BTreeMap;
+use crate::status::Status;
+use inarow::printable;
+use inarow::{Error, Outcome, Record, Review};
+use serde::Serialize;
 use std::io::{self, Write};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::mpsc;
 use std::time::Duration;
 
 /// Find the wins that each game missed or allowed
@@ -46,19 +44,33 @@ pub struct Args {
 /// How many games are read ahead, to be shared among the threads.
 const BATCH: usize = 4096;
 
+#[derive(Serialize)]
+struct Reviewed<'a> {
+    result: Outcome,
+    #[serde(flatten)]
+    review: &'a Review,
+}
+
+const KEYS: [&str; 5] = ["result", "mistakes", "winner", "won_from", "unresolved"];
+
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let watch = searching::watch_for_interrupt();
+    let mut limits = args.memory.limits(args.time, args.input.threads(), &watch);
+    limits.nodes = args.nodes;
     let bar = report::progress_bar("{wide_bar} {pos}/{len} games, {eta} left");
-    let (mut records, mut status) = (Vec::new(), Status::Done);
+
+    let mut status = Status::Done;
     let mut flush = |records: &mut Vec<Record>| -> io::Result<Status> {
-        let threads = args.input.threads().min(records.len()).max(1);
-        let mut limits = args.memory.limits(args.time, args.input.threads() / threads, &watch);
-        limits.nodes = args.nodes;
-        limits.memory_mib /= threads;
         bar.set_length(bar.length().unwrap_or(0) + records.len() as u64);
-        status = status.max(review_all(args, &std::mem::take(records), &limits, threads, &bar)?);
+        inarow::review_each(&std::mem::take(records), &limits, |record, reviewed| {
+            bar.inc(1);
+            status = status.max(bar.suspend(|| print(args, record, reviewed))?);
+            io::Result::Ok(())
+        })?;
         Ok(if watch.is_stopped() { Status::Interrupted } else { status })
     };
+
+    let mut records = Vec::new();
     let read = args.input.each_record(|record| {
         records.push(record);
         Ok(if records.len() == BATCH { flush(&mut records)? } else { Status::Done })
@@ -68,95 +80,50 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     Ok(read?.max(reviewed?))
 }
 
-fn review_all(
-    args: &Args,
-    records: &[Record],
-    limits: &Limits,
-    threads: usize,
-    bar: &ProgressBar,
-) -> io::Result<Status> {
-    let (next, (sender, results)) = (AtomicUsize::new(0), mpsc::channel());
-    let stopped = || limits.watch.as_ref().is_some_and(|watch| watch.is_stopped());
-    std::thread::scope(|scope| {
-        for sender in vec![sender; threads] {
-            let next = &next;
-            scope.spawn(move || {
-                let claimed = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
-                    .take_while(|&index| index < records.len() && !stopped());
-                claimed
-                    .map(|index| (index, report_on(args, &records[index], limits)))
-                    .try_for_each(|result| sender.send(result))
-            });
-        }
-        let (mut waiting, mut written, mut status) = (BTreeMap::new(), 0, Status::Done);
-        for (index, result) in results {
-            bar.inc(1);
-            waiting.insert(index, result);
-            while let Some((out, error)) = waiting.remove(&written) {
-                let record = &records[written];
-                bar.suspend(|| {
-                    status = status
-                        .max(error.map_or(Status::Done, |error| report::invalid(record, error)));
-                    io::stdout().write_all(&out)
-                })?;
-                written += 1;
-            }
-        }
-        Ok(status)
-    })
-}
-
-/// The output for one record, and what is wrong with it.
-fn report_on(args: &Args, record: &Record, limits: &Limits) -> (Vec<u8>, Option<Error>) {
+fn print(args: &Args, record: &Record, reviewed: Result<Review, Error>) -> io::Result<Status> {
     let mut out = Vec::new();
-    let reviewed = record.game().and_then(|game| Ok((inarow::review(&game, limits)?, game)));
-    if args.json {
-        write_json(
-            record,
-            reviewed.as_ref().map(|(review, game)| (review, game.position().outcome())),
-            &mut out,
-        );
-    } else if args.sgf {
-        return match reviewed.and_then(|(review, game)| review_sgf(record, &game, &review)) {
-            Ok(sgf) => (sgf.into(), None),
-            Err(error) => (out, Some(error)),
-        };
-    } else {
-        let source = if args.input.names_file(record) {
-            format!("{}, ", printable(record.source()))
-        } else {
-            String::new()
-        };
-        let players = report::players(record)
-            .map_or(String::new(), |players| format!(": {}", printable(&players)));
-        let notes = reviewed.as_ref().map_or("Invalid\n".into(), |(review, game)| {
-            review_text(game, review, report::wants_colour())
-        });
-        out = format!(
-            "== {source}game {} ({}){players}\n{notes}\n",
-            record.index() + 1,
-            record.rules()
-        )
-        .into();
+    if !args.json && !args.sgf {
+        write_heading(args, record, &mut out)?;
     }
-    (out, reviewed.err())
+    let mut status = Status::Done;
+    if let Err(error) = reviewed.and_then(|review| write_review(args, record, &review, &mut out)) {
+        status = report::invalid(record, &error);
+        if args.json {
+            report::write_invalid(&mut out, record, &KEYS, &error);
+        } else if !args.sgf {
+            writeln!(out, "Invalid\n")?;
+        }
+    }
+    io::stdout().write_all(&out)?;
+    Ok(status)
 }
 
-fn write_json(
-    record: &Record,
-    reviewed: Result<(&Review, inarow::Outcome), &Error>,
-    out: &mut Vec<u8>,
-) {
-    let mut object = report::object(out, record);
-    match reviewed {
-        Ok((review, outcome)) => {
-            review.write_fields(object.field("result", outcome.as_str()));
-            object.raw("reason", None).raw("error", None).end_line();
-        }
-        Err(error) => report::end_invalid(
-            object.field("result", "Invalid"),
-            &["mistakes", "winner", "won_from", "unresolved"],
-            error,
-        ),
+fn write_heading(args: &Args, record: &Record, out: &mut Vec<u8>) -> io::Result<()> {
+    write!(out, "== ")?;
+    if args.input.names_file(record) {
+        write!(out, "{}, ", printable(record.source()))?;
     }
+    write!(out, "game {} ({})", record.index() + 1, record.rules())?;
+    if let Some(players) = report::players(record) {
+        write!(out, ": {}", printable(&players))?;
+    }
+    writeln!(out)
+}
+
+fn write_review(
+    args: &Args,
+    record: &Record,
+    review: &Review,
+    out: &mut Vec<u8>,
+) -> Result<(), Error> {
+    let game = record.game()?;
+    if args.json {
+        report::write_sound(out, record, Reviewed { result: game.position().outcome(), review });
+    } else if args.sgf {
+        out.extend(review.sgf(record)?.bytes());
+    } else {
+        out.extend(review.notes(&game, report::wants_colour()).bytes());
+        out.push(b'\n');
+    }
+    Ok(())
 }

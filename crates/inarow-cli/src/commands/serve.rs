@@ -1,6 +1,7 @@
 //! `inarow serve`: the board in a browser.
 
-use crate::{Status, server};
+use crate::server;
+use crate::status::Status;
 use anyhow::Context;
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};

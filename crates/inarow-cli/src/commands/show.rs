@@ -1,9 +1,10 @@
 //! `inarow show`: draw positions.
 
 use crate::input::InputArgs;
-use crate::{Status, report};
-use inarow::internal::{Figure, draw_text, printable, svg_document};
-use inarow::{Game, Player, Record};
+use crate::report;
+use crate::status::Status;
+use inarow::{Cell, Game, Outcome, Player, Reason, Record};
+use inarow::{draw, json, printable};
 use std::io::{self, Write};
 
 /// Draw each game's last position. (X) is the last move, [X] the winning line and ! a forbidden point
@@ -33,13 +34,21 @@ pub struct Args {
 /// A picture's size must be known before it is written, so its games are held in memory.
 const MOST_FIGURES: usize = 1000;
 
+#[derive(serde::Serialize)]
+struct Shown {
+    result: Outcome,
+    turn: Option<Player>,
+    a: Vec<Cell>,
+    b: Vec<Cell>,
+    forbidden: Vec<Cell>,
+    reason: Option<Reason>,
+    error: (),
+}
+
 impl Args {
     fn game(&self, record: &Record) -> Result<Game, inarow::Error> {
-        let mut game = record.game()?;
-        while self.at.is_some_and(|at| game.moves().len() > at) {
-            game.undo();
-        }
-        Ok(game)
+        let game = record.game()?;
+        Ok(self.at.map(|at| game.at(at)).unwrap_or(game))
     }
 }
 
@@ -51,13 +60,13 @@ fn picture(args: &Args) -> anyhow::Result<Status> {
             "one picture holds at most {MOST_FIGURES} games"
         );
         match args.game(&record) {
-            Ok(game) => figures.push(Figure::new(&game, report::players(&record).as_deref())),
-            Err(error) => return Ok(report::invalid(&record, error)),
+            Ok(game) => figures.push(draw::Figure::new(&game, report::players(&record).as_deref())),
+            Err(error) => return Ok(report::invalid(&record, &error)),
         }
         Ok(Status::Done)
     })?;
     if !figures.is_empty() {
-        io::stdout().write_all(svg_document(&figures).as_bytes())?;
+        io::stdout().write_all(draw::svg(&figures).as_bytes())?;
     }
     Ok(status)
 }
@@ -85,30 +94,33 @@ fn show(args: &Args, record: &Record, out: &mut Vec<u8>) -> io::Result<Status> {
     let game = match args.game(record) {
         Ok(game) => game,
         Err(error) => {
-            match args.json {
-                true => report::end_invalid(
-                    report::object(out, record).field("result", "Invalid"),
-                    &["turn", "a", "b", "forbidden"],
+            if args.json {
+                report::write_invalid(
+                    out,
+                    record,
+                    &["result", "turn", "a", "b", "forbidden"],
                     &error,
-                ),
-                false => writeln!(out, "Invalid")?,
+                );
+            } else {
+                writeln!(out, "Invalid")?;
             }
-            return Ok(report::invalid(record, error));
+            return Ok(report::invalid(record, &error));
         }
     };
     let position = game.position();
     if args.json {
-        report::object(out, record)
-            .field("result", position.outcome().as_str())
-            .field("turn", position.turn())
-            .field("a", position.stones_of(Player::A))
-            .field("b", position.stones_of(Player::B))
-            .field("forbidden", position.forbidden())
-            .field("reason", position.reason().map(|reason| reason.as_str()))
-            .raw("error", None)
-            .end_line();
+        let fields = Shown {
+            result: position.outcome(),
+            turn: position.turn(),
+            a: position.stones_of(Player::A),
+            b: position.stones_of(Player::B),
+            forbidden: position.forbidden(),
+            reason: position.reason(),
+            error: (),
+        };
+        json::write_report(out, record, &fields);
     } else {
-        out.extend(draw_text(&game, report::wants_colour()).as_bytes());
+        out.extend(draw::text(&game, report::wants_colour()).as_bytes());
     }
     Ok(Status::Done)
 }

@@ -1,10 +1,12 @@
 //! `inarow solve`: who can force a win?
 
 use crate::input::InputArgs;
+use crate::report;
 use crate::searching::{self, MemoryArgs};
-use crate::{Status, report};
-use inarow::internal::printable;
-use inarow::{Cell, Position, Record, Solution, SolveOptions, Threats, Value};
+use crate::status::Status;
+use inarow::printable;
+use inarow::{Cell, Player, Position, Record, Solution, SolveOptions, Threats, Value};
+use serde::Serialize;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -23,7 +25,7 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// Also give the value of every legal move
+    /// Also give the value of each move that is not forbidden
     #[arg(long)]
     all: bool,
 
@@ -91,7 +93,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             Err(error) if args.json => {
                 let asked = [args.shortest.then_some("unique"), args.all.then_some("options")];
                 let keys: Vec<&str> = KEYS.into_iter().chain(asked.into_iter().flatten()).collect();
-                report::end_invalid(&mut report::object(&mut out, &record), &keys, error)
+                report::write_invalid(&mut out, &record, &keys, error)
             }
             Err(_) => writeln!(out, "Invalid")?,
         }
@@ -105,7 +107,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             report::say("the search filled its memory: allow more with --memory");
         }
         let status = match (solved, &args.proof) {
-            (Err(error), _) => Ok(report::invalid(&record, error)),
+            (Err(error), _) => Ok(report::invalid(&record, &error)),
             (Ok(solution), Some(path)) => save_proof(solution, path),
             _ => Ok(Status::Done),
         };
@@ -126,23 +128,43 @@ fn save_proof(solution: Solution, path: &std::path::Path) -> anyhow::Result<Stat
     Ok(Status::Done)
 }
 
+#[derive(Serialize)]
+struct Solved<'a> {
+    turn: Player,
+    value: Value,
+    at_least: Value,
+    at_most: Value,
+    r#move: Option<Cell>,
+    variation: &'a [Cell],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unique: Option<Option<bool>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    options: Option<Vec<MoveValue>>,
+    nodes: u64,
+    seconds: f64,
+}
+
+#[derive(Serialize)]
+struct MoveValue {
+    r#move: Cell,
+    value: Value,
+}
+
 fn write_json(record: &Record, solution: &Solution, args: &Args, out: &mut Vec<u8>) {
-    let mut object = report::object(out, record);
-    object.field("turn", solution.turn).field("value", solution.value.as_str());
-    object
-        .field("at_least", solution.at_least.as_str())
-        .field("at_most", solution.at_most.as_str());
-    object.field("move", solution.best_move()).field("variation", &solution.variation);
-    if args.shortest {
-        object.field("unique", solution.unique);
-    }
-    if args.all {
-        object.objects("options", &solution.options, |object, (cell, value)| {
-            _ = object.field("move", cell).field("value", value.as_str())
-        });
-    }
-    object.field("nodes", solution.nodes).field("seconds", solution.time.as_nanos() as f64 / 1e9);
-    object.raw("reason", None).raw("error", None).end_line();
+    let options = solution.options.iter().map(|&(cell, value)| MoveValue { r#move: cell, value });
+    let fields = Solved {
+        turn: solution.turn,
+        value: solution.value,
+        at_least: solution.at_least,
+        at_most: solution.at_most,
+        r#move: solution.best_move(),
+        variation: &solution.variation,
+        unique: args.shortest.then_some(solution.unique),
+        options: args.all.then(|| options.collect()),
+        nodes: solution.nodes,
+        seconds: solution.time.as_nanos() as f64 / 1e9,
+    };
+    report::write_sound(out, record, fields);
 }
 
 fn write_text(position: &Position, solution: &Solution, out: &mut Vec<u8>) -> io::Result<()> {

@@ -1,9 +1,10 @@
 //! `inarow verify`: check a proof.
 
-use crate::{Status, report};
+use crate::report;
+use crate::status::Status;
 use anyhow::Context;
-use inarow::internal::{Object, draw_text};
-use inarow::{Player, Verified};
+use inarow::{Cell, Player, Rules, Value, Verified};
+use inarow::{draw, json};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -22,6 +23,19 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(serde::Serialize)]
+struct Checked<'a> {
+    source: &'a str,
+    game: Option<Rules>,
+    a: Option<Vec<Cell>>,
+    b: Option<Vec<Cell>>,
+    turn: Option<Player>,
+    left: Option<u32>,
+    value: Option<Value>,
+    steps: Option<usize>,
+    error: Option<String>,
+}
+
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let source = args.file.display().to_string();
     anyhow::ensure!(!args.file.is_dir(), "cannot read {source}: it is a folder");
@@ -35,19 +49,20 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     if args.json {
         let proof = checked.as_ref().ok();
         let stones = |player| proof.map(|proof| proof.position.stones_of(player));
-        Object::new(&mut out)
-            .field("source", &source)
-            .field("game", proof.map(|proof| proof.position.rules()))
-            .field("a", stones(Player::A))
-            .field("b", stones(Player::B))
-            .field("turn", proof.map(|proof| proof.turn))
-            .field("left", proof.map(|proof| u64::from(proof.position.stones_left())))
-            .field("value", proof.map(|proof| proof.value.as_str()))
-            .field("steps", proof.map(|proof| proof.steps as u64))
-            .field("error", checked.as_ref().err().map(ToString::to_string))
-            .end_line();
+        let fields = Checked {
+            source: &source,
+            game: proof.map(|proof| proof.position.rules()),
+            a: stones(Player::A),
+            b: stones(Player::B),
+            turn: proof.map(|proof| proof.turn),
+            left: proof.map(|proof| proof.position.stones_left()),
+            value: proof.map(|proof| proof.value),
+            steps: proof.map(|proof| proof.steps),
+            error: checked.as_ref().err().map(ToString::to_string),
+        };
+        json::write_line(&mut out, &fields);
     } else if let Ok(Verified { position, turn, value, steps, .. }) = &checked {
-        write!(out, "{}", draw_text(&position.clone().into(), report::wants_colour()))?;
+        write!(out, "{}", draw::text(&position.clone().into(), report::wants_colour()))?;
         writeln!(out, "verified: a {value} for {turn}, in {steps} steps")?;
     }
     io::stdout().write_all(&out)?;

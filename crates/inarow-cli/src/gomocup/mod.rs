@@ -5,7 +5,7 @@ mod settings;
 
 use anyhow::{Context, bail, ensure};
 use board::Board;
-use inarow::internal::printable;
+use inarow::printable;
 use inarow::{Cell, Engine, Limits, Position, Rules};
 use settings::Settings;
 use std::io::{self, BufRead, Read, Write};

@@ -1,10 +1,10 @@
 //! Files that the user opens and saves.
 
-use super::request::{Request, playable};
+use super::request::{Request, explained, playable};
 use super::view::plain_record;
 use crate::report::players;
 use anyhow::ensure;
-use inarow::internal::{Figure, svg_document, write_record};
+use inarow::draw;
 use inarow::{Format, ReadOptions, Reader, Record};
 use serde_json::{Value, json};
 
@@ -40,18 +40,18 @@ fn entry(index: usize, record: &Record) -> Value {
         Ok(plain) => {
             json!({ "index": index, "record": plain, "assumed": record.rule_is_assumed() })
         }
-        Err(error) => json!({ "index": index, "error": error.to_string() }),
+        Err(error) => json!({ "index": index, "error": explained(&error) }),
     }
 }
 
 pub fn sgf(request: &Request) -> anyhow::Result<Value> {
     let mut text = Vec::new();
-    write_record(&request.record()?.0, Format::Sgf, &mut text)?;
+    request.record()?.0.write(Format::Sgf, &mut text)?;
     Ok(json!({ "text": String::from_utf8(text)? }))
 }
 
 pub fn svg(request: &Request) -> anyhow::Result<Value> {
     let (record, game) = request.record()?;
-    let figure = Figure::new(&request.rewound(game)?, players(&record).as_deref());
-    Ok(json!({ "text": svg_document(&[figure]) }))
+    let figure = draw::Figure::new(&request.rewound(&game)?, players(&record).as_deref());
+    Ok(json!({ "text": draw::svg(&[figure]) }))
 }

@@ -1,6 +1,6 @@
 //! Runs requests off the server's thread, a few at a time and only while their clients wait.
 
-use super::request::{MOST_TIME, Request};
+use super::request::{MOST_TIME, Request, explained};
 use axum::Json;
 use axum::body::{Body, to_bytes};
 use axum::extract::Query;
@@ -69,7 +69,7 @@ impl Pool {
         drop(stopper);
         match if let Ok(ended) = ended { ended } else { running.await } {
             Ok(Ok(reply)) => Json(reply).into_response(),
-            Ok(Err(error)) => refusal(StatusCode::BAD_REQUEST, format!("{error:#}")),
+            Ok(Err(error)) => refusal(StatusCode::BAD_REQUEST, explained(&error)),
             Err(_) => refusal(StatusCode::INTERNAL_SERVER_ERROR, "the server failed"),
         }
     }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, anyhow, ensure};
 use axum::body::Bytes;
-use inarow::{Format, Game, Limits, ReadOptions, Reader, Record, Watch};
+use inarow::{Format, Game, Hint, Limits, ReadOptions, Reader, Record, Watch};
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::str::FromStr;
@@ -38,16 +38,12 @@ impl Request {
     }
 
     /// The game after as many moves as `at` says.
-    pub fn rewound(&self, mut game: Game) -> anyhow::Result<Game> {
-        let at = self.parameter("at")?.unwrap_or(usize::MAX);
-        while game.moves().len() > at {
-            game.undo();
-        }
-        Ok(game)
+    pub fn rewound(&self, game: &Game) -> anyhow::Result<Game> {
+        Ok(game.at(self.parameter("at")?.unwrap_or(usize::MAX)))
     }
 
     pub fn game(&self) -> anyhow::Result<Game> {
-        self.rewound(self.record()?.1)
+        self.rewound(&self.record()?.1)
     }
 
     pub fn time(&self) -> anyhow::Result<Duration> {
@@ -73,4 +69,13 @@ pub fn playable(record: &Record) -> anyhow::Result<Game> {
     );
     ensure!(record.moves().len() <= MOST_MOVES, "a game can have up to {MOST_MOVES} moves");
     Ok(record.game()?)
+}
+
+/// A message, with the control of the page that might put it right.
+pub fn explained(error: &anyhow::Error) -> String {
+    let hint = match error.downcast_ref().and_then(inarow::Error::hint) {
+        Some(Hint::Board | Hint::Rule) => "; choose the game and its size first",
+        _ => "",
+    };
+    format!("{error:#}{hint}")
 }

@@ -1,35 +1,18 @@
-//! Game records: what a file says, in one type for every format.
-//!
-//! `input` cuts files into chunks, `stream` joins the records that a cut divided, and one module
-//! per format turns text into a [`Record`].
+//! One game as a file gives it, in one type for every format.
 
-pub mod answers;
-mod csv;
-mod detect;
-pub mod diagram;
-pub mod input;
-pub mod json;
-mod lines;
-mod offsets;
-mod options;
-mod psq;
-mod reader;
-mod rif;
-mod sgf;
-pub mod stream;
-mod tags;
-pub mod text;
-mod typography;
-pub mod write;
+pub(crate) mod source;
+pub(crate) mod tags;
 
-pub use options::{Format, ReadOptions};
-pub use reader::Reader;
-
+use crate::json::format;
+use crate::json::scan::{Value, is_number};
+use inarow_base::decode;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
-use inarow_game::{Cell, Error, ErrorKind, Game, Move, Outcome, Player, Position, Rules};
+use inarow_game::serial::Play;
+use inarow_game::{Cell, Error, ErrorKind, Game, Hint, Move, Outcome, Player, Position, Rules};
+use source::Source;
 use std::sync::Arc;
-use tags::{Tag, outcome_name, outcome_named};
+use tags::{Tag, Tags};
 
 /// The most bytes that one record may take, after unpacking.
 pub const RECORD_LIMIT: usize = 64 << 20;
@@ -41,7 +24,7 @@ pub(crate) fn too_large() -> Error {
 /// One game as a file gives it. It may be damaged or illegal: [`Record::position`] tells.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
-    pub(crate) source: Option<Arc<input::Source>>,
+    pub(crate) source: Option<Arc<Source>>,
     pub(crate) index: u64,
     pub(crate) line: u64,
     /// Where the record, or the fault in it, lies in the text being read.
@@ -59,17 +42,16 @@ pub struct Record {
     pub(crate) moves: Vec<Move>,
     /// The colour that an SGF file gives each move.
     pub(crate) movers: Vec<Player>,
-    /// Ranges of `tag_bytes`, which are decoded only on demand.
-    pub(crate) tags: Vec<(Tag, std::ops::Range<usize>)>,
-    pub(crate) tag_bytes: Vec<u8>,
-    pub(crate) encoding: Option<&'static encoding_rs::Encoding>,
+    pub(crate) tags: Tags,
     pub(crate) recorded: Option<Outcome>,
     pub(crate) error: Option<Error>,
 }
 
 /// Why a record is invalid, and how far it got.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Refusal {
+    /// The first fault.
     pub error: Error,
     /// The stones on the board before the invalid move.
     pub stones: Option<u64>,
@@ -119,6 +101,11 @@ impl Record {
         self.recorded
     }
 
+    /// What the record gives as `black`, `white`, `event` or `date`.
+    pub fn tag(&self, name: &str) -> Option<String> {
+        self.tags.text(Tag::named(name)?)
+    }
+
     /// Replays the record and returns its last position, or its first fault.
     ///
     /// An assumed rule never decides: the game is replayed as freestyle, standard and Renju, and
@@ -128,7 +115,6 @@ impl Record {
     }
 
     /// The last position under [`Record::rules`], even if that rule is assumed.
-    #[doc(hidden)]
     pub fn assumed_position(&self) -> Result<Position, Error> {
         self.replay(self.rules).map_err(|refusal| refusal.error)
     }
@@ -141,7 +127,7 @@ impl Record {
         Ok(game)
     }
 
-    #[doc(hidden)]
+    /// Like [`Record::position`], but a fault also tells how far the game got.
     #[inline(always)]
     pub fn judge(&self) -> Result<Position, Refusal> {
         if self.rules == Rules::CLASSIC && self.error.is_none() && !self.has_setup() {
@@ -161,11 +147,10 @@ impl Record {
             let results: Vec<String> = valid()
                 .map(|position| format!("{} as {}", position.outcome(), position.rules()))
                 .collect();
-            let message = format!(
-                "the file states no rule, and the result is {}: name the rule with --game",
-                results.join(", ")
-            );
-            return Err(Refusal { error: Error::new(ErrorKind::Ambiguous, message), stones: None });
+            let message =
+                format!("the file states no rule, and the result is {}", results.join(", "));
+            let error = Error::new(ErrorKind::Ambiguous, message).with_hint(Hint::Rule);
+            return Err(Refusal { error, stones: None });
         }
         let [freestyle, standard, renju] = replays;
         freestyle.or_else(|refusal| standard.or(renju).or(Err(refusal)))
@@ -190,12 +175,12 @@ impl Record {
     }
 
     #[inline]
-    fn start(&self, rules: Rules) -> Result<Position, Error> {
+    pub(crate) fn start(&self, rules: Rules) -> Result<Position, Error> {
         if self.has_setup() { self.set_up(rules) } else { Ok(Position::new(rules)) }
     }
 
     /// The stones of each side before the first move.
-    fn setup_stones(&self, rules: &Rules) -> [Vec<Cell>; 2] {
+    pub(crate) fn setup_stones(&self, rules: &Rules) -> [Vec<Cell>; 2] {
         [Player::A, Player::B].map(|player| {
             let drawn = rules.cells().zip(&self.board).filter(|&(_, &mark)| mark == player.mark());
             drawn.map(|(cell, _)| cell).chain(self.setup[player.index()].iter().copied()).collect()
@@ -212,7 +197,7 @@ impl Record {
     }
 
     #[inline]
-    fn has_setup(&self) -> bool {
+    pub(crate) fn has_setup(&self) -> bool {
         !self.board.is_empty() || self.has_loose_setup()
     }
 
@@ -221,26 +206,33 @@ impl Record {
         self.turn.is_some() || !self.setup[0].is_empty() || !self.setup[1].is_empty()
     }
 
-    /// The board of a sound record that is a diagram and no more.
-    #[inline]
-    pub fn bare_diagram(&self) -> Option<&[u8]> {
-        let bare =
-            self.error.is_none() && self.moves.is_empty() && self.setup.iter().all(Vec::is_empty);
-        (bare && !self.board.is_empty()).then_some(&self.board)
-    }
-
     /// Empties the record for the next one, keeping its buffers.
     #[inline]
     pub(crate) fn reset(&mut self, rules: Rules) {
         self.rules = rules;
         self.id.clear();
         self.tags.clear();
-        self.tag_bytes.clear();
-        (self.assumed, self.encoding) = (false, None);
+        self.assumed = false;
         self.board.clear();
         self.setup.iter_mut().for_each(Vec::clear);
         self.moves.clear();
         (self.turn, self.recorded, self.error) = (None, None, None);
+    }
+
+    pub(crate) fn set_id(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        let mut json = std::mem::take(&mut self.id).into_bytes();
+        json.clear();
+        write(&mut json);
+        self.id = String::from_utf8(json).unwrap_or_default();
+    }
+
+    /// Takes the id from a format without types, as a number if it looks like one.
+    pub(crate) fn set_written_id(&mut self, id: &[u8]) {
+        if is_number(id) {
+            self.set_id(|out| Value(id).write_strictly(out));
+        } else if !id.is_empty() {
+            self.set_id(|out| format::append(out, &decode::text(id)));
+        }
     }
 
     /// Keeps the first fault.
@@ -255,5 +247,30 @@ impl Record {
     #[cold]
     pub(crate) fn at_next_move(&self, error: Error) -> Error {
         error.at_move(self.moves.len())
+    }
+}
+
+/// What the crates of this workspace need beyond the public API.
+#[easy_ext::ext(RecordExt)]
+pub impl Record {
+    /// The board of a sound record that is a diagram and no more.
+    #[inline]
+    fn bare_diagram(&self) -> Option<&[u8]> {
+        let bare =
+            self.error.is_none() && self.moves.is_empty() && self.setup.iter().all(Vec::is_empty);
+        (bare && !self.board.is_empty()).then_some(&self.board)
+    }
+}
+
+impl From<&Game> for Record {
+    fn from(game: &Game) -> Record {
+        let Play { a, b, turn, left, moves } = Play::of(game);
+        Record {
+            rules: game.position().rules(),
+            setup: [a.into(), b.into()],
+            turn: turn.zip(left),
+            moves: moves.into(),
+            ..Record::default()
+        }
     }
 }

@@ -1,7 +1,5 @@
-//! What a record says besides its moves: its id, its players and its result.
+//! What a record says besides its moves: its players and its result.
 
-use super::Record;
-use crate::json::write::{Json, is_number};
 use encoding_rs::{GB18030, UTF_8};
 use inarow_base::decode;
 use inarow_game::prelude::*;
@@ -24,15 +22,25 @@ impl Tag {
     }
 }
 
-impl Record {
-    /// What the record gives as `black`, `white`, `event` or `date`.
-    pub fn tag(&self, name: &str) -> Option<String> {
-        self.tag_text(Tag::named(name)?)
+/// A record's tags, which are decoded only on demand.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tags {
+    ranges: Vec<(Tag, std::ops::Range<usize>)>,
+    bytes: Vec<u8>,
+    pub encoding: Option<&'static encoding_rs::Encoding>,
+}
+
+impl Tags {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.ranges.clear();
+        self.bytes.clear();
+        self.encoding = None;
     }
 
-    pub(crate) fn tag_text(&self, tag: Tag) -> Option<String> {
-        let (_, range) = self.tags.iter().rfind(|(known, _)| *known == tag)?;
-        let bytes = &self.tag_bytes[range.clone()];
+    pub fn text(&self, tag: Tag) -> Option<String> {
+        let (_, range) = self.ranges.iter().rfind(|(known, _)| *known == tag)?;
+        let bytes = &self.bytes[range.clone()];
         // Labels lie both ways, so UTF-8 is tried first. What is falsely labelled UTF-8 is mostly GBK.
         let labelled =
             self.encoding.map(|encoding| if encoding == UTF_8 { GB18030 } else { encoding });
@@ -43,32 +51,16 @@ impl Record {
         (!bytes.is_empty()).then(|| text.unwrap_or_else(|| decode::text(bytes)).into_owned())
     }
 
-    pub(crate) fn set_tag(&mut self, tag: Tag, bytes: impl Iterator<Item = u8>) {
-        let start = self.tag_bytes.len();
-        self.tag_bytes.extend(bytes);
-        self.tags.retain(|(known, _)| *known != tag);
-        self.tags.push((tag, start..self.tag_bytes.len()));
-    }
-
-    pub(crate) fn set_id(&mut self, id: impl Json) {
-        let mut json = std::mem::take(&mut self.id).into_bytes();
-        json.clear();
-        id.write(&mut json);
-        self.id = String::from_utf8(json).unwrap_or_default();
-    }
-
-    /// Takes the id from a format without types, as a number if it looks like one.
-    pub(crate) fn set_written_id(&mut self, id: &[u8]) {
-        if is_number(id) {
-            self.set_id(crate::json::Value(id));
-        } else if !id.is_empty() {
-            self.set_id(&*decode::text(id));
-        }
+    pub fn set(&mut self, tag: Tag, bytes: impl Iterator<Item = u8>) {
+        let start = self.bytes.len();
+        self.bytes.extend(bytes);
+        self.ranges.retain(|(known, _)| *known != tag);
+        self.ranges.push((tag, start..self.bytes.len()));
     }
 }
 
 /// The result that a table names. A lone `b` is left out: it is black to some and player B to others.
-pub(super) fn outcome_named(name: &str) -> Option<Outcome> {
+pub(crate) fn outcome_named(name: &str) -> Option<Outcome> {
     let is = |names: &[&str]| names.iter().any(|known| name.trim().eq_ignore_ascii_case(known));
     if is(&["black", "a", "x", "1-0"]) {
         Some(Outcome::Win(Player::A))
@@ -79,7 +71,7 @@ pub(super) fn outcome_named(name: &str) -> Option<Outcome> {
     }
 }
 
-pub(super) fn outcome_name(outcome: Outcome) -> &'static str {
+pub(crate) fn outcome_name(outcome: Outcome) -> &'static str {
     match outcome {
         Outcome::Win(winner) => ["black", "white"][winner.index()],
         _ => "draw",

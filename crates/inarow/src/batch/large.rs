@@ -1,6 +1,6 @@
 //! Games of any rule and size: the referee's position, and beside it the planes that are read out.
 
-use super::View;
+use super::view::View;
 use inarow_base::accelerated;
 use inarow_game::prelude::*;
 use inarow_game::{Outcome, Player, Position};

@@ -1,6 +1,6 @@
 //! Games of 9 to 16 cells and one stone a turn, as bitboards in blocks, so that every loop vectorises.
 
-use super::View;
+use super::view::View;
 use inarow_base::simd::{Level, dispatch, prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
@@ -58,7 +58,7 @@ impl Shape {
     pub fn of(rules: &Rules) -> Option<Shape> {
         let area = rules.area() as usize;
         ((9..=16).contains(&rules.area())
-            && Theorems::of(&rules).lines_decide()
+            && Theorems::of(rules).lines_decide()
             && !rules.has_long_turns())
         .then(|| {
             let empty = Position::new(*rules);

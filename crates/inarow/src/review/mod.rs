@@ -1,250 +1,36 @@
 //! Where a game was won and lost.
 
+mod findings;
 mod notes;
+mod reviewer;
 
-pub use notes::{sgf, text};
+pub use findings::{Mistake, MistakeKind, Review};
+pub use reviewer::review;
 
-use inarow_game::prelude::*;
-use inarow_game::{Cell, Error, Game, Move, Outcome, Player, Position};
-use inarow_proof::Steps;
-use inarow_search::control::Control;
-use inarow_search::limits::LimitsExt;
-use inarow_search::limits::check_size;
-use inarow_search::solver::{Inquiry, Solver};
-use inarow_search::threat::ThreatSearch;
-use inarow_search::{Limits, Threats};
-use std::time::Duration;
+use inarow_base::threads;
+use inarow_game::Error;
+use inarow_records::Record;
+use inarow_search::Limits;
 
-/// Positions with so few empty cells are solved exactly.
-const EXACT_UP_TO: u64 = 36;
-const EXACT_TIME: Duration = Duration::from_secs(1);
-const THREAT_TIME: Duration = Duration::from_millis(50);
-
-/// What was wrong with a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum MistakeKind {
-    /// The player had a win, and this move does not keep it.
-    MissedWin,
-    /// This move leaves the opponent a win, and another would not have.
-    AllowedWin,
-}
-
-impl MistakeKind {
-    /// The name used in JSON output.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            MistakeKind::MissedWin => "missed-win",
-            MistakeKind::AllowedWin => "allowed-win",
-        }
-    }
-}
-
-/// A move that threw a win away, or gave one.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Mistake {
-    /// The move's number, from 1.
-    pub ply: usize,
-    /// Who played it.
-    pub player: Player,
-    /// What was wrong with it.
-    pub kind: MistakeKind,
-    /// The move.
-    pub played: Move,
-    /// A proven win: the one missed, from before the move, or the one allowed, from after it.
-    pub variation: Vec<Cell>,
-    /// Whether the move provably changed the game's value. If not, threat search alone judges it.
-    pub exact: bool,
-}
-
-/// What [`review`] found.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Review {
-    /// In the order of play.
-    pub mistakes: Vec<Mistake>,
-    /// Who won, or can force a win where the game stops.
-    pub winner: Option<Player>,
-    /// The first ply before which the winner had a proven win that was never let go. A game that was
-    /// given away by its last move has none.
-    pub won_from: Option<usize>,
-    /// The plies where time ran out before the move could be judged.
-    pub unresolved: Vec<usize>,
-}
-
-impl Review {
-    /// Adds the keys of `review --json`.
-    #[doc(hidden)]
-    pub fn write_fields(&self, object: &mut inarow_records::json::write::Object) {
-        object.objects("mistakes", &self.mistakes, |object, mistake| {
-            object
-                .field("ply", mistake.ply as u64)
-                .field("player", mistake.player)
-                .field("kind", mistake.kind.as_str());
-            object
-                .field("played", mistake.played)
-                .field("variation", &mistake.variation)
-                .field("exact", mistake.exact);
-        });
-        object.field("winner", self.winner).field("won_from", self.won_from.map(|ply| ply as u64));
-        object
-            .field("unresolved", self.unresolved.iter().map(|&ply| ply as u64).collect::<Vec<_>>());
-    }
-}
-
-/// Whether one player can force a win in one position.
-#[derive(Clone)]
-enum Chance {
-    Wins(Vec<Cell>),
-    Cannot,
-    NoThreats,
-    OutOfTime,
-}
-
-struct Reviewer<'a> {
-    limits: &'a Limits,
-    /// For the position at hand and the one after it: each player's chance, once it has been sought.
-    before: [Option<Chance>; 2],
-    after: [Option<Chance>; 2],
-    /// Shared by the positions that are solved exactly.
-    solver: Option<Solver>,
-}
-
-/// Finds the mistakes of a game on a board up to 32×32.
+/// [Reviews](fn@review) many records at once, and hands each result to `deliver` in their order.
 ///
-/// `limits.time` and `limits.nodes` are for each question about a move. Without either, the time is
-/// 1 s where at most 36 cells are
-/// empty, which are searched exactly, and 0.05 s elsewhere, where only threats are.
-///
-/// ```
-/// use inarow::{Game, Limits, Rules, review};
-///
-/// let mut game = Game::new(Rules::default());
-/// game.play((1, 1))?;
-/// game.play((0, 1))?;
-/// assert_eq!(review(&game, &Limits::default())?.mistakes[0].ply, 2);
-/// # Ok::<(), inarow::Error>(())
-/// ```
-pub fn review(game: &Game, limits: &Limits) -> Result<Review, Error> {
-    check_size(&game.position().rules())?;
-    let mut earlier = game.clone();
-    let mut root = game.clone();
-    while empties(root.position()) < EXACT_UP_TO && root.undo().is_some() {}
-    let solver = (empties(root.position()) <= EXACT_UP_TO)
-        .then(|| Solver::new(root.position(), limits, false));
-    let mut reviewer = Reviewer { limits, before: [None, None], after: [None, None], solver };
-    let mut review = Review::default();
-    let mut after = game.position().clone();
-    let mover = after.mover();
-    review.winner = [mover, mover.other()]
-        .into_iter()
-        .find(|&player| matches!(reviewer.chance(&after, player, true), Chance::Wins(_)));
-    let mut unbroken = review.winner;
-    review.won_from = unbroken.filter(|_| after.turn().is_some()).map(|_| game.moves().len() + 1);
-    // Backwards, because a move to a won position wins.
-    while let Some(played) = earlier.undo() {
-        let (before, ply) = (earlier.position(), earlier.moves().len() + 1);
-        if before.turn().is_some() {
-            reviewer.judge(before, played, &after, ply, &mut review);
-        }
-        unbroken = unbroken
-            .filter(|&winner| matches!(reviewer.chance(before, winner, false), Chance::Wins(_)));
-        review.won_from = unbroken.map(|_| ply).or(review.won_from);
-        (after, reviewer.after) = (before.clone(), std::mem::take(&mut reviewer.before));
-    }
-    review.mistakes.reverse();
-    review.unresolved.reverse();
-    Ok(review)
-}
+/// The threads and the memory of `limits` are shared among them. It ends at the first error of
+/// `deliver`, and begins no more records once the watch of `limits` is stopped.
+pub fn review_each<E>(
+    records: &[Record],
+    limits: &Limits,
+    mut deliver: impl FnMut(&Record, Result<Review, Error>) -> Result<(), E>,
+) -> Result<(), E> {
+    let at_once = limits.threads.min(records.len()).max(1);
+    let mut share = limits.clone();
+    share.threads /= at_once;
+    share.memory_mib /= at_once;
 
-fn empties(position: &Position) -> u64 {
-    position.rules().area() - position.stones()
-}
-
-impl Reviewer<'_> {
-    fn judge(
-        &mut self,
-        before: &Position,
-        played: Move,
-        after: &Position,
-        ply: usize,
-        review: &mut Review,
-    ) {
-        let (player, opponent) = (before.mover(), before.mover().other());
-        let mut note = |kind, variation, exact| {
-            review.mistakes.push(Mistake { ply, player, kind, played, variation, exact })
-        };
-        if let (Some(Chance::Wins(line)), Move::Place(cell)) = (&self.after[player.index()], played)
-        {
-            self.before[player.index()] = Some(Chance::Wins([&[cell], &line[..]].concat()));
-            return;
-        }
-        let (had, mut resolved) = (self.chance(before, player, false), true);
-        // A foul is a mistake unless the game is shown to have been lost already.
-        let fouled = after.outcome() == Outcome::Win(opponent);
-        match self.chance(after, opponent, true) {
-            Chance::Wins(line) => match self.chance(before, opponent, false) {
-                Chance::Wins(_) => {}
-                Chance::Cannot => note(MistakeKind::AllowedWin, line, true),
-                Chance::NoThreats => note(MistakeKind::AllowedWin, line, false),
-                Chance::OutOfTime if fouled => note(MistakeKind::AllowedWin, line, false),
-                Chance::OutOfTime => resolved = false,
-            },
-            Chance::OutOfTime => resolved = false,
-            _ => {}
-        }
-        match had {
-            Chance::Wins(line) => match self.chance(after, player, true) {
-                Chance::Wins(_) => {}
-                Chance::Cannot => note(MistakeKind::MissedWin, line, true),
-                Chance::NoThreats => note(MistakeKind::MissedWin, line, false),
-                Chance::OutOfTime => resolved = false,
-            },
-            Chance::OutOfTime => resolved = false,
-            _ => {}
-        }
-        let judged = resolved || review.mistakes.last().is_some_and(|mistake| mistake.ply == ply);
-        review.unresolved.extend((!judged).then_some(ply));
-    }
-
-    /// The chance of `player` in `position`, which is the one after the move or the one before it.
-    fn chance(&mut self, position: &Position, player: Player, is_after: bool) -> Chance {
-        let known = if is_after { &self.after } else { &self.before };
-        let chance = match known {
-            _ if matches!(known[player.other().index()], Some(Chance::Wins(_))) => Chance::Cannot,
-            _ => known[player.index()].clone().unwrap_or_else(|| self.search(position, player)),
-        };
-        (if is_after { &mut self.after } else { &mut self.before })[player.index()]
-            .insert(chance)
-            .clone()
-    }
-
-    fn search(&mut self, position: &Position, attacker: Player) -> Chance {
-        if position.turn().is_none() {
-            return if position.outcome() == Outcome::Win(attacker) {
-                Chance::Wins(Vec::new())
-            } else {
-                Chance::Cannot
-            };
-        }
-        let timed = |usual| Control::new(&self.limits.or_time(usual));
-        if let Some(solver) = self.solver.as_mut().filter(|_| empties(position) <= EXACT_UP_TO) {
-            solver.control = timed(EXACT_TIME);
-            let mut inquiry = Inquiry::new(position.clone());
-            return match solver.decide(&mut inquiry, attacker, u64::MAX) {
-                Some(true) => Chance::Wins(solver.variation(&inquiry)),
-                Some(false) => Chance::Cannot,
-                None => Chance::OutOfTime,
-            };
-        }
-        let (control, bytes) = (timed(THREAT_TIME), self.limits.bytes());
-        match (ThreatSearch { position, attacker, control: &control, steps: &Steps::off(), bytes })
-            .find_likely(Threats::Vct)
-        {
-            Ok(Some(win)) => Chance::Wins(win.line),
-            Ok(None) => Chance::NoThreats,
-            Err(_) => Chance::OutOfTime,
-        }
-    }
+    let is_stopped = || limits.watch.as_ref().is_some_and(|watch| watch.is_stopped());
+    threads::in_order(
+        at_once,
+        records.iter().take_while(|_| !is_stopped()),
+        |record| (record, record.game().and_then(|game| review(&game, &share))),
+        |(record, reviewed)| deliver(record, reviewed),
+    )
 }

@@ -1,23 +1,14 @@
 //! A review put into words: as a coach's notes, or as comments in an SGF file.
 
-use super::{Mistake, MistakeKind, Review};
+use super::findings::{Mistake, MistakeKind, Review};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Game, Move, Outcome, Reason, Rules};
 use inarow_records::Record;
-use inarow_records::record::write::SgfWriter;
+use inarow_records::write::SgfWriter;
 use std::fmt::Write;
 
 fn names(rules: &Rules, cells: &[Cell]) -> String {
     cells.iter().map(|&cell| rules.name(cell)).collect::<Vec<_>>().join(" ")
-}
-
-/// The game as it stood after `moves` moves.
-fn rewound(game: &Game, moves: usize) -> Game {
-    let mut earlier = game.clone();
-    while earlier.moves().len() > moves {
-        earlier.undo();
-    }
-    earlier
 }
 
 /// How many moves come before the variation: a missed win replaces the move, and an allowed one follows it.
@@ -27,7 +18,7 @@ fn branch_point(mistake: &Mistake) -> usize {
 
 /// What was wrong with a move, and the foul if its variation ends in one.
 fn remark(game: &Game, mistake: &Mistake) -> String {
-    let (rules, start) = (game.position().rules(), rewound(game, branch_point(mistake)));
+    let (rules, start) = (game.position().rules(), game.at(branch_point(mistake)));
     let end = mistake.variation.iter().fold(start.position().clone(), |end, &cell| end.after(cell));
     match (verdict(&rules, mistake), mistake.variation.last(), end.reason()) {
         (verdict, Some(&last), Some(foul)) if foul != Reason::Line => {
@@ -104,63 +95,68 @@ fn summary(game: &Game, review: &Review) -> String {
     out
 }
 
-/// The notes on a game, with a diagram for each mistake.
-pub fn text(game: &Game, review: &Review, colour: bool) -> String {
-    let mut out = summary(game, review) + "\n";
-    for mistakes in review.mistakes.chunk_by(|one, other| one.ply == other.ply) {
-        let _ = writeln!(out, "\nMove {}, by {}", mistakes[0].ply, mistakes[0].player);
-        out.extend(mistakes.iter().map(|mistake| remark(game, mistake) + "\n"));
-        out += &crate::picture::text(&rewound(game, mistakes[0].ply), colour);
-    }
-    out
-}
-
-/// The game as SGF, with each win that was missed or allowed as a commented variation.
-pub fn sgf(record: &Record, game: &Game, review: &Review) -> Result<String, Error> {
-    let mut writer = SgfWriter::new(record)?;
-    writer.text("C", &summary(game, review));
-    // The main line comes first, so the side lines close it from the inside out.
-    let mut side_lines = Vec::new();
-    for played in 0..=game.moves().len() {
-        let branches_here = |mistake: &&Mistake| branch_point(mistake) == played;
-        let differs = |mistake: &Mistake| {
-            !mistake
-                .variation
-                .iter()
-                .map(|&cell| Move::Place(cell))
-                .eq(game.moves()[played..].iter().copied())
-        };
-        let mut branches: Vec<&Mistake> = review
-            .mistakes
-            .iter()
-            .filter(branches_here)
-            .filter(|mistake| differs(mistake))
-            .collect();
-        branches.dedup_by(|one, other| one.variation == other.variation);
-        let side_line = |mistake: &&Mistake| {
-            writer.side_line(
-                mistake.variation.iter().map(|&cell| Move::Place(cell)),
-                &remark(game, mistake),
-            )
-        };
-        let text: String = branches.iter().map(side_line).collect();
-        if !text.is_empty() {
-            side_lines.push(text);
-            writer.open_branch(played == game.moves().len());
+impl Review {
+    /// A coach's notes on `game`, which must be the one reviewed, with a diagram for each mistake.
+    /// `colour` adds a terminal's colours.
+    pub fn notes(&self, game: &Game, colour: bool) -> String {
+        let mut out = summary(game, self) + "\n";
+        for mistakes in self.mistakes.chunk_by(|one, other| one.ply == other.ply) {
+            let _ = writeln!(out, "\nMove {}, by {}", mistakes[0].ply, mistakes[0].player);
+            out.extend(mistakes.iter().map(|mistake| remark(game, mistake) + "\n"));
+            out += &crate::draw::text(&game.at(mistakes[0].ply), colour);
         }
-        if let Some(&mv) = game.moves().get(played) {
-            writer.play(mv);
-            let remarks: Vec<String> = review
+        out
+    }
+
+    /// `record`, which must be the one reviewed, as SGF with each win that was missed or allowed as a
+    /// commented variation.
+    pub fn sgf(&self, record: &Record) -> Result<String, Error> {
+        let game = &record.game()?;
+        let mut writer = SgfWriter::new(record)?;
+        writer.text("C", &summary(game, self));
+        // The main line comes first, so the side lines close it from the inside out.
+        let mut side_lines = Vec::new();
+        for played in 0..=game.moves().len() {
+            let branches_here = |mistake: &&Mistake| branch_point(mistake) == played;
+            let differs = |mistake: &Mistake| {
+                !mistake
+                    .variation
+                    .iter()
+                    .map(|&cell| Move::Place(cell))
+                    .eq(game.moves()[played..].iter().copied())
+            };
+            let mut branches: Vec<&Mistake> = self
                 .mistakes
                 .iter()
-                .filter(|mistake| mistake.ply == played + 1)
-                .map(|mistake| remark(game, mistake))
+                .filter(branches_here)
+                .filter(|mistake| differs(mistake))
                 .collect();
-            if !remarks.is_empty() {
-                writer.text("C", &remarks.join("\n"));
+            branches.dedup_by(|one, other| one.variation == other.variation);
+            let side_line = |mistake: &&Mistake| {
+                writer.side_line(
+                    mistake.variation.iter().map(|&cell| Move::Place(cell)),
+                    &remark(game, mistake),
+                )
+            };
+            let text: String = branches.iter().map(side_line).collect();
+            if !text.is_empty() {
+                side_lines.push(text);
+                writer.open_branch(played == game.moves().len());
+            }
+            if let Some(&mv) = game.moves().get(played) {
+                writer.play(mv);
+                let remarks: Vec<String> = self
+                    .mistakes
+                    .iter()
+                    .filter(|mistake| mistake.ply == played + 1)
+                    .map(|mistake| remark(game, mistake))
+                    .collect();
+                if !remarks.is_empty() {
+                    writer.text("C", &remarks.join("\n"));
+                }
             }
         }
+        side_lines.iter().rev().for_each(|text| writer.close_branch(text));
+        Ok(writer.finish())
     }
-    side_lines.iter().rev().for_each(|text| writer.close_branch(text));
-    Ok(writer.finish())
 }

@@ -17,7 +17,7 @@ import {
   update,
 } from "./state.js";
 
-/** @import { Mistake, View } from "./api.js" */
+/** @import { Cell, Mistake, View } from "./api.js" */
 
 /** @type {Record<string, string>} */
 const FINDINGS = {
@@ -113,10 +113,12 @@ async function review(signal) {
     unresolved.length && `Moves that time ran out on: ${unresolved.join(", ")}.`,
   ];
   say("finding", notes.filter(Boolean).join(" "));
+  const name = (/** @type {Cell} */ [row, col]) => view.rows[row][col].name;
   const item = (/** @type {Mistake} */ { ply, player, kind, played, variation }) => {
     const missed = kind === "missed-win";
-    const onclick = () => act(() => enter(view, missed ? ply - 1 : ply, variation));
-    const text = `${ply}. ${played}: ${sideName(player)} ${missed ? "missed" : "allowed"} a win`;
+    const onclick = () => act(() => enter(view, missed ? ply - 1 : ply, variation.map(name)));
+    const move = played === "pass" ? played : name(played);
+    const text = `${ply}. ${move}: ${sideName(player)} ${missed ? "missed" : "allowed"} a win`;
     return make("li", {}, make("button", { onclick }, text));
   };
   element("mistakes").replaceChildren(...mistakes.map(item));

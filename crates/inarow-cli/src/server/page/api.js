@@ -10,7 +10,9 @@
  * @typedef {{record: GameRecord, at: number, movers: (Side | null)[], rows: Point[][],
  *   turn: Side | null, left: number, result: Side | "Draw" | "Pending", reason: string | null,
  *   small: boolean}} View
- * @typedef {{ply: number, player: Side, kind: string, played: string, variation: string[]}} Mistake
+ * @typedef {[row: number, col: number]} Cell
+ * @typedef {{ply: number, player: Side, kind: string, played: Cell | "pass",
+ *   variation: Cell[]}} Mistake
  * @typedef {{index: number, record?: GameRecord, assumed?: boolean, error?: string}} Entry
  * @typedef {{
  *   position: View,

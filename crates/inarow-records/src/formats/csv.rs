@@ -2,34 +2,17 @@
 //!
 //! CSV libraries guess their way past an unclosed quote, which would join a cut-off row to the next.
 
-use super::stream::{Cursor, Starved};
-use super::{Record, Tag, json, lines, text};
-use crate::record::typography;
+use super::cursor::{Column, Cursor, Header, Starved};
+use super::{json, remark, text, typography};
+use crate::record::Record;
+use crate::record::tags::{Tag, outcome_named};
+use inarow_game::Hint;
 use inarow_game::prelude::*;
 use inarow_game::{Error, ErrorKind, Rules, notation};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Column {
-    Moves,
-    Winner,
-    Id,
-    /// A game spec, or else a number or name of no concern.
-    Game,
-    Rule,
-    Size,
-    Tag(Tag),
-    Other,
-}
-
-#[derive(Debug, PartialEq, Eq)]
-pub(super) struct Header {
-    separator: u8,
-    columns: Vec<Column>,
-}
-
 impl Header {
-    pub(super) fn parse(line: &[u8]) -> Option<Header> {
+    pub(crate) fn parse(line: &[u8]) -> Option<Header> {
         let line = String::from_utf8_lossy(&typography::plain(&line[..line.len().min(64 << 10)]))
             .to_ascii_lowercase();
         if line.contains(['{', '[']) {
@@ -43,7 +26,7 @@ impl Header {
         })
     }
 
-    pub(super) fn width(&self) -> usize {
+    pub(crate) fn width(&self) -> usize {
         self.columns.len()
     }
 }
@@ -62,7 +45,7 @@ impl Column {
     }
 }
 
-pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     if cursor.context.skipping {
         cursor.skip_line();
     }
@@ -76,7 +59,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
             cursor.context.header = Some(Arc::new(found));
         } else if let Some(header) = header {
             let blank = line.iter().all(|byte| b" \t\r,;|\"-:".contains(byte))
-                || lines::is_remark(line) && !line.contains(&header.separator);
+                || remark::is_remark(line) && !line.contains(&header.separator);
             let row =
                 if blank { Ok(false) } else { read_row(cursor, &header, record).map(|()| true) };
             cursor.context.header = Some(header);
@@ -104,7 +87,7 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
         match header.columns.get(count) {
             Some(Column::Moves) => moves = Some(value),
             Some(Column::Winner) => {
-                record.recorded = super::outcome_named(&String::from_utf8_lossy(value))
+                record.recorded = outcome_named(&String::from_utf8_lossy(value))
             }
             Some(Column::Id) => record.set_written_id(value),
             Some(column @ (Column::Game | Column::Rule))
@@ -119,7 +102,7 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
                 match numbered.map_or_else(|| name.parse(), Ok) {
                     Ok(rules) => record.rules = rules,
                     Err(error) if *column == Column::Rule => {
-                        record.note(Err(error.within("`rule`, unless --force-game overrides it")))
+                        record.note(Err(error.within("`rule`").with_hint(Hint::ForceGame)))
                     }
                     Err(_) => {}
                 }
@@ -127,7 +110,7 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
             Some(Column::Size) if !value.is_empty() && cursor.options.force_game.is_none() => {
                 size = Some(value)
             }
-            Some(&Column::Tag(tag)) => record.set_tag(tag, value.iter().copied()),
+            Some(&Column::Tag(tag)) => record.tags.set(tag, value.iter().copied()),
             None if !value.is_empty() => record.note(Err(Error::syntax(
                 "the row has more fields than the header: put the moves in quotes",
             ))),
@@ -154,10 +137,8 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
         let sized = record.rules != Rules::CLASSIC || cursor.options.game.is_some();
         let resized = resized.and_then(|rules| match sized || rules == Rules::CLASSIC {
             true => Ok(rules),
-            false => Err(Error::new(
-                ErrorKind::Ambiguous,
-                "the row gives a size but no rule: name the rule with --game",
-            )),
+            false => Err(Error::new(ErrorKind::Ambiguous, "the row gives a size but no rule")
+                .with_hint(Hint::Rule)),
         });
         let resized = resized.map(|rules| record.rules = rules);
         record.note(resized);

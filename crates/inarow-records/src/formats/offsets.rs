@@ -1,11 +1,11 @@
 //! Gomocup openings: signed `x,y` offsets from the centre, one opening a line.
 
-use super::Record;
+use crate::record::Record;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Move};
 
-pub(super) fn read_moves(line: &[u8], record: &mut Record) -> Result<(), Error> {
+pub(crate) fn read_moves(line: &[u8], record: &mut Record) -> Result<(), Error> {
     let rules = record.rules;
     let mut words = line.split(|byte| b" \t,;\"".contains(byte)).filter(|word| !word.is_empty());
     while let Some(x) = words.next() {

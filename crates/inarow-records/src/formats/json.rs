@@ -1,16 +1,18 @@
 //! JSON records: move lists, objects, and lists of either.
 
-use super::stream::{Cursor, List, Starved};
-use super::{ReadOptions, Record, Tag, diagram};
-use crate::json::{Fault, Fields, Scanner, Value, opens_list};
-use crate::record::typography;
+use super::cursor::{Cursor, List, Starved};
+use super::{diagram, remark, typography};
+use crate::json::scan::{Fault, Fields, Scanner, Value, opens_list};
+use crate::options::ReadOptions;
+use crate::record::Record;
+use crate::record::tags::{Tag, outcome_named};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules, notation};
 
 /// Reads a line such as `[[0,0],[1,1]]` or `[[0, 0], [1, 1]]`, and returns its length. Anything
 /// else is left to [`read`].
 #[inline(always)]
-pub(super) fn read_plain_line(text: &[u8], record: &mut Record) -> Option<usize> {
+pub(crate) fn read_plain_line(text: &[u8], record: &mut Record) -> Option<usize> {
     let end = read_plain_list(text, &mut record.moves)?;
     match text[end..] {
         [b'\n', ..] => Some(end + 1),
@@ -68,7 +70,7 @@ fn plain_number(text: &[u8], at: &mut usize, end: u8) -> Option<u32> {
 }
 
 /// Reads the value at `start`. False if it only opens a list of games.
-pub(super) fn read(
+pub(crate) fn read(
     cursor: &mut Cursor,
     start: usize,
     record: &mut Record,
@@ -83,7 +85,7 @@ pub(super) fn read(
             cursor.line_at(scanner.at).map_err(|_| Fault::CutOff)?.unwrap_or((&[], scanner.at));
         let after = &rest.0[rest.0.iter().take_while(|byte| b" \t\r,;.".contains(byte)).count()..];
         let expected = "the end of the line (one pair of brackets must enclose the whole game)";
-        let ends = Scanner::new(after).peek().is_err() || super::lines::is_remark(after);
+        let ends = Scanner::new(after).peek().is_err() || remark::is_remark(after);
         if ends { Ok(rest.1) } else { Err(Fault::Expected(expected)) }
     });
     match scanned {
@@ -145,7 +147,7 @@ fn is_mark(value: Value) -> bool {
 }
 
 /// Reads the next game of an open list. False if the list ends instead.
-pub(super) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
+pub(crate) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
     let mut scanner = Scanner { text: cursor.text, at: cursor.at };
     while scanner.peek() == Ok(b',') {
         scanner.at += 1;
@@ -175,7 +177,7 @@ pub(super) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool
 }
 
 /// Reads one record from a piece of text, such as a quoted field.
-pub(super) fn read_text(text: &[u8], record: &mut Record) -> Result<(), Error> {
+pub(crate) fn read_text(text: &[u8], record: &mut Record) -> Result<(), Error> {
     let inner = text.strip_prefix(b"\"").and_then(|text| text.strip_suffix(b"\"")).unwrap_or(text);
     let mut scanner = Scanner::new(if inner.starts_with(b"[") { inner } else { text });
     let value = scanner.value().and_then(|value| {
@@ -209,7 +211,7 @@ pub(crate) fn scan_record(
     let read = if scanner.peek()? == b'{' {
         let (fields, scanned) = Fields::scan(scanner, &KEYS);
         if let Some(id) = fields.values[0] {
-            record.set_id(id);
+            record.set_id(|out| id.write_strictly(out));
         }
         scanned?;
         read_object(&fields, options, record)
@@ -238,12 +240,12 @@ fn read_object(
     let [_, game, moves, board, a, b, turn, left, recorded, tags @ ..] = fields.values;
     record.recorded = recorded.and_then(|result| match &*result.text() {
         b"B" => Some(Outcome::Win(Player::B)),
-        name => super::outcome_named(&String::from_utf8_lossy(name)),
+        name => outcome_named(&String::from_utf8_lossy(name)),
     });
     for ((tag, _), value) in Tag::NAMES.into_iter().zip(tags) {
         value
             .filter(|value| value.is_string())
-            .inspect(|value| record.set_tag(tag, value.text().iter().copied()));
+            .inspect(|value| record.tags.set(tag, value.text().iter().copied()));
     }
     if let Some(game) = game.filter(|_| options.force_game.is_none()) {
         record.rules = game.parse()?;
@@ -366,7 +368,7 @@ fn read_pair(pair: Value) -> Result<Move, Error> {
     }
 }
 
-/// Reads one move from JSON text.
+/// Reads one move as JSON gives it: `[7,7]`, `"h8"` or `"pass"`. It need not be legal.
 pub fn read_move_text(rules: &Rules, text: &str) -> Result<Move, Error> {
     let mut scanner = Scanner::new(text.as_bytes());
     let value = scanner.value().map_err(|fault| scanner.explain(fault, 0))?;

@@ -1,9 +1,10 @@
 //! Piskvork's `.psq` and `.rec` files: a header or two names, moves as `x,y,time`, and a trailer.
 
-use super::options::Stated;
-use super::stream::{Cursor, Starved};
-use super::{Record, Tag};
-use crate::record::typography;
+use super::cursor::{Cursor, Starved};
+use super::stated::Stated;
+use super::{remark, typography};
+use crate::record::Record;
+use crate::record::tags::{Tag, outcome_named};
 use inarow_base::decode;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
@@ -15,7 +16,7 @@ fn unquoted(line: &[u8]) -> &[u8] {
     line.strip_prefix(b"\"").unwrap_or(line)
 }
 
-pub(super) fn is_header(line: &[u8]) -> bool {
+pub(crate) fn is_header(line: &[u8]) -> bool {
     let mut words = unquoted(line).split(u8::is_ascii_whitespace).filter(|word| !word.is_empty());
     words.next().is_some_and(|word| word.eq_ignore_ascii_case(b"piskvorky"))
         && words.next().is_none_or(|size| size[0].is_ascii_digit())
@@ -29,7 +30,7 @@ fn ends_like_header(line: &[u8]) -> bool {
 }
 
 /// The two or three numbers of a move line, and how many they are.
-pub(super) fn move_line(line: &[u8]) -> Option<([u64; 2], usize)> {
+pub(crate) fn move_line(line: &[u8]) -> Option<([u64; 2], usize)> {
     let mut numbers = [0u64; 3];
     let mut count = 0;
     for word in line.split(|byte| b",; \t\r\"".contains(byte)).filter(|word| !word.is_empty()) {
@@ -45,7 +46,7 @@ pub(super) fn move_line(line: &[u8]) -> Option<([u64; 2], usize)> {
     (count > 1).then_some(([numbers[0], numbers[1]], count))
 }
 
-pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     let mut game =
         Psq { record, stated: Stated::default(), names: 0, fields: 0, in_trailer: false };
     let (mut at, mut begun) = (cursor.at, false);
@@ -61,7 +62,7 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
             cursor.context.skipping = false;
             (game.names, game.record.offset, begun) = (0, at, true);
             game.header(unquoted(&line))
-        } else if cursor.context.skipping || super::lines::is_remark(line.trim_ascii()) {
+        } else if cursor.context.skipping || remark::is_remark(line.trim_ascii()) {
             Ok(())
         } else {
             let read = game.line(&line, &cursor.text[at..next], file_name);
@@ -146,16 +147,14 @@ impl Psq<'_> {
                     if seat == 0 { Some(Outcome::Draw) } else { winner_in_name(file_name) };
             }
             _ if line.starts_with("Rule:") => self.stated.rule_named(&line[5..]),
-            _ if line.starts_with("Result:") => {
-                self.record.recorded = super::outcome_named(&line[7..])
-            }
+            _ if line.starts_with("Result:") => self.record.recorded = outcome_named(&line[7..]),
             (Ok(_), _) => return Err(self.record.at_next_move(not_a_move(line.as_bytes()))),
             _ if self.in_trailer && self.is_meant_as_move(line) => {
                 return Err(self.record.at_next_move(not_a_move(line.as_bytes())));
             }
             _ => {
                 if let Some(&tag) = [Tag::Black, Tag::White].get(self.names) {
-                    self.record.set_tag(tag, raw.trim_ascii().iter().copied());
+                    self.record.tags.set(tag, raw.trim_ascii().iter().copied());
                 }
                 self.names += 1;
             }

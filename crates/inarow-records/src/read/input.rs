@@ -1,7 +1,11 @@
 //! Files, folders, archives and pipes as one sequence of text chunks.
 
-use super::stream::Context;
-use super::{Format, ReadOptions, detect};
+use super::chunk::{Chunk, Piece};
+use super::sniff;
+use crate::formats::cursor::Context;
+use crate::formats::{self, detect, lines};
+use crate::options::{Format, ReadOptions};
+use crate::record::source::Source;
 use inarow_base::decode;
 use inarow_game::Error;
 use inarow_game::prelude::*;
@@ -18,55 +22,34 @@ const MOST_LAYERS: u32 = 3;
 /// A zip file is read from its end, so one that arrives through a pipe must fit in memory.
 const PIPED_ZIP_LIMIT: u64 = 256 << 20;
 
-/// Something that the user named.
+/// Something to read records from.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum Input {
+    /// A file, a `.gz` or `.zip` file, or a folder, which is read recursively in sorted order.
     Path(PathBuf),
+    /// Standard input.
     Stdin,
     /// The content of a file.
     Bytes(Vec<u8>),
-    /// Text given as an argument, which has no title and holds at least the empty game.
-    Moves(String),
-}
-
-/// One file, or one entry of an archive.
-#[derive(Debug)]
-pub struct Source {
-    pub name: String,
-    /// Whether it was found in a folder or an archive, and not named.
-    pub found: bool,
-}
-
-/// A stretch of a source, as UTF-8 where that matters. It usually ends where a record does.
-#[derive(Clone, Debug)]
-pub struct Chunk {
-    pub source: Arc<Source>,
-    /// What a source's first chunk starts from.
-    pub start: Option<Context>,
-    pub last: bool,
-    pub(crate) text: Vec<u8>,
-    pub(crate) first_line: u64,
-    /// Why the source ends here, before its time.
-    pub(crate) damage: Option<Error>,
-}
-
-#[derive(Debug)]
-pub enum Piece {
-    Chunk(Chunk),
-    /// A file in a folder or archive that holds no games.
-    Skipped,
-    Unreadable(io::Error),
+    /// What somebody typed as one argument. It has no title, and holds at least the empty game.
+    Argument {
+        /// The source that its records name.
+        name: String,
+        /// The games.
+        text: String,
+    },
 }
 
 /// Bytes read from disk, and bytes to read.
 #[derive(Debug, Default)]
-pub struct Progress {
+pub(crate) struct Progress {
     pub done: AtomicU64,
     pub total: AtomicU64,
 }
 
 /// The pieces of some inputs, read and unpacked a little ahead on a thread of their own.
-pub struct Inputs {
+pub(crate) struct Inputs {
     pieces: Box<dyn Iterator<Item = Piece> + Send>,
     pub progress: Arc<Progress>,
 }
@@ -74,7 +57,7 @@ pub struct Inputs {
 impl Inputs {
     pub fn open(inputs: Vec<Input>, options: ReadOptions) -> Inputs {
         let progress = Arc::new(Progress::default());
-        if let [Input::Moves(_)] = inputs[..] {
+        if let [Input::Argument { .. }] = inputs[..] {
             let mut pieces = Vec::new();
             let mut send = |piece| {
                 pieces.push(piece);
@@ -152,13 +135,13 @@ impl Cutter<'_> {
                 Ok((Input::Path(path), found)) => self.file(&path, found)?,
                 Ok((Input::Stdin, _)) => self.unpack(unnamed, &mut io::stdin().lock(), 0)?,
                 Ok((Input::Bytes(bytes), _)) => self.unpack(unnamed, &mut &bytes[..], 0)?,
-                Ok((Input::Moves(text), _)) => self.moves(text)?,
+                Ok((Input::Argument { name, text }, _)) => self.argument(name, text)?,
             }
         }
         Ok(())
     }
 
-    fn moves(&mut self, text: String) -> Result<(), Gone> {
+    fn argument(&mut self, name: String, text: String) -> Result<(), Gone> {
         let (text, format) = match text.trim().is_empty() {
             true => (b"[]".to_vec(), Some(Format::Json)),
             false => (
@@ -166,7 +149,7 @@ impl Cutter<'_> {
                 self.options.format.or_else(|| detect::format(text.as_bytes())),
             ),
         };
-        let source = Arc::new(Source { name: "--moves".into(), found: false });
+        let source = Arc::new(Source { name, found: false });
         let start = Some(Context::new(format, false));
         (self.send)(Piece::Chunk(Chunk {
             source,
@@ -267,7 +250,7 @@ impl Cutter<'_> {
     fn cut(&mut self, source: Source, reader: &mut dyn Read) -> Result<(), Gone> {
         let mut filler = Filler { reader, ended: false, damage: None, block: 8 << 10 };
         let mut text = Vec::new();
-        while !filler.ended && text.len() < 8 << 10 && !super::lines::starts_with_a_game(&text) {
+        while !filler.ended && text.len() < 8 << 10 && !lines::starts_with_a_game(&text) {
             filler.fill(&mut text);
         }
         let carriage_returns_only = !text.contains(&b'\n') && text.contains(&b'\r');
@@ -279,10 +262,10 @@ impl Cutter<'_> {
         mend_line_ends(&mut text);
         if source.found
             && filler.damage.is_none()
-            && !detect::holds_games(&source.name, &text, filler.ended, &self.options)
+            && !sniff::holds_games(&source.name, &text, filler.ended, &self.options)
         {
             return (self.send)(Piece::Skipped);
-        } else if detect::is_binary(&text) {
+        } else if sniff::is_binary(&text) {
             return self.refuse(
                 source,
                 Error::syntax("this is binary data, not a game record in UTF-8 or UTF-16"),
@@ -291,8 +274,11 @@ impl Cutter<'_> {
         let context = Context::new(self.options.format.or_else(|| detect::format(&text)), true);
         let (source, mut start, mut first_line) = (Arc::new(source), Some(context.clone()), 1);
         loop {
-            let end =
-                if filler.ended { text.len() } else { context.likely_end(&text, &self.options) };
+            let end = if filler.ended {
+                text.len()
+            } else {
+                formats::likely_end(context.format, &text, &self.options)
+            };
             let rest = text.split_off(end);
             let lines = memchr::memchr_iter(b'\n', &text).count() as u64;
             let (source, start, damage) = (Arc::clone(&source), start.take(), filler.damage.take());

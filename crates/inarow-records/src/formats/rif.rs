@@ -1,29 +1,22 @@
 //! RenjuNet's XML database. Only XML's five entities and character references are ever expanded.
 
-use super::options::Stated;
-use super::stream::{Cursor, List, Starved};
-use super::{Record, Tag, text};
-use crate::record::typography;
+use super::cursor::{Cursor, List, Starved, Tables};
+use super::stated::Stated;
+use super::{text, typography};
+use crate::record::Record;
+use crate::record::tags::Tag;
 use inarow_base::decode;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
 use inarow_game::{Error, Outcome, Player};
 use memchr::memmem;
 use quick_xml::events::{BytesStart, Event};
-use std::collections::HashMap;
 use std::sync::Arc;
 
 /// Further rules and players go without a name, so that memory stays bounded.
 const MOST_ENTRIES: usize = 100_000;
 
-/// The tables that come before the games, by id.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Tables {
-    rules: HashMap<Vec<u8>, Variant>,
-    players: HashMap<Vec<u8>, Vec<u8>>,
-}
-
-pub(super) fn likely_end(text: &[u8]) -> usize {
+pub(crate) fn likely_end(text: &[u8]) -> usize {
     memmem::rfind(text, b"</game>").map_or(text.len(), |at| at + "</game>".len())
 }
 
@@ -55,7 +48,7 @@ fn attributes(element: &BytesStart, mut visit: impl FnMut(&[u8], &[u8])) -> Resu
     Ok(())
 }
 
-pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     loop {
         let Some(found) = memchr::memchr(b'<', &cursor.text[cursor.at..]) else {
             cursor.at = cursor.text.len();
@@ -226,7 +219,7 @@ fn game_attribute(
         }
         b"black" | b"white" => {
             let name = tables.and_then(|tables| tables.players.get(value));
-            record.set_tag(
+            record.tags.set(
                 if key == b"black" { Tag::Black } else { Tag::White },
                 name.into_iter().flatten().copied(),
             );

@@ -1,86 +1,83 @@
 //! Records written out again, in the formats that `convert` offers.
 
-use super::{Format, Record, Tag, sgf};
-use crate::json::write::Object;
+use crate::formats::{psq, remark, sgf};
+use crate::json::scan::Value;
+use crate::json::write_line;
+use crate::options::Format;
+use crate::record::Record;
+use crate::record::tags::{Tag, outcome_name};
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
+use inarow_game::serial::Play;
 use inarow_game::turn::Turn;
-use inarow_game::{Cell, Error, Game, Move, Outcome, Player, Rules};
+use inarow_game::{Cell, Error, Move, Outcome, Player, Rules};
+use serde::{Serialize, Serializer};
+use std::borrow::Cow;
 use std::fmt::Write;
 
-/// Appends `record` in `format`, or says why that cannot hold it. Illegal moves are written as
-/// they are, and an assumed rule is not written.
-pub fn write(record: &Record, format: Format, out: &mut Vec<u8>) -> Result<(), Error> {
-    record.error.clone().map_or(Ok(()), Err)?;
-    let text = match format {
-        Format::Json => {
-            json(record, out);
-            return Ok(());
-        }
-        Format::Text => text(record)?,
-        Format::Psq => psq(record)?,
-        Format::Sgf => {
-            let mut writer = SgfWriter::new(record)?;
-            record.moves.iter().for_each(|&mv| writer.play(mv));
-            writer.finish()
-        }
-        _ => return Err(Error::limit("records can be written as json, text, psq or sgf")),
-    };
-    out.extend(text.as_bytes());
-    Ok(())
-}
-
-impl From<&Game> for Record {
-    fn from(game: &Game) -> Record {
-        let start = game.start();
-        let (rules, turn) = (start.rules(), start.current_turn());
-        let set_up = start.stones() > 0 || turn != Turn::first(&rules);
-        let setup = [Player::A, Player::B].map(|player| start.stones_of(player));
-        Record {
-            rules,
-            setup,
-            turn: set_up.then_some((turn.player, turn.left.into())),
-            moves: game.moves().into(),
-            ..Record::default()
-        }
+impl Record {
+    /// Appends the record as JSON, text, PSQ or SGF, or says why `format` cannot hold it. Illegal
+    /// moves are written as they are, and an assumed rule is not written.
+    pub fn write(&self, format: Format, out: &mut Vec<u8>) -> Result<(), Error> {
+        self.error.clone().map_or(Ok(()), Err)?;
+        let text = match format {
+            Format::Json => {
+                json(self, out);
+                return Ok(());
+            }
+            Format::Text => text(self)?,
+            Format::Psq => psq(self)?,
+            Format::Sgf => {
+                let mut writer = SgfWriter::new(self)?;
+                self.moves.iter().for_each(|&mv| writer.play(mv));
+                writer.finish()
+            }
+            _ => return Err(Error::limit("records can be written as json, text, psq or sgf")),
+        };
+        out.extend(text.as_bytes());
+        Ok(())
     }
 }
 
-/// A game as a JSON record.
-pub fn game_json(game: &Game) -> String {
-    let mut out = Vec::new();
-    json(&game.into(), &mut out);
-    String::from_utf8_lossy(out.trim_ascii()).into_owned()
+#[derive(Serialize)]
+struct JsonRecord<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<Value<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    game: Option<Rules>,
+    #[serde(flatten, serialize_with = "as_map")]
+    tags: Vec<(&'a str, String)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    recorded: Option<Outcome>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    board: Vec<Cow<'a, str>>,
+    #[serde(flatten)]
+    play: Play<'a>,
+}
+
+fn as_map<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 fn json(record: &Record, out: &mut Vec<u8>) {
-    let mut object = Object::new(out);
-    if record.id().is_some() {
-        object.raw("id", record.id());
-    }
-    if !record.assumed {
-        object.field("game", record.rules);
-    }
-    for (tag, key) in Tag::NAMES {
-        record.tag_text(tag).map(|text| object.field(key, text));
-    }
-    record.recorded.map(|recorded| object.field("recorded", recorded.as_str()));
-    if !record.board.is_empty() {
-        let rows = record
-            .board
-            .chunks(record.rules.cols() as usize)
-            .map(|row| String::from_utf8_lossy(row).into_owned());
-        object.field("board", rows.collect::<Vec<_>>());
-    }
-    for (key, stones) in
-        ["a", "b"].into_iter().zip(&record.setup).filter(|(_, stones)| !stones.is_empty())
-    {
-        object.field(key, stones);
-    }
-    if let Some((player, left)) = record.turn {
-        object.field("turn", player).field("left", u64::from(left));
-    }
-    object.field("moves", &record.moves).end_line();
+    let tag = |(tag, key)| Some((key, record.tags.text(tag)?));
+    let rows = record.board.chunks(record.rules.cols() as usize);
+    let [a, b] = &record.setup;
+    let object = JsonRecord {
+        id: record.id().map(|id| Value(id.as_bytes())),
+        game: (!record.assumed).then_some(record.rules),
+        tags: Tag::NAMES.into_iter().filter_map(tag).collect(),
+        recorded: record.recorded,
+        board: rows.map(String::from_utf8_lossy).collect(),
+        play: Play {
+            a: a.into(),
+            b: b.into(),
+            turn: record.turn.map(|(player, _)| player),
+            left: record.turn.map(|(_, left)| left),
+            moves: record.moves().into(),
+        },
+    };
+    write_line(out, &object);
 }
 
 fn cannot_hold(format: &str, what: &str) -> Error {
@@ -130,13 +127,14 @@ fn psq(record: &Record) -> Result<String, Error> {
     for (tag, unnamed) in [(Tag::Black, "Black"), (Tag::White, "White")] {
         // A name must not read as a move, a header or any other line.
         let name = record
-            .tag_text(tag)
+            .tags
+            .text(tag)
             .unwrap_or(unnamed.into())
             .replace(|c: char| c.is_control() || ",;:".contains(c), " ");
         let line = name.trim().as_bytes();
         let safe = name.trim().starts_with(char::is_alphabetic)
-            && !super::psq::is_header(line)
-            && !super::lines::is_remark(line);
+            && !psq::is_header(line)
+            && !remark::is_remark(line);
         let _ = write!(out, "{}{}\r\n", if safe { "" } else { "_" }, name.trim());
     }
     out += "-1\r\n";
@@ -144,7 +142,7 @@ fn psq(record: &Record) -> Result<String, Error> {
         let _ = write!(out, "Rule: {}\r\n", record.rules);
     }
     if let Some(recorded) = record.recorded {
-        let _ = write!(out, "Result: {}\r\n", super::outcome_name(recorded));
+        let _ = write!(out, "Result: {}\r\n", outcome_name(recorded));
     }
     Ok(out)
 }
@@ -180,7 +178,7 @@ impl SgfWriter {
         for (tag, name) in
             [(Tag::Black, "PB"), (Tag::White, "PW"), (Tag::Event, "EV"), (Tag::Date, "DT")]
         {
-            record.tag_text(tag).inspect(|text| writer.text(name, text));
+            record.tags.text(tag).inspect(|text| writer.text(name, text));
         }
         match record.recorded {
             Some(Outcome::Win(winner)) => writer.text("RE", ["B+", "W+"][winner.index()]),

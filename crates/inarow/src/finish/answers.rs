@@ -1,10 +1,26 @@
 //! Someone's answers to the two-marks problem: `NO`, or `YES` and a board, for each case.
 
-use super::{RECORD_LIMIT, diagram};
+use super::board::Finisher;
 use inarow_base::decode;
 use inarow_base::text::quote;
+use inarow_game::Error;
 use inarow_game::Rules;
+use inarow_records::Record;
+use inarow_records::formats::diagram;
+use inarow_records::record::RECORD_LIMIT;
 use std::io::{self, BufRead, BufReader, Read};
+
+/// What a checker says of an answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It is right.
+    Right,
+    /// It is well formed, and wrong for this reason.
+    Wrong(String),
+    /// It is no answer, for this reason.
+    Unreadable(String),
+}
 
 /// Reads answers as contest checkers do: by words, in any letter case and layout.
 pub struct Answers<'a> {
@@ -12,8 +28,30 @@ pub struct Answers<'a> {
 }
 
 impl<'a> Answers<'a> {
+    /// Reads the answers from `reader` as they are needed.
     pub fn new(reader: impl Read + 'a) -> io::Result<Answers<'a>> {
         Ok(Answers { reader: BufReader::new(decode::utf8_reader(reader)?) })
+    }
+
+    /// Judges the next answer, which is for the board of `record`. An error is a fault of the record.
+    pub fn check(&mut self, finisher: &Finisher, record: &Record) -> Result<Verdict, Error> {
+        let finisher = finisher.for_rules(record.rules())?;
+        let board = finisher.load(record)?;
+        Ok(match self.next_answer(&record.rules()) {
+            Ok(answer) => finisher
+                .check(&board, answer.as_deref())
+                .map_or_else(Verdict::Wrong, |()| Verdict::Right),
+            Err(why) => Verdict::Unreadable(why),
+        })
+    }
+
+    /// Checks that nothing follows the last answer.
+    pub fn check_end(&mut self) -> Verdict {
+        match self.word() {
+            Ok(word) if word.is_empty() => Verdict::Right,
+            Ok(word) => Verdict::Unreadable(format!("{} follows the last answer", quote(&word))),
+            Err(why) => Verdict::Unreadable(why),
+        }
     }
 
     /// The next word, or nothing at the end.
@@ -35,7 +73,7 @@ impl<'a> Answers<'a> {
     }
 
     /// The next answer: `None` for NO, or the board after YES.
-    pub fn next_answer(&mut self, rules: &Rules) -> Result<Option<Vec<u8>>, String> {
+    fn next_answer(&mut self, rules: &Rules) -> Result<Option<Vec<u8>>, String> {
         match &self.word()?.to_ascii_uppercase()[..] {
             b"NO" => return Ok(None),
             b"YES" => {}
@@ -54,14 +92,5 @@ impl<'a> Answers<'a> {
         diagram::from_rows(rules, rows.iter().map(Vec::as_slice))
             .map(Some)
             .map_err(|error| error.to_string())
-    }
-
-    pub fn expect_end(&mut self) -> Result<(), String> {
-        let word = self.word()?;
-        if word.is_empty() {
-            Ok(())
-        } else {
-            Err(format!("{} follows the last answer", quote(&word)))
-        }
     }
 }

@@ -1,10 +1,4 @@
-//! Positions drawn for people.
-
-mod svg;
-mod text;
-
-pub use svg::{Figure, document};
-pub use text::text;
+//! What both kinds of drawing show.
 
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Game, Outcome, Player, Position, Reason};
@@ -14,7 +8,7 @@ use std::ops::Range;
 const MOST_SHOWN: u32 = 100;
 
 /// The rows and columns to draw.
-fn view(game: &Game) -> (Range<u32>, Range<u32>) {
+pub(super) fn view(game: &Game) -> (Range<u32>, Range<u32>) {
     let position = game.position();
     let rules = position.rules();
     let stones = [Player::A, Player::B].map(|player| position.stones_of(player)).concat();
@@ -36,12 +30,12 @@ fn view(game: &Game) -> (Range<u32>, Range<u32>) {
     (span(rules.rows(), |cell| cell.row), span(rules.cols(), |cell| cell.col))
 }
 
-fn last_stone(game: &Game) -> Option<Cell> {
+pub(super) fn last_stone(game: &Game) -> Option<Cell> {
     game.moves().last().and_then(|mv| mv.cell())
 }
 
 /// How the game stands, in words.
-pub(crate) fn status(position: &Position) -> String {
+pub(super) fn status(position: &Position) -> String {
     let side = |player: Player| format!("{player} ({})", char::from(player.mark()));
     match (position.outcome(), position.reason(), position.stones_left()) {
         (Outcome::Win(winner), Some(Reason::Line), _) => format!("{} wins", side(winner)),

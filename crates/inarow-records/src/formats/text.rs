@@ -1,6 +1,6 @@
 //! One game a line, as moves in text.
 
-use super::Record;
+use crate::record::Record;
 use inarow_game::Error;
 use inarow_game::notation::moves;
 

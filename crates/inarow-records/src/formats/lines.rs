@@ -1,15 +1,16 @@
 //! Files of JSON, text and diagrams in any mix: tells from each line which it starts.
 
-use super::stream::{Context, Cursor, List, Preamble, Starved};
-use super::{Format, Record, detect, diagram, json, text};
-use crate::record::typography;
+use super::cursor::{Context, Cursor, List, Preamble, Starved};
+use super::remark::{self, is_remark, starts_with_word};
+use super::{diagram, json, text, typography};
+use crate::options::Format;
+use crate::record::Record;
 use inarow_base::decode;
-use inarow_game::prelude::*;
 use inarow_game::{Rules, notation};
 
 /// Reads a record in one of the forms that programs write, and returns its length.
 #[inline(always)]
-pub(super) fn read_plain(text: &[u8], context: &Context, record: &mut Record) -> Option<usize> {
+pub(crate) fn read_plain(text: &[u8], context: &Context, record: &mut Record) -> Option<usize> {
     match (text.first()?, context.format) {
         _ if context.preamble != Preamble::Over
             || context.list != List::Outside
@@ -24,7 +25,7 @@ pub(super) fn read_plain(text: &[u8], context: &Context, record: &mut Record) ->
 }
 
 /// Reads the next record, passing over blank lines, comments, a title and a count.
-pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     if cursor.context.skipping {
         cursor.skip_line();
     }
@@ -78,10 +79,6 @@ pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     }
 }
 
-pub(super) fn starts_with_word(line: &[u8], word: &str) -> bool {
-    line.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word.as_bytes()))
-}
-
 /// Drops labels such as `Input: moves =`, `Game 3:` and `**Input:**`.
 fn without_label(mut line: &[u8]) -> &[u8] {
     fn unpadded(mut text: &[u8]) -> &[u8] {
@@ -106,18 +103,6 @@ fn without_label(mut line: &[u8]) -> &[u8] {
     line
 }
 
-/// Blank lines, empty spreadsheet rows, comments, code fences and the rest of a pasted example.
-pub(super) fn is_remark(line: &[u8]) -> bool {
-    let line = line.strip_prefix(b"**").unwrap_or(line);
-    line.iter().all(|byte| b" \t,;\x1a".contains(byte))
-        || ["#", "//", "```", "sep=", "output:", "explanation:"]
-            .iter()
-            .any(|word| starts_with_word(line, word))
-        || starts_with_word(line, "example ")
-            && !line.contains(&b'[')
-            && !notation::holds_cell(line, &Rules::CLASSIC)
-}
-
 fn count(line: &[u8]) -> Option<u64> {
     let digits = std::str::from_utf8(line).ok()?.trim_matches([',', ';', '"', '\t', ' ']);
     // `000` is more likely a row of O's.
@@ -126,10 +111,10 @@ fn count(line: &[u8]) -> Option<u64> {
 }
 
 /// Whether a line is prose: it has words, and no cell or bracket.
-pub(super) fn is_title(line: &[u8], rules: &Rules) -> bool {
+pub(crate) fn is_title(line: &[u8], rules: &Rules) -> bool {
     line.len() <= 1000
         && line.iter().any(|&byte| byte.is_ascii_alphabetic() || byte >= 0x80)
-        && !line.iter().any(|&byte| b"[]{}".contains(&byte) || detect::is_control(byte))
+        && !line.iter().any(|&byte| b"[]{}".contains(&byte) || remark::is_control(byte))
         && !notation::holds_cell(line, rules)
         && !diagram::is_mostly_marks(line)
 }
@@ -141,7 +126,7 @@ fn is_mistyped_board(line: &[u8], rules: &Rules) -> bool {
 }
 
 /// Whether the first line of `head` is whole and shows that this is a file of such lines.
-pub(super) fn starts_with_a_game(head: &[u8]) -> bool {
+pub(crate) fn starts_with_a_game(head: &[u8]) -> bool {
     let Some(end) = memchr::memchr(b'\n', head) else { return false };
     // Anything that arrives in bulk is no conversation, so there is no harm in looking further.
     end + 1 == head.len()
@@ -151,7 +136,7 @@ pub(super) fn starts_with_a_game(head: &[u8]) -> bool {
 }
 
 /// Where the last whole record of `text`, which starts with a record, probably ends.
-pub(super) fn likely_end(text: &[u8], rules: &Rules) -> usize {
+pub(crate) fn likely_end(text: &[u8], rules: &Rules) -> usize {
     let mut starts = memchr::memrchr_iter(b'\n', text).map(|end| end + 1);
     let Some(last) = starts.next() else { return text.len() };
     let line = text[starts.clone().next().unwrap_or(0)..last].trim_ascii_end();

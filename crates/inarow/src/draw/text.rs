@@ -1,6 +1,6 @@
 //! A board as text.
 
-use super::{last_stone, status, view};
+use super::view::{last_stone, status, view};
 use inarow_game::notation::column_name;
 use inarow_game::{Cell, Game, Player};
 use std::fmt::Write;

@@ -1,8 +1,10 @@
 //! SGF collections. Only each game's main line is kept, and the tree is scanned without recursion.
 
-use super::options::Stated;
-use super::stream::{Cursor, Starved};
-use super::{ReadOptions, Record, Tag};
+use super::cursor::{Cursor, Starved};
+use super::stated::Stated;
+use crate::options::ReadOptions;
+use crate::record::Record;
+use crate::record::tags::Tag;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
@@ -10,11 +12,11 @@ use inarow_game::turn::Turn;
 use inarow_game::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules, notation};
 
 /// Points are one letter each way: `a` to `z`, then `A` to `Z`.
-pub(super) const MAX_SIDE: u32 = 52;
+pub(crate) const MAX_SIDE: u32 = 52;
 const MAX_DEPTH: usize = 10_000;
 
 /// Whether a game tree, or a variation, opens at the start of `text`.
-pub(super) fn opens_tree(text: &[u8]) -> bool {
+pub(crate) fn opens_tree(text: &[u8]) -> bool {
     let Some(rest) = text.strip_prefix(b"(").map(<[u8]>::trim_ascii_start) else { return false };
     let letters = rest.iter().take(8).take_while(|byte| byte.is_ascii_uppercase()).count();
     rest.starts_with(b";") || letters > 0 && rest.get(letters) == Some(&b'[')
@@ -48,7 +50,7 @@ fn next_tree(text: &[u8], from: usize) -> Option<usize> {
     memchr::memmem::find(&text[from..], b"\n(;").map(|length| from + length)
 }
 
-pub(super) fn likely_end(text: &[u8]) -> usize {
+pub(crate) fn likely_end(text: &[u8]) -> usize {
     let mut opens = memchr::memrchr_iter(b'(', text).filter(|&at| at > 0);
     let at_line_start = opens.clone().find(|&at| text[at - 1] == b'\n');
     opens.find(|&at| opens_game(&text[at..])).or(at_line_start).unwrap_or_else(|| {
@@ -58,7 +60,7 @@ pub(super) fn likely_end(text: &[u8]) -> usize {
     })
 }
 
-pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     let text = cursor.text;
     // Text between games is allowed, but a move in it belongs to a game that has lost its start.
     let headless = loop {
@@ -277,7 +279,7 @@ impl<'a> Tree<'a> {
                     _ => None,
                 }
             }
-            b"\0CA" => self.record.encoding = encoding_rs::Encoding::for_label(value),
+            b"\0CA" => self.record.tags.encoding = encoding_rs::Encoding::for_label(value),
             b"\0PB" => self.tag(Tag::Black, value),
             b"\0PW" => self.tag(Tag::White, value),
             b"\0EV" => self.tag(Tag::Event, value),
@@ -300,7 +302,7 @@ impl<'a> Tree<'a> {
             escaped = byte == b'\\' && !escaped && !double_byte;
             !escaped
         });
-        self.record.set_tag(tag, kept.copied());
+        self.record.tags.set(tag, kept.copied());
     }
 
     /// One move value: a point, two points, Little Golem's cells, or a pass.
@@ -409,7 +411,7 @@ impl<'a> Tree<'a> {
 }
 
 /// The turn of `player` after a setup. SGF cannot say how much of it is left, but the counts may.
-pub(super) fn first_turn(rules: &Rules, [a, b]: [u64; 2], player: Player) -> Turn {
+pub(crate) fn first_turn(rules: &Rules, [a, b]: [u64; 2], player: Player) -> Turn {
     Turn::from_counts(rules, a, b)
         .filter(|turn| turn.player == player)
         .unwrap_or(Turn::whole(rules, player))

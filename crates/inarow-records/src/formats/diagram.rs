@@ -1,14 +1,14 @@
 //! Diagrams: rows of `X`, `O` and `.`, plain, spaced or drawn with bars, or a whole board on a line.
 
-use super::stream::{Cursor, Starved};
-use super::{Record, lines};
-use crate::record::typography;
+use super::cursor::{Cursor, Starved};
+use super::{remark, typography};
+use crate::record::Record;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::{Error, Rules, notation};
 
 /// Reads a diagram of bare upper-case rows and returns its length. Anything else is left to [`read`].
-pub(super) fn read_plain(text: &[u8], record: &mut Record) -> Option<usize> {
+pub(crate) fn read_plain(text: &[u8], record: &mut Record) -> Option<usize> {
     let (rows, cols, board) =
         (record.rules.rows() as usize, record.rules.cols() as usize, &mut record.board);
     let stride = cols + 1 + usize::from(*text.get(cols)? == b'\r');
@@ -32,7 +32,7 @@ const DIGITS: [u16; 256] = {
 
 /// The number, below 3⁹, and the length of the bare 3×3 diagram that starts `text`.
 #[inline(always)]
-pub(super) fn classic_number(text: &[u8]) -> Option<(usize, usize)> {
+pub(crate) fn classic_number(text: &[u8]) -> Option<(usize, usize)> {
     let (board, length) = match *text {
         [a, b, c, b'\n', d, e, f, b'\n', g, h, i, b'\n', ..] => ([a, b, c, d, e, f, g, h, i], 12),
         [a, b, c, b'\r', b'\n', d, e, f, b'\r', b'\n', g, h, i, b'\r', b'\n', ..] => {
@@ -44,11 +44,11 @@ pub(super) fn classic_number(text: &[u8]) -> Option<(usize, usize)> {
     (number < CLASSIC_BOARDS).then_some((number, length))
 }
 
-pub const CLASSIC_BOARDS: usize = 3usize.pow(9);
+pub(crate) const CLASSIC_BOARDS: usize = 3usize.pow(9);
 
 /// The board as a number in base 3, which is too large if it holds anything but marks.
 #[inline(always)]
-pub fn board_number(board: &[u8; 9]) -> usize {
+pub(crate) fn board_number(board: &[u8; 9]) -> usize {
     board.iter().fold(0, |number, &byte| 3 * number + usize::from(DIGITS[usize::from(byte)]))
 }
 
@@ -62,7 +62,7 @@ fn mark(byte: u8) -> Option<u8> {
 }
 
 /// Whether a line is a border, a rule between rows or the column labels.
-pub(super) fn is_frame(line: &[u8]) -> bool {
+pub(crate) fn is_frame(line: &[u8]) -> bool {
     let labels = |name: &dyn Fn(u32) -> String| {
         let mut words = line.split(|byte| b" \t|".contains(byte)).filter(|word| !word.is_empty());
         words.clone().nth(1).is_some()
@@ -117,7 +117,8 @@ fn marks(line: &[u8], rules: &Rules) -> Option<Vec<u8>> {
     let separator = b"|,;\t".iter().find(|separator| line.contains(separator));
     if let Some(cells) = separator.and_then(|&separator| separated(line, separator, rules)) {
         // An empty row of a spreadsheet is a blank line.
-        return (separator == Some(&b'|') || !lines::is_remark(line.trim_ascii())).then_some(cells);
+        return (separator == Some(&b'|') || !remark::is_remark(line.trim_ascii()))
+            .then_some(cells);
     }
     let is_label = |word: &[u8]| word.iter().all(|byte| byte.is_ascii_digit() || *byte == b'|');
     let mut line = line.trim_ascii();
@@ -175,7 +176,7 @@ fn classify(raw: &[u8], rules: &Rules) -> Line {
         Line::Frame
     } else if let Some(cells) = marks(&line, rules) {
         if cells.len() as u64 == rules.area() { Line::Board(cells) } else { Line::Row(cells) }
-    } else if lines::is_remark(trimmed) {
+    } else if remark::is_remark(trimmed) {
         Line::Blank
     } else if trimmed.contains(&b'[')
         || notation::moves(rules, trimmed).next().is_some_and(|first| first.is_ok())
@@ -195,7 +196,7 @@ fn is_mistyped_row(line: &[u8], rules: &Rules) -> bool {
 }
 
 /// Whether a line looks like a board with a mistake in it, and not like prose.
-pub(super) fn is_mostly_marks(line: &[u8]) -> bool {
+pub(crate) fn is_mostly_marks(line: &[u8]) -> bool {
     let words = || line.split(|byte| b" \t,;|/\"".contains(byte)).filter(|word| !word.is_empty());
     let is_marks = |word: &&[u8]| word.iter().all(|byte| b"XOxob._".contains(byte));
     let marks_only = line.iter().filter(|byte| b"XOxo.".contains(byte)).count();
@@ -203,7 +204,7 @@ pub(super) fn is_mostly_marks(line: &[u8]) -> bool {
 }
 
 /// Reads the diagram that starts on the line at the cursor. False if none does.
-pub(super) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
     let rules = record.rules;
     let (height, width) = (rules.rows() as usize, rules.cols() as usize);
     let (mut at, mut rows) = (cursor.at, 0);
@@ -316,7 +317,7 @@ fn wrong_height(rows: usize, rules: &Rules) -> Error {
         .with_hint(rules.size_hint())
 }
 
-pub(super) fn not_a_row(line: &[u8]) -> Error {
+pub(crate) fn not_a_row(line: &[u8]) -> Error {
     Error::syntax(format!("{} is not a diagram row: use X, O and .", quote(line.trim_ascii())))
 }
 

@@ -1,46 +1,21 @@
-//! The two-marks problem: can one player complete a line with so many more stones?
+//! Finds the stones that complete a line. A board is `X`, `O` and `.` in row-major order.
 
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
 use inarow_game::{Error, Player, Rules};
 use inarow_records::Record;
+use inarow_records::record::RecordExt;
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 /// Boards are held as one byte per cell, and the answer prints them all.
 const MOST_CELLS: u64 = 64 << 20;
 
-/// Puts exactly `stones` more marks of `player` on a diagram so that the player has a line.
-///
-/// The board need not be reachable. Returns the first such board, comparing the chosen cells in
-/// row-major order, or `None` if there is none. The rule must be "k or more".
-///
-/// ```
-/// use inarow::{Player, Rules, finish};
-///
-/// let board = finish(Rules::default(), &["...", "OO.", "..."], Player::B, 2)?;
-/// assert_eq!(board.unwrap(), ["O..", "OOO", "..."]);
-/// assert_eq!(finish(Rules::default(), &["X.X", ".X.", "..."], Player::B, 2)?, None);
-/// # Ok::<(), inarow::Error>(())
-/// ```
-pub fn finish(
-    rules: Rules,
-    rows: &[&str],
-    player: Player,
-    stones: u64,
-) -> Result<Option<Vec<String>>, Error> {
-    let finisher = Finisher::new(rules, player, stones)?;
-    let mut board =
-        inarow_records::record::diagram::from_rows(&rules, rows.iter().map(|row| row.as_bytes()))?;
-    let found = finisher.complete(&mut board);
-    let rows =
-        board.chunks(rules.cols() as usize).map(|row| String::from_utf8_lossy(row).into_owned());
-    Ok(found.then(|| rows.collect()))
-}
-
-/// The question, prepared once for many boards. A board is `X`, `O` and `.` in row-major order.
+/// The question of [`finish`](fn@crate::finish), prepared once for many records.
 #[derive(Clone, Debug)]
 pub struct Finisher {
     rules: Rules,
+    player: Player,
     mark: u8,
     stones: u64,
     /// Every `k` cells in a row, if the board fits in a word.
@@ -48,6 +23,7 @@ pub struct Finisher {
 }
 
 impl Finisher {
+    /// Asks for `stones` more marks of `player`. It is quickest on boards of `rules`.
     pub fn new(rules: Rules, player: Player, stones: u64) -> Result<Finisher, Error> {
         if !Theorems::of(&rules).lines_decide() {
             return Err(Error::limit(format!(
@@ -62,42 +38,52 @@ impl Finisher {
                 |line: Vec<usize>| line.windows(rules.k() as usize).map(mask).collect::<Vec<u64>>();
             whole_lines(rules).flat_map(windows).collect()
         });
-        Ok(Finisher { rules, mark: player.mark(), stones, windows })
+        Ok(Finisher { rules, player, mark: player.mark(), stones, windows })
     }
 
-    pub fn rules(&self) -> Rules {
-        self.rules
+    /// The record's board with the first winning choice of stones, a row to a line, if there is
+    /// one. A diagram need not be reachable.
+    pub fn finish(&self, record: &Record) -> Result<Option<String>, Error> {
+        let finisher = self.for_rules(record.rules())?;
+        let mut board = finisher.load(record)?;
+        if !finisher.complete(&mut board) {
+            return Ok(None);
+        }
+        let mut text = Vec::with_capacity(board.len() + record.rules().rows() as usize);
+        for row in board.chunks(record.rules().cols() as usize) {
+            text.extend_from_slice(row);
+            text.push(b'\n');
+        }
+        Ok(String::from_utf8(text).ok())
     }
 
-    /// The number of a record that is a tic-tac-toe diagram, from 0 to 3⁹ − 1.
+    /// The same question about another game.
+    pub(super) fn for_rules(&self, rules: Rules) -> Result<Cow<'_, Finisher>, Error> {
+        if rules == self.rules {
+            return Ok(Cow::Borrowed(self));
+        }
+        Finisher::new(rules, self.player, self.stones).map(Cow::Owned)
+    }
+
+    /// The stones of a record, whose diagram need not be reachable.
     #[inline]
-    pub fn classic_number(record: &Record) -> Option<usize> {
-        let board: &[u8; 9] =
-            record.bare_diagram().filter(|_| record.rules() == Rules::CLASSIC)?.try_into().ok()?;
-        Some(inarow_records::record::diagram::board_number(board))
-    }
-
-    /// Fills `board` with the stones of a record, whose diagram need not be reachable.
-    #[inline]
-    pub fn load(&self, record: &Record, board: &mut Vec<u8>) -> Result<(), Error> {
-        board.clear();
+    pub(super) fn load(&self, record: &Record) -> Result<Vec<u8>, Error> {
         if let Some(diagram) = record.bare_diagram() {
-            board.extend_from_slice(diagram);
-            return Ok(());
+            return Ok(diagram.into());
         }
         let position = record.position()?;
-        board.resize(self.rules.area() as usize, b'.');
+        let mut board = vec![b'.'; self.rules.area() as usize];
         for player in [Player::A, Player::B] {
             for cell in position.stones_of(player) {
                 board[self.rules.index(cell)] = player.mark();
             }
         }
-        Ok(())
+        Ok(board)
     }
 
     /// Adds the first winning choice of stones to `board`, if there is one.
     #[inline]
-    pub fn complete(&self, board: &mut [u8]) -> bool {
+    pub(super) fn complete(&self, board: &mut [u8]) -> bool {
         match &self.windows {
             Some(windows) => self.complete_small(windows, board),
             None => self.complete_large(board),
@@ -105,7 +91,7 @@ impl Finisher {
     }
 
     /// Says what is wrong with someone's answer: `None` for NO, or the board after YES.
-    pub fn check(&self, board: &[u8], answer: Option<&[u8]>) -> Result<(), String> {
+    pub(super) fn check(&self, board: &[u8], answer: Option<&[u8]>) -> Result<(), String> {
         let Some(answer) = answer else {
             return if self.complete(&mut board.to_vec()) {
                 Err("the answer is YES, not NO".into())

@@ -1,121 +1,17 @@
 //! From chunks to records: keeps what a format needs between chunks, and joins divided records.
 
-use super::input::{Chunk, Source};
-use super::{Format, RECORD_LIMIT, ReadOptions, Record, csv, lines, psq, rif, sgf};
+use super::chunk::Chunk;
+use crate::formats::cursor::{Context, Cursor, List};
+use crate::formats::{self, diagram, lines};
+use crate::options::{Format, ReadOptions};
+use crate::record::source::Source;
+use crate::record::{RECORD_LIMIT, Record, too_large};
 use inarow_game::prelude::*;
 use inarow_game::{Error, Rules};
 use std::sync::Arc;
 
-/// All that earlier text tells the reader. It seldom changes, so a chunk can be read ahead of its
-/// turn from a guess of it.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Context {
-    pub(super) format: Option<Format>,
-    pub(super) preamble: Preamble,
-    /// The number of records that a count line promised.
-    pub(super) declared: Option<u64>,
-    pub(super) list: List,
-    /// The rest of a record that was refused is being passed over.
-    pub(super) skipping: bool,
-    /// How many brackets were followed to the end of the source without closing.
-    pub(super) overruns: u32,
-    pub(super) header: Option<Arc<csv::Header>>,
-    pub(super) tables: Option<Arc<rif::Tables>>,
-}
-
-/// What may still come before the first record.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Preamble {
-    Title,
-    Count,
-    #[default]
-    Over,
-}
-
-/// Whether the records are the items of one JSON list or XML element.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum List {
-    #[default]
-    Outside,
-    Open,
-    /// Open, and a fault was reported that may have swallowed the closing bracket.
-    Damaged,
-}
-
-impl Context {
-    pub(crate) fn new(format: Option<Format>, is_file: bool) -> Context {
-        Context {
-            format,
-            preamble: if is_file { Preamble::Title } else { Preamble::Over },
-            ..Context::default()
-        }
-    }
-
-    /// Whether so many brackets never closed that following each to the end would take quadratic
-    /// time. Readers then stop where the next record seems to start.
-    pub(super) fn is_riddled(&self) -> bool {
-        self.overruns >= 16
-    }
-
-    /// Where the last whole record of `text` probably ends. A wrong guess only costs time, but SGF
-    /// must not be cut between a `)` and a node.
-    pub(super) fn likely_end(&self, text: &[u8], options: &ReadOptions) -> usize {
-        match self.format {
-            Some(Format::Sgf) => sgf::likely_end(text),
-            Some(Format::Rif) => rif::likely_end(text),
-            _ => lines::likely_end(text, &options.rules()),
-        }
-    }
-}
-
-/// A place in the text at hand.
-pub(super) struct Cursor<'a> {
-    pub text: &'a [u8],
-    pub at: usize,
-    /// Whether the source ends with this text.
-    pub last: bool,
-    pub context: &'a mut Context,
-    pub options: &'a ReadOptions,
-    pub source: Option<&'a Source>,
-}
-
-/// The text at hand ends before the next record does.
-pub(super) struct Starved;
-
-impl<'a> Cursor<'a> {
-    /// The line at `at` without its end, and where the next starts; `None` at the end of the source.
-    #[inline]
-    pub fn line_at(&self, at: usize) -> Result<Option<(&'a [u8], usize)>, Starved> {
-        let rest = &self.text[at..];
-        match memchr::memchr(b'\n', rest) {
-            Some(end) => Ok(Some((&rest[..end], at + end + 1))),
-            None if self.last => Ok((!rest.is_empty()).then_some((rest, self.text.len()))),
-            None => Err(Starved),
-        }
-    }
-
-    /// Moves on to the next line, even one that is yet to come.
-    pub fn skip_line(&mut self) {
-        let end = memchr::memchr(b'\n', &self.text[self.at..]);
-        self.context.skipping = end.is_none();
-        self.at = end.map_or(self.text.len(), |end| self.at + end + 1);
-    }
-
-    /// Reads the next record, or stops at its start.
-    #[inline]
-    fn read(&mut self, record: &mut Record) -> Result<(), Starved> {
-        match self.context.format {
-            Some(Format::Csv) => csv::read(self, record),
-            Some(Format::Psq) => psq::read(self, record),
-            Some(Format::Sgf) => sgf::read(self, record),
-            Some(Format::Rif) => rif::read(self, record),
-            _ => lines::read(self, record),
-        }
-    }
-}
-
 /// The records of one source.
-pub struct Stream {
+pub(crate) struct Stream {
     options: ReadOptions,
     rules: Rules,
     context: Context,
@@ -204,7 +100,7 @@ impl Stream {
         let (mut at, mut records) = (self.at, self.records);
         while plain
             && self.rules == Rules::CLASSIC
-            && let Some((number, length)) = super::diagram::classic_number(&self.text[at..])
+            && let Some((number, length)) = diagram::classic_number(&self.text[at..])
             && known(number)
         {
             (at, records) = (at + length, records + 1);
@@ -228,7 +124,7 @@ impl Stream {
             options: &self.options,
             source,
         };
-        let starved = cursor.read(record).is_err();
+        let starved = formats::read(&mut cursor, record).is_err();
         let too_long =
             if starved { text.len() - cursor.at } else { cursor.at.saturating_sub(record.offset) }
                 > RECORD_LIMIT;
@@ -239,7 +135,7 @@ impl Stream {
                 cursor.context.skipping |=
                     matches!(cursor.context.format, Some(Format::Psq | Format::Sgf | Format::Rif));
             }
-            record.error = Some(super::too_large());
+            record.error = Some(too_large());
         }
         (self.at, self.retry_at) = (cursor.at, 0);
         if starved && !too_long && !self.run_dry(record) {
@@ -281,7 +177,7 @@ impl Stream {
         self.line_of(record.offset)
     }
 
-    fn line_of(&mut self, offset: usize) -> u64 {
+    pub fn line_of(&mut self, offset: usize) -> u64 {
         let (line, from) = self.counted;
         let breaks = memchr::memchr_iter(b'\n', &self.text[from.min(offset)..from.max(offset)])
             .count() as u64;
@@ -312,9 +208,9 @@ impl Stream {
         self.at == self.text.len() && self.context == *guess
     }
 
-    /// Continues as `ahead`, which read the next chunk from a right guess.
-    pub fn adopt(&mut self, ahead: Stream) {
-        *self = Stream { records: self.records + ahead.records, ..ahead };
+    /// Continues as `ahead`, which from a right guess read the chunk after `earlier` records.
+    pub fn adopt(&mut self, ahead: Stream, earlier: u64) {
+        *self = Stream { records: earlier + ahead.records, ..ahead };
     }
 }
 
@@ -336,7 +232,11 @@ mod tests {
         while !last {
             last = arrived == rest.len() || step.is_none();
             arrived += step.as_mut().map_or(usize::MAX, |step| step()).min(rest.len() - arrived);
-            let end = if last { arrived } else { context.likely_end(&rest[..arrived], &options) };
+            let end = if last {
+                arrived
+            } else {
+                formats::likely_end(format, &rest[..arrived], &options)
+            };
             let text = rest.split_off(..end).unwrap();
             arrived -= end;
             let source = Arc::clone(&source);

@@ -1,6 +1,6 @@
 //! A board as a picture in black and white, as books print it.
 
-use super::{last_stone, status, view};
+use super::view::{last_stone, status, view};
 use inarow_game::notation::column_name;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
@@ -14,6 +14,7 @@ const CAPTION: u32 = 30;
 const RED: &str = "#c0392b";
 
 /// One drawn position.
+#[derive(Clone, Debug)]
 pub struct Figure {
     width: u32,
     height: u32,
@@ -146,7 +147,7 @@ impl Figure {
 }
 
 /// One SVG document with the figures two abreast.
-pub fn document(figures: &[Figure]) -> String {
+pub fn svg(figures: &[Figure]) -> String {
     let (mut body, mut width, mut height) = (String::new(), 0, 0);
     for row in figures.chunks(2) {
         let mut x = 0;

@@ -1,49 +1,13 @@
-//! What a file holds, told from its first bytes.
+//! Whether a file is worth reading, told from its first bytes.
 
-use super::stream::{Context, Stream};
-use super::{Format, ReadOptions, Record, csv, lines, psq, sgf};
+use super::stream::Stream;
+use crate::formats::cursor::Context;
+use crate::formats::detect::format;
+use crate::formats::remark::is_control;
+use crate::options::{Format, ReadOptions};
+use crate::record::Record;
 use inarow_game::prelude::*;
 use inarow_game::{ErrorKind, Rules, notation};
-
-/// The format of a file that starts with `head`. `None` is any mix of JSON, text and diagrams,
-/// which is told apart line by line.
-pub(super) fn format(head: &[u8]) -> Option<Format> {
-    let mut at = 0;
-    let mut names = 0;
-    for line in head.split(|&byte| byte == b'\n').take(200) {
-        let rest = head[at..].trim_ascii_start();
-        at += line.len() + 1;
-        let line = line.trim_ascii();
-        if lines::is_remark(line) {
-            continue;
-        } else if sgf::opens_tree(rest) {
-            return Some(Format::Sgf);
-        } else if ["<?xml", "<!DOCTYPE", "<database", "<games", "<game ", "<!--"]
-            .iter()
-            .any(|tag| lines::starts_with_word(line, tag))
-        {
-            return Some(Format::Rif);
-        } else if psq::is_header(line) {
-            return Some(Format::Psq);
-        } else if csv::Header::parse(line).is_some_and(|header| header.width() > 1) {
-            return Some(Format::Csv);
-        } else if let Some((_, fields)) = psq::move_line(line) {
-            // A `.rec` file has two names and no header.
-            return (fields == 3 && names >= 2).then_some(Format::Psq);
-        } else if matches!(line[0], b'[' | b'{')
-            || notation::count_cells(line, &Rules::CLASSIC) > 2
-            || names == 6
-        {
-            break;
-        }
-        names += 1;
-    }
-    None
-}
-
-pub(super) fn is_control(byte: u8) -> bool {
-    byte < b' ' && !matches!(byte, b'\t' | b'\n' | b'\r' | 0x0c | 0x1b)
-}
 
 /// Whether `head` is no text at all. A short input is left to the readers, which refuse only
 /// the lines that are damaged.

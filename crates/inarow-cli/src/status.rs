@@ -1,0 +1,11 @@
+//! Exit codes.
+
+/// How a command that could run has ended. The value is the exit code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Done = 0,
+    Invalid = 1,
+    Unreadable = 2,
+    Interrupted = 130,
+}

@@ -1,0 +1,36 @@
+//! The arrays that a batch is read out into.
+
+/// Where [`Batch::observe`](crate::Batch::observe) writes, game after game. A slice that is left empty is skipped.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct View<'a> {
+    /// For each cell, 1 if the side to move has it, then 1 if the other side does.
+    pub observation: &'a mut [[i8; 2]],
+    /// For each cell, whether it is a legal action. Fouls are not, unless nothing else remains.
+    pub legal: &'a mut [bool],
+    /// For A and for B: +1 and -1 on the step that decided the game, and otherwise 0.
+    pub reward: &'a mut [[f32; 2]],
+    /// Whether the game is over.
+    pub done: &'a mut [bool],
+    /// The side to move: 0 for A, 1 for B.
+    pub turn: &'a mut [i8],
+    /// The stones that it has left this turn.
+    pub left: &'a mut [i8],
+}
+
+impl<'a> View<'a> {
+    /// Splits off the part for the first `games` games.
+    pub(super) fn take(&mut self, games: usize, area: usize) -> View<'a> {
+        fn front<'a, T>(slice: &mut &'a mut [T], length: usize) -> &'a mut [T] {
+            slice.split_off_mut(..length.min(slice.len())).unwrap_or_default()
+        }
+        View {
+            observation: front(&mut self.observation, games * area),
+            legal: front(&mut self.legal, games * area),
+            reward: front(&mut self.reward, games),
+            done: front(&mut self.done, games),
+            turn: front(&mut self.turn, games),
+            left: front(&mut self.left, games),
+        }
+    }
+}

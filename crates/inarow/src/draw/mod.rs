@@ -1,0 +1,18 @@
+//! Positions drawn for people.
+//!
+//! ```
+//! use inarow::{Game, Rules, draw};
+//!
+//! let mut game = Game::new(Rules::default());
+//! game.play((1, 1))?;
+//! assert!(draw::text(&game, false).contains("2  . (X) ."));
+//! assert!(draw::svg(&[draw::Figure::new(&game, None)]).starts_with("<svg"));
+//! # Ok::<(), inarow::Error>(())
+//! ```
+
+mod svg;
+mod text;
+mod view;
+
+pub use svg::{Figure, svg};
+pub use text::text;

@@ -1,0 +1,42 @@
+//! Looks for a forced win by whichever search suits the position.
+
+use inarow_game::prelude::*;
+use inarow_game::{Error, Position, Value};
+use inarow_search::{Limits, Solution, SolveOptions, Threats, solve};
+use std::time::Instant;
+
+/// With more empty cells, an exact search has no chance within seconds.
+const EXACT_UP_TO: u64 = 64;
+
+/// Looks for a win for the side to move: by fours, then by threats, then on a small board by exact
+/// search. The quicker searches also find the wins that are easier to follow.
+///
+/// Returns the answer of the last search that ran, and its kind unless it was the exact one.
+pub fn find_win(
+    position: &Position,
+    limits: &Limits,
+) -> Result<(Solution, Option<Threats>), Error> {
+    let mut kinds = vec![Some(Threats::Vcf), Some(Threats::Vct)];
+    if position.empty_count() <= EXACT_UP_TO {
+        kinds.push(None);
+    }
+    let started = Instant::now();
+    let mut spent_nodes = 0;
+    let mut options = SolveOptions::default();
+    options.limits = limits.clone();
+    loop {
+        // Each search gets an equal share of what is left.
+        let shares = kinds.len() as u32;
+        options.limits.time =
+            limits.time.map(|time| time.saturating_sub(started.elapsed()) / shares);
+        options.limits.nodes =
+            limits.nodes.map(|nodes| nodes.saturating_sub(spent_nodes) / u64::from(shares));
+        options.threats = kinds.remove(0);
+
+        let solution = solve(position, &options)?;
+        if solution.value == Value::Win || kinds.is_empty() {
+            return Ok((solution, options.threats));
+        }
+        spent_nodes += solution.nodes;
+    }
+}

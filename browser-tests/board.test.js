@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after, test } from "node:test";
-import { cell, paste, press, sees, start } from "./harness.js";
+import { allowTime, cell, paste, press, sees, skip, start } from "./harness.js";
 
-const { visit, stop } = await start();
-after(stop);
+const session = skip ? undefined : await start();
+after(() => session?.stop());
 
-const check = (name, fragment, use, options) => test(name, () => visit(fragment, use, options));
+const check = (name, fragment, use, options) =>
+  test(name, { skip }, () => session.visit(fragment, use, options));
 
 check("two people play to the end, and take a move back", "game=tictactoe", async (page) => {
   for (const name of ["a1", "b1", "b2", "c1", "c3"]) await cell(page, name).click();
@@ -17,6 +18,7 @@ check("two people play to the end, and take a move back", "game=tictactoe", asyn
 });
 
 check("the engine answers, and wins against careless play", "game=tictactoe", async (page) => {
+  await allowTime(page);
   await page.locator("#player-B").selectOption("5");
   for (let ply = 2; !(await page.textContent("#status")).includes("wins"); ply += 2) {
     await page.locator(".empty").first().click();
@@ -65,6 +67,7 @@ check("a long file is listed in parts and searched", "game=tictactoe", async (pa
 check("a forced win is found and stepped through", "game=renju", async (page) => {
   await page.locator("#file").setInputFiles("examples/fours.json");
   await cell(page, "e8").and(page.locator(".A")).waitFor();
+  await allowTime(page);
   await press(page, "Find a forced win");
   await sees(page, "#finding", "Black wins by continuous fours");
   await sees(page, "#counter", /^1 \//);
@@ -96,6 +99,7 @@ check(
   "cells show their values, and a review the mistake",
   "game=tictactoe&moves=b2",
   async (page) => {
+    await allowTime(page);
     await page.getByLabel("Win, draw or loss").check();
     await page.getByRole("gridcell", { name: "b3, empty, loss" }).click();
     await sees(page, "#counter", "2 / 2");

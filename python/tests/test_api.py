@@ -1,5 +1,7 @@
 import copy
+import dataclasses
 import doctest
+import functools
 import gzip
 import importlib
 import pickle
@@ -9,6 +11,7 @@ import sys
 import sysconfig
 import threading
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +23,12 @@ from inarow import Game, IllegalMove
 ROOT = Path(__file__).parents[2]
 COMMAND = Path(sysconfig.get_path("scripts"), "inarow")
 WON = [[0, 0], [2, 0], [1, 1], [2, 1], [2, 2]]
+# Seconds after which a program is taken to hang.
+HANG = 600
 
 
 def run(*command, text=""):
-    return subprocess.run(command, input=text, capture_output=True, text=True, timeout=120)
+    return subprocess.run(command, input=text, capture_output=True, text=True, timeout=HANG)
 
 
 @pytest.mark.parametrize("name", ["", "._game", "._batch", "._search", ".pettingzoo", ".gymnasium"])
@@ -127,38 +132,67 @@ def test_solve_and_verify(tmp_path):
     with pytest.raises(ValueError):
         inarow.verify(solution.proof[: len(solution.proof) // 2])
     assert list(inarow.solve("tictactoe", all=True).options.values()) == ["draw"] * 9
-    assert inarow.solve("freestyle", stop=lambda: True, time=30, memory=16).seconds < 10
+    assert inarow.solve("freestyle", stop=lambda: True, memory=16).value == "unknown"
 
 
-@pytest.mark.parametrize("options", [{"time": -1}, {"threats": "all"}, {"game": "freestyle:33"}])
+@pytest.mark.parametrize(
+    "options", [{"time": -1}, {"nodes": 0}, {"threats": "all"}, {"game": "freestyle:33"}]
+)
 def test_solve_refuses(options):
     with pytest.raises(ValueError):
         inarow.solve(**{"game": "tictactoe", **options})
 
 
+@pytest.mark.parametrize("options", [{}, {"all": True}, {"threats": "vct"}])
+def test_nodes_limit_a_search_alike_on_every_run(options):
+    def search():
+        found = inarow.solve(Game("freestyle", "h8 a1 i9 a15"), nodes=500, **options)
+        return dataclasses.replace(found, seconds=0)
+
+    first = search()
+    assert first.value == "unknown" and 500 <= first.nodes < 2000
+    assert search() == first
+
+
+def test_nodes_limit_a_review_alike_on_every_run():
+    game = Game("freestyle", "h8 i9 h9 h10 j8 i8 i7 g9")
+    first = inarow.review(game, nodes=300)
+    assert inarow.review(game, nodes=300) == first
+    assert (first.winner, inarow.review(game, nodes=30_000).winner) == (None, "A")
+
+
 def test_solve_releases_the_gil():
-    options = {"time": 0.5, "memory": 16}
+    # Polling adds the key but runs no Python code, so only the search can let this thread go on.
+    flags = defaultdict(bool)
+    options = {"stop": functools.partial(flags.__getitem__, "stop"), "memory": 16}
     search = threading.Thread(target=inarow.solve, args=["freestyle"], kwargs=options)
     search.start()
-    ticks = 0
-    while search.is_alive():
+    while "stop" not in flags and search.is_alive():
         time.sleep(0.001)
-        ticks += 1
-    assert ticks > 25
+    was_searching = search.is_alive()
+    flags["stop"] = True
+    search.join()
+    assert was_searching
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
-@pytest.mark.parametrize("call", ["solve(game, memory=16)", "review(game, time=60, memory=16)"])
-def test_ctrl_c_ends_a_search(call):
+@pytest.mark.parametrize("function", ["solve", "review"])
+def test_ctrl_c_ends_a_search(function):
     script = f"""
-import os, signal, threading, inarow
+import os, signal, sys, threading, time, inarow
+
+def interrupt():
+    while sys._current_frames()[threading.main_thread().ident].f_code.co_name != "{function}":
+        time.sleep(0.001)
+    os.kill(os.getpid(), signal.SIGINT)
+
 signal.signal(signal.SIGINT, signal.default_int_handler)
-game = inarow.Game("freestyle", "h8 i9 h9 h10 j8 i8 i7 g9")
-threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
-while True:
-    inarow.{call}
+# The other thread now runs only while this one waits for the search.
+sys.setswitchinterval({HANG})
+threading.Thread(target=interrupt, daemon=True).start()
+inarow.{function}(inarow.Game("freestyle:32", "p16 q17"), nodes=10**15, memory=16)
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=20)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=HANG)
     assert done.returncode == -signal.SIGINT and b"KeyboardInterrupt" in done.stderr
 
 

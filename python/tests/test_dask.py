@@ -1,6 +1,7 @@
 """`inarow.dask` on a local cluster of two worker processes."""
 
 import json
+import math
 import os
 import signal
 import subprocess
@@ -23,6 +24,8 @@ VERSION_1 = """\
 "at_least":"draw","at_most":"draw","variation":[[1,1]],"nodes":12345,"seconds":0.5}}
 """
 HARD = "freestyle"
+# Seconds after which a test is taken to hang.
+HANG = 600
 
 
 @pytest.fixture(scope="module")
@@ -51,7 +54,7 @@ def entries(path):
 
 
 def until(condition):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + HANG
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -72,7 +75,7 @@ def test_many_keeps_order_and_resumes(client, saved):
 
 def test_unknown_is_retried(client, saved):
     for run in (1, 2):
-        found = solve_many(client, [HARD, HARD], saved, time=0.05, in_flight=1)
+        found = solve_many(client, [HARD, HARD], saved, time=0, in_flight=1)
         assert [each.value for each in found] == ["unknown"] * 2
         assert len(entries(saved)) == run
 
@@ -110,14 +113,14 @@ def test_split_tries_one_of_each_set_of_mirror_images(client, saved):
 
 
 def test_split_out_of_time_is_unknown(client, saved):
-    found = solve_split(client, Game("9,9,5", "e5"), saved, time=0.001)
+    found = solve_split(client, Game("9,9,5", "e5"), saved, time=0)
     assert (found.value, found.move) == ("unknown", None)
 
 
 def test_split_stops_running_tasks(client, saved):
     # The first move, a15, leaves a long search. The second, b15, makes an open four.
     game = Game(HARD, a="c15 d15 e15", b="h8 o8 o1", turn="A")
-    found = solve_split(client, game, saved, time=60, in_flight=2)
+    found = solve_split(client, game, saved, in_flight=2)
     assert (found.value, found.move, len(entries(saved))) == ("win", (0, 1), 1)
     until(lambda: running(client) == 0)
 
@@ -126,9 +129,10 @@ def test_review(client, saved, tmp_path):
     games = [[[1, 1], [0, 1]], [[0, 0], [0, 0]], [[1, 1], [0, 0]], [[1, 1], [0, 1]]]
     archive = tmp_path / "games.jsonl"
     archive.write_text("".join(json.dumps({"moves": moves}) + "\n" for moves in games))
-    expected = {i: inarow.review(Game("tictactoe", games[i])) for i in (0, 2, 3)} | {1: None}
+    expected = {i: inarow.review(Game("tictactoe", games[i]), time=math.inf) for i in (0, 2, 3)}
+    expected[1] = None
     for cluster in (client, None):
-        found = review_archive(cluster, archive, saved, game="tictactoe")
+        found = review_archive(cluster, archive, saved, game="tictactoe", time=math.inf)
         assert {record.index: review for record, review in found} == expected
     assert len(entries(saved)) == 2
 
@@ -138,7 +142,7 @@ def test_killed_driver(client, saved):
     script = (
         "import sys, distributed, inarow.dask\n"
         "client = distributed.Client(sys.argv[1])\n"
-        "inarow.dask.solve_many(client, sys.argv[3:], sys.argv[2], time=60)"
+        "inarow.dask.solve_many(client, sys.argv[3:], sys.argv[2])"
     )
     command = [sys.executable, "-c", script, client.scheduler.address, saved, *games]
     with subprocess.Popen(command) as driver:
@@ -147,19 +151,33 @@ def test_killed_driver(client, saved):
         finally:
             driver.kill()
     until(lambda: running(client) == 0)
-    found = solve_many(client, games, saved, time=0.05)
+    found = solve_many(client, games, saved, time=0)
     assert [each.value for each in found] == ["draw", "win", "unknown"]
     assert len(entries(saved)) == 3
 
 
-def test_killed_worker(client, saved):
+def test_killed_worker(client, saved, tmp_path, monkeypatch):
     games = [f"freestyle:{size}" for size in range(15, 21)]
+    gate = tmp_path / "gate"
+
+    def held_task(game, **limits):
+        # This runs on a worker, which has the real task.
+        from inarow.dask import _solve_task
+
+        while game.shape[0] > 15 and not gate.exists():
+            time.sleep(0.02)
+        return _solve_task(game, **limits)
+
+    monkeypatch.setattr("inarow.dask._solve_task", held_task)
     victim = min(client.run(os.getpid).values())
     with ThreadPoolExecutor() as pool:
-        run = pool.submit(solve_many, client, games, saved, time=0.5)
-        until(lambda: entries(saved) and running(client) == 2)
-        os.kill(victim, signal.SIGKILL)
-        assert len(run.result(60)) == len(entries(saved)) == len(games)
+        run = pool.submit(solve_many, client, games, saved, time=0)
+        try:
+            until(lambda: entries(saved) and running(client) == 2)
+            os.kill(victim, signal.SIGKILL)
+        finally:
+            gate.touch()
+        assert len(run.result(HANG)) == len(entries(saved)) == len(games)
 
 
 def test_version_1_opens(saved):

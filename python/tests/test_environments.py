@@ -1,3 +1,5 @@
+import math
+
 import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
@@ -48,7 +50,9 @@ def test_pettingzoo_refuses_a_taken_cell():
     ("spec", "opponent"), [*((spec, "random") for spec in SPECS), ("tictactoe", "solver")]
 )
 def test_gymnasium_checks(spec, opponent, player):
-    made = gymnasium.make("inarow/InARow-v0", game=spec, opponent=opponent, player=player, time=10)
+    made = gymnasium.make(
+        "inarow/InARow-v0", game=spec, opponent=opponent, player=player, time=math.inf
+    )
     check_env(made.unwrapped)
 
 
@@ -69,12 +73,12 @@ def test_gymnasium_episodes_follow_the_seed():
 
 @pytest.mark.parametrize("player", "AB")
 def test_the_solver_never_loses_at_tictactoe(player):
-    game = InarowEnv(opponent="solver", player=player, time=10)
+    game = InarowEnv(opponent="solver", player=player, time=math.inf)
     assert all(episode(game, seed)[0] <= 0 for seed in range(20))
 
 
 def test_the_solver_moves_when_time_runs_out():
-    game = InarowEnv("connect6", "solver", time=0.001)
+    game = InarowEnv("connect6", "solver", time=0)
     game.reset(seed=0)
     observation, *_, info = game.step(0)
     assert (observation.sum(axis=(0, 1)).tolist(), info["left"]) == ([1, 2], 2)

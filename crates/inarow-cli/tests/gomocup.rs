@@ -2,12 +2,12 @@
 
 use std::io::{Seek, Write};
 use std::process::Command;
-use std::time::{Duration, Instant};
 
-/// The answers to `commands`, in which `;` ends a line. Moves take 100 ms unless they say otherwise.
+/// The answers to `commands`, in which `;` ends a line. Unless they say otherwise, a move gets no
+/// time, which is the same on every machine.
 fn answers(commands: &str) -> Vec<String> {
     let mut input = tempfile::tempfile().unwrap();
-    write!(input, "INFO timeout_turn 100\n{}", commands.replace(';', "\r\n")).unwrap();
+    write!(input, "INFO timeout_turn 0\n{}", commands.replace(';', "\r\n")).unwrap();
     input.rewind().unwrap();
     let output = Command::new(env!("CARGO_BIN_EXE_pbrain-inarow")).stdin(input).output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
@@ -93,13 +93,12 @@ fn play_goes_on_after_a_five_or_a_foul() {
     }
 }
 
+/// An engine that overlooked `time_left` would think for hours.
 #[test]
 fn the_match_clock_shortens_a_long_turn() {
-    let started = Instant::now();
-    let clock = "INFO timeout_turn 60000;INFO timeout_match 600000;START 15";
+    let clock = "INFO timeout_turn 2000000000;INFO timeout_match 2000000000;START 15";
     assert_eq!(
         kinds(&format!("{clock};INFO time_left 900;TURN 7,7;INFO time_left -5;TURN 0,0")),
         "OK move move"
     );
-    assert!(started.elapsed() < Duration::from_secs(10));
 }

@@ -147,8 +147,9 @@ fn large_input_keeps_its_order_on_any_number_of_threads() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_uci_data_set() {
-    let Some(path) = shared("records/uci/tic-tac-toe.data") else { return };
+    let path = shared("records/uci/tic-tac-toe.data");
     let summary = inarow(&["judge", "--summary", "--json", path.to_str().unwrap()], "").json();
     assert_eq!(
         summary[0]["results"],

@@ -5,7 +5,7 @@ mod common;
 use common::inarow;
 
 fn play(args: &[&str], typed: impl AsRef<[u8]>) -> String {
-    let run = inarow(&[&["play"], args].concat(), typed);
+    let run = inarow(&[&["play", "--nodes", "1000000"], args].concat(), typed);
     assert_eq!((run.code, &run.err[..]), (0, ""), "{}", run.out);
     run.out
 }

@@ -337,7 +337,7 @@ fn the_commands_write_and_check_proofs() {
     assert_eq!(inarow(&["solve", "--proof", &path("absent/proof")], "").code, 2);
     assert_eq!(inarow(&["solve", "--proof", &path("two")], "a1\nb2\n").code, 2);
 
-    let run = inarow(&["solve", "-g", "renju", "--time", "0.01", "--proof", &path("none")], "");
+    let run = inarow(&["solve", "-g", "renju", "--nodes", "1000", "--proof", &path("none")], "");
     assert!(run.out.starts_with("unknown") && run.err.contains("no proof"), "{run:?}");
     assert!(!folder.path().join("none").exists());
 }

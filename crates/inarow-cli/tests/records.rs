@@ -220,8 +220,9 @@ fn names_stay_text_in_a_picture() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_reference_games_are_judged_and_survive_conversion() {
-    let Some(table) = shared("records/expected.tsv") else { return };
+    let table = shared("records/expected.tsv");
     let text = std::fs::read_to_string(&table).unwrap();
     let rows: Vec<Vec<&str>> =
         text.lines().skip(1).map(|line| line.split('\t').collect()).collect();
@@ -270,10 +271,9 @@ fn the_reference_games_are_judged_and_survive_conversion() {
 
 #[test]
 fn the_games_that_other_referees_got_wrong() {
-    let Some(path) = shared("cases/reports.jsonl") else { return };
-    let text = std::fs::read_to_string(path).unwrap();
+    let text = include_str!("../../inarow/tests/cases/reports.jsonl");
     let wanted = text.lines().map(|line| {
         serde_json::from_str::<Value>(line).unwrap()["want"].as_str().unwrap().to_owned()
     });
-    assert_eq!(judged(&[], &text, &["result"]), wanted.collect::<Vec<_>>());
+    assert_eq!(judged(&[], text, &["result"]), wanted.collect::<Vec<_>>());
 }

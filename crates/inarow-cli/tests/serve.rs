@@ -4,7 +4,6 @@ use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
 
 struct Server {
     child: Child,
@@ -32,6 +31,16 @@ impl Server {
 
     fn begin(&self, path: &str, body: &str) -> TcpStream {
         self.send(&format!("POST /api/{path}"), &format!("Host: {}", self.host), body)
+    }
+
+    /// Begins a request, and waits until the server takes it up, which it shows by asking for the body.
+    fn occupy(&self, path: &str, body: &str) -> TcpStream {
+        let headers = format!("Host: {}\r\nExpect: 100-continue", self.host);
+        let stream = self.send(&format!("POST /api/{path}"), &headers, body);
+        let mut status = String::new();
+        BufReader::new(&stream).read_line(&mut status).unwrap();
+        assert_eq!(status.trim(), "HTTP/1.1 100 Continue");
+        stream
     }
 
     fn ask(&self, path: &str, body: &str) -> (u16, Value) {
@@ -106,10 +115,13 @@ fn refuses_bad_requests_with_a_message() {
 fn searches_are_few_block_nothing_and_end_with_their_clients() {
     let server = Server::start();
     let hard = r#"{"game": "9,9,5", "moves": []}"#;
-    let clients = [(); 2].map(|()| server.begin("values?time=1e300", hard));
-    std::thread::sleep(Duration::from_millis(500));
+    let clients = [(); 2].map(|()| server.occupy("values?time=1e300", hard));
     assert_eq!(server.ask("position", "[]").0, 200);
     assert_eq!(server.ask("values", "[]").0, 503);
+
     drop(clients);
-    assert_eq!(server.ask("values?time=10", "[]").1["values"]["b2"], "draw");
+    // Each try waits its turn. These are too few to outlast searches that went on to their limit.
+    let mut tries = (0..5).map(|_| server.ask("values?time=1e300", "[]"));
+    let (_, reply) = tries.find(|(status, _)| *status != 503).expect("the searches have ended");
+    assert_eq!(reply["values"]["b2"], "draw");
 }

@@ -3,12 +3,14 @@
 mod naive;
 
 use inarow::{Cell, Engine, Limits, Outcome, Player, Position};
-use naive::{cells, random_position, rules, shared_table};
-use std::time::Duration;
+use naive::{cells, random_position, rules, table};
 
-fn choice(position: &Position, level: u8, seed: u64, time: Duration) -> Cell {
+/// More nodes than any search of these tests needs.
+const AMPLE: u64 = 1 << 40;
+
+fn choice(position: &Position, level: u8, seed: u64, nodes: u64) -> Cell {
     let mut limits = Limits::default();
-    limits.time = Some(time);
+    limits.nodes = Some(nodes);
     let cell = Engine::new(level, seed).choose(position, &limits).unwrap().unwrap();
     assert!(position.legal_moves().any(|legal| legal == cell), "{position:?}");
     cell
@@ -30,7 +32,7 @@ fn play_out(
     let moves = match position.turn() {
         None => return assert!(accepts(position.outcome()), "{position:?}"),
         Some(turn) if turn == side => {
-            vec![choice(position, Engine::FULL_STRENGTH, 0, Duration::from_secs(600))]
+            vec![choice(position, Engine::FULL_STRENGTH, 0, AMPLE)]
         }
         Some(_) => replies(position),
     };
@@ -50,12 +52,12 @@ fn it_never_loses_tic_tac_toe() {
 #[test]
 fn it_converts_the_reference_wins() {
     let mut random = fastrand::Rng::with_seed(15);
-    for row in shared_table("cases/solved.tsv").iter().filter(|row| row[2] == "win") {
+    for row in table("solved.tsv").iter().filter(|row| row[2] == "win") {
         let start = cells(rules(&row[0]), &row[1])
             .into_iter()
             .fold(Position::new(rules(&row[0])), |position, cell| after(&position, cell));
         let mut defences = |position: &Position| {
-            let stubborn = choice(position, 3, 0, Duration::from_secs(600));
+            let stubborn = choice(position, 3, 0, AMPLE);
             vec![stubborn, random.choice(position.legal_moves().collect::<Vec<_>>()).unwrap()]
         };
         let side = start.turn().unwrap();
@@ -64,7 +66,7 @@ fn it_converts_the_reference_wins() {
 }
 
 #[test]
-fn every_level_plays_legally_under_every_rule_with_or_without_time() {
+fn every_level_plays_legally_under_every_rule_with_or_without_a_budget() {
     let mut random = fastrand::Rng::with_seed(16);
     for spec in [
         "1,1,1",
@@ -88,10 +90,7 @@ fn every_level_plays_legally_under_every_rule_with_or_without_time() {
             );
             for round in 0..12 {
                 if position.turn().is_some() {
-                    position = after(
-                        &position,
-                        choice(&position, level, round, Duration::from_millis(round % 2 * 5)),
-                    );
+                    position = after(&position, choice(&position, level, round, round % 2 * 2000));
                 }
             }
         }
@@ -106,17 +105,11 @@ fn a_forbidden_block_is_not_played_and_a_seed_repeats() {
         .fold(Position::new(rules), |position, cell| after(&position, cell));
     assert!(position.forbidden().contains(&rules.cell("g7").unwrap()));
     for level in 1..=Engine::FULL_STRENGTH {
-        assert_ne!(
-            choice(&position, level, 1, Duration::from_millis(50)),
-            rules.cell("g7").unwrap()
-        );
+        assert_ne!(choice(&position, level, 1, 20_000), rules.cell("g7").unwrap());
     }
     let quiet = after(&Position::new(rules), Cell::new(7, 7));
     for level in 1..Engine::FULL_STRENGTH {
-        assert_eq!(
-            choice(&quiet, level, 9, Duration::from_secs(600)),
-            choice(&quiet, level, 9, Duration::from_secs(600))
-        );
+        assert_eq!(choice(&quiet, level, 9, AMPLE), choice(&quiet, level, 9, AMPLE));
     }
 }
 
@@ -131,7 +124,7 @@ fn a_higher_level_beats_a_lower_one_at_five_in_a_row() {
                 .fold(Position::new(rules(spec)), |position, cell| after(&position, cell));
             while let Some(turn) = position.turn() {
                 let level = if turn == strong { 4 } else { 2 };
-                position = after(&position, choice(&position, level, 0, Duration::from_secs(600)));
+                position = after(&position, choice(&position, level, 0, AMPLE));
             }
             wins += u32::from(position.outcome() == Outcome::Win(strong));
         }

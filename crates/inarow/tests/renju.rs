@@ -2,8 +2,9 @@
 
 mod naive;
 
-use inarow::{Cell, Player, Position};
-use naive::{Naive, cells, point, rules, shared_table};
+use inarow::{Cell, Player, Position, Rules};
+use naive::{Naive, cells, point, rules, shared_table, table};
+use std::collections::BTreeMap;
 
 fn fouls(position: &Position) -> Vec<(Cell, &'static str)> {
     let reason = |cell| {
@@ -14,35 +15,84 @@ fn fouls(position: &Position) -> Vec<(Cell, &'static str)> {
     position.forbidden().into_iter().map(reason).collect()
 }
 
-#[test]
-fn crowded_random_positions() {
-    let mut random = fastrand::Rng::with_seed(6);
-    let mut found = 0;
-    for spec in ["renju:7", "renju:11", "renju", "renju:9x33"].repeat(100) {
-        let mut all = Naive::new(rules(spec)).all();
-        random.shuffle(&mut all);
-        let (black, white) =
-            (all.len() * random.usize(15..35) / 100, all.len() * random.usize(..10) / 100);
-        let Ok(position) = Position::setup(
-            rules(spec),
-            &all[..black],
-            &all[black..black + white],
-            Some((Player::A, 1)),
-        ) else {
-            continue;
-        };
-        let naive = Naive::of(&position);
-        let open = naive.empties().into_iter().filter(|_| position.turn().is_some());
-        let expected: Vec<_> =
-            open.filter_map(|cell| Some((cell, naive.foul(point(cell))?))).collect();
-        assert_eq!(fouls(&position), expected, "{:#?}", naive.rows());
-        assert!(position.legal_moves().all(|cell| naive.foul(point(cell)).is_none()));
-        found += expected.len();
-    }
-    assert!(found > 1000, "only {found} fouls were met");
+/// The fouls of a position, on all of which the two referees must agree.
+fn agreed_fouls(position: &Position) -> Vec<(Cell, &'static str)> {
+    let board = Naive::of(position);
+    let foul = |cell| Some((cell, board.foul(point(cell))?));
+    let expected: Vec<_> = board.empties().into_iter().filter_map(foul).collect();
+    assert_eq!(fouls(position), expected, "{:#?}", board.rows());
+
+    let allowed = |cell: &Cell| expected.iter().all(|(foul, _)| foul != cell);
+    assert!(position.legal_moves().eq(board.empties().into_iter().filter(allowed)));
+    expected
+}
+
+/// One of the eight mirror images of a cell of the 15×15 board.
+fn mirrored(cell: Cell, image: u32) -> Cell {
+    let row = if image & 1 == 0 { cell.row } else { 14 - cell.row };
+    let col = if image & 2 == 0 { cell.col } else { 14 - cell.col };
+    if image & 4 == 0 { Cell::new(row, col) } else { Cell::new(col, row) }
 }
 
 #[test]
+fn each_clause_of_the_rule_in_every_mirror_image() {
+    let rules = rules("renju");
+    for row in table("fouls.tsv") {
+        for image in 0..8 {
+            let [a, b, asked] = [1, 2, 3].map(|column| -> Vec<Cell> {
+                cells(rules, &row[column]).into_iter().map(|cell| mirrored(cell, image)).collect()
+            });
+            let position = Position::setup(rules, &a, &b, Some((Player::A, 1))).unwrap();
+            let foul = agreed_fouls(&position).into_iter().find(|&(cell, _)| cell == asked[0]);
+            assert_eq!(foul.map_or("-", |(_, reason)| reason), row[4], "{}", row[0]);
+        }
+    }
+}
+
+/// Many black stones and few white ones, with A to move; `None` if they hold a five.
+fn crowded_position(rules: Rules, random: &mut fastrand::Rng) -> Option<Position> {
+    let mut cells = Naive::new(rules).all();
+    random.shuffle(&mut cells);
+    let black = cells.len() * random.usize(15..35) / 100;
+    let white = cells.len() * random.usize(..10) / 100;
+    let (a, rest) = cells.split_at(black);
+    let position = Position::setup(rules, a, &rest[..white], Some((Player::A, 1)));
+    position.ok().filter(|position| position.turn().is_some())
+}
+
+#[test]
+fn crowded_random_positions() {
+    let mut random = fastrand::Rng::with_seed(6);
+    let mut met: BTreeMap<&str, u32> = BTreeMap::new();
+    for spec in ["renju:7", "renju:11", "renju", "renju:9x33"].repeat(300) {
+        let Some(position) = crowded_position(rules(spec), &mut random) else { continue };
+        for (_, reason) in agreed_fouls(&position) {
+            *met.entry(reason).or_default() += 1;
+        }
+
+        // A referee that looks less deep than the rule asks would misjudge these.
+        let board = Naive::of(&position);
+        let suspects = board.empties().into_iter().map(point);
+        for at in suspects.filter(|&at| board.foul_to_depth(at, 0) == Some("double-three")) {
+            for (depth, kind) in [(0, "false"), (1, "nested")] {
+                let misjudged = board.foul_to_depth(at, depth) != board.foul(at);
+                *met.entry(kind).or_default() += u32::from(misjudged);
+            }
+        }
+    }
+    for (kind, least) in [
+        ("overline", 100),
+        ("double-four", 1000),
+        ("double-three", 1000),
+        ("false", 500),
+        ("nested", 30),
+    ] {
+        assert!(met[kind] >= least, "too few of the kind {kind}: {met:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs ../shared"]
 fn the_reference_positions() {
     let rules = rules("renju");
     for row in shared_table("cases/renju-fouls.tsv") {

@@ -4,8 +4,7 @@ mod naive;
 
 use inarow::count;
 use inarow::{Outcome, Player, Position, Solution, SolveOptions, Value, solve, verify};
-use naive::{Minimax, Naive, cells, random_position, rules, shared_table};
-use std::time::Duration;
+use naive::{Minimax, Naive, cells, random_position, rules, table};
 
 fn proven(position: &Position, configure: impl Fn(&mut SolveOptions)) -> Solution {
     let mut options = SolveOptions::default();
@@ -107,19 +106,26 @@ fn a_pairing_does_not_stop_two_stones_a_turn() {
 #[test]
 fn limits_give_unknown_with_bounds_and_a_tiny_table_is_only_slower() {
     let mut options = SolveOptions::default();
-    options.limits.time = Some(Duration::ZERO);
+    options.limits.nodes = Some(1);
     let solution = solve(&Position::new(rules("9,9,5")), &options).unwrap();
     assert_eq!(
         (solution.value, solution.at_least, solution.at_most),
         (Value::Unknown, Value::Draw, Value::Win)
     );
-    (options.limits.time, options.limits.memory_mib) = (None, 0);
+    (options.limits.nodes, options.limits.memory_mib) = (None, 0);
     assert_eq!(solve(&Position::new(rules("5,5,4")), &options).unwrap().value, Value::Draw);
 }
 
 #[test]
+fn a_time_that_is_already_up_gives_unknown() {
+    let mut options = SolveOptions::default();
+    options.limits.time = Some(std::time::Duration::ZERO);
+    assert_eq!(solve(&Position::new(rules("9,9,5")), &options).unwrap().value, Value::Unknown);
+}
+
+#[test]
 fn the_reference_positions() {
-    for row in shared_table("cases/solved.tsv") {
+    for row in table("solved.tsv") {
         let mut position = Position::new(rules(&row[0]));
         cells(position.rules(), &row[1]).into_iter().for_each(|cell| position.play(cell).unwrap());
         let solution = proven(&position, |options| options.all = true);
@@ -138,7 +144,7 @@ fn the_reference_positions() {
 
 #[test]
 fn the_published_boards_either_way_round() {
-    for row in shared_table("cases/published.tsv") {
+    for row in table("published.tsv") {
         let sides: Vec<&str> = row[0].split(',').collect();
         for spec in std::collections::BTreeSet::from([
             row[0].clone(),
@@ -192,7 +198,7 @@ fn counts_match_plain_enumeration_in_any_memory() {
 
 #[test]
 fn the_reference_counts() {
-    for rows in shared_table("cases/perft.tsv").chunk_by(|one, other| one[0] == other[0]) {
+    for rows in table("perft.tsv").chunk_by(|one, other| one[0] == other[0]) {
         let expected: Vec<[u128; 4]> = rows
             .iter()
             .map(|row| [2, 3, 4, 5].map(|column| row[column].parse().unwrap()))

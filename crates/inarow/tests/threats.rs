@@ -7,7 +7,6 @@ use inarow::{
     Value, review, solve, verify,
 };
 use naive::{Minimax, Naive, cells, point, random_position, rules, shared_table};
-use std::time::Duration;
 
 /// Searches, and checks that a win has a valid proof and a variation that ends with the deciding stone.
 fn hunt(position: &Position, threats: Threats, configure: impl Fn(&mut SolveOptions)) -> Solution {
@@ -103,8 +102,7 @@ fn the_shortest_win_in_caro_meets_the_longer_defence() {
 #[test]
 fn a_search_with_long_turns_ends_at_its_limit() {
     for spec in ["32,32,32,31,31", "19,19,12,11,11"] {
-        let limit =
-            |options: &mut SolveOptions| options.limits.time = Some(Duration::from_millis(20));
+        let limit = |options: &mut SolveOptions| options.limits.nodes = Some(2000);
         assert_eq!(hunt(&Position::new(rules(spec)), Threats::Vcf, limit).value, Value::Unknown);
     }
 }
@@ -115,8 +113,7 @@ fn wins_on_full_boards_verify_under_every_rule() {
     for spec in
         ["freestyle:11", "standard:11", "caro:11", "renju:11", "connect6:11", "32,5,5", "5,32,4"]
     {
-        let limit =
-            |options: &mut SolveOptions| options.limits.time = Some(Duration::from_millis(50));
+        let limit = |options: &mut SolveOptions| options.limits.nodes = Some(20_000);
         let area = (rules(spec).rows() * rules(spec).cols()) as usize;
         let mut value = |round: usize| {
             hunt(&random_position(rules(spec), area - 25 - round, &mut random), Threats::Vct, limit)
@@ -159,6 +156,7 @@ fn problem(row: &[String]) -> Position {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_reference_wins_by_fours() {
     for row in shared_table("cases/vcf.tsv") {
         let position = problem(&row);
@@ -175,6 +173,7 @@ fn the_reference_wins_by_fours() {
 }
 
 #[test]
+#[ignore = "needs ../shared"]
 fn the_reference_wins_by_threats_that_are_quick_to_find() {
     for row in shared_table("cases/vct.tsv")
         .iter()
@@ -189,7 +188,7 @@ fn reviews_of_small_games_match_minimax() {
     let mut random = fastrand::Rng::with_seed(13);
     for spec in ["3,3,3", "3,4,3", "3,4,3,2,1"] {
         let (mut minimax, mut limits) = (Minimax::default(), Limits::default());
-        limits.time = Some(Duration::from_secs(600));
+        limits.nodes = Some(u64::MAX);
         for _ in 0..40 {
             let (mut game, mut board, mut expected) =
                 (Game::new(rules(spec)), Naive::new(rules(spec)), Vec::new());

@@ -50,14 +50,9 @@ pub fn inarow(args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
     }
 }
 
-/// `path` inside the optional `shared` directory beside the repository. If it is absent, prints
-/// a skip line and returns `None`.
-pub fn shared(path: &str) -> Option<PathBuf> {
+/// `path` inside the outside data. A test that calls this is marked `#[ignore]`.
+pub fn shared(path: &str) -> PathBuf {
     let full = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path);
-    if full.exists() {
-        return Some(full);
-    }
-    // Written directly, because the test harness hides `eprintln!` in a passing test.
-    writeln!(std::io::stderr(), "skipped: ../shared/{path} is absent").ok();
-    None
+    assert!(full.exists(), "{} is absent", full.display());
+    full
 }

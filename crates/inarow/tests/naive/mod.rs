@@ -2,7 +2,7 @@
 #![allow(dead_code)]
 
 use inarow::{Cell, Outcome, Player, Position, Rules};
-use std::path::PathBuf;
+use std::path::Path;
 
 pub const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 pub type Point = (i32, i32);
@@ -99,6 +99,12 @@ impl Naive {
 
     /// The foul that a black stone on the empty `at` would be, straight from the text of the rules.
     pub fn foul(&self, at: Point) -> Option<&'static str> {
+        self.foul_to_depth(at, u32::MAX)
+    }
+
+    /// The foul as it seems to one who asks only `depth` times over whether the stone that makes a
+    /// three a straight four is itself forbidden.
+    pub fn foul_to_depth(&self, at: Point, depth: u32) -> Option<&'static str> {
         if self.name != "renju" || self.wins_at(at, Player::A) {
             return None;
         }
@@ -130,7 +136,8 @@ impl Naive {
             empties(&board, direction).into_iter().any(|n| {
                 let next = along(at, direction, n);
                 let straight = matches!(&fives(&with(&board, next), direction)[..], [one, other] if one == other && one.contains(&n));
-                straight && !board.wins_at(next, Player::A) && board.foul(next).is_none()
+                let allowed = || depth == 0 || board.foul_to_depth(next, depth - 1).is_none();
+                straight && !board.wins_at(next, Player::A) && allowed()
             })
         };
         let crowded = |&&direction: &&Point| {
@@ -145,6 +152,50 @@ impl Naive {
             let lines: Vec<&Point> = DIRECTIONS.iter().filter(crowded).collect();
             (lines.len() > 1 && lines.into_iter().filter(|direction| three(direction)).count() > 1).then_some("double-three")
         }
+    }
+
+    /// The empty cells of the `k` cells from `first`, if `player` lacks at most `most` of them and
+    /// the other side has none.
+    fn gaps_from(
+        &self,
+        first: Point,
+        direction: Point,
+        player: Player,
+        most: usize,
+    ) -> Option<Vec<Cell>> {
+        let line = (0..self.rules.k() as i32).map(|steps| along(first, direction, steps));
+        let mut lacking = 0;
+        for at in line.clone() {
+            let stone = self.at(at)?;
+            lacking += usize::from(stone.is_none());
+            if stone == Some(player.other()) || lacking > most {
+                return None;
+            }
+        }
+        let empty = line.filter(|&at| self.at(at) == Some(None));
+        Some(empty.map(|(row, col)| Cell::new(row as u32, col as u32)).collect())
+    }
+
+    /// The empty cells of each `k` in a row that `player` could fill with at most `most` stones.
+    pub fn gaps(&self, player: Player, most: usize) -> Vec<Vec<Cell>> {
+        let mut gaps = Vec::new();
+        for first in self.all().into_iter().map(point) {
+            for direction in DIRECTIONS {
+                gaps.extend(self.gaps_from(first, direction, player, most));
+            }
+        }
+        gaps
+    }
+
+    /// Those of [`Naive::gaps`] whose line goes through `at`.
+    pub fn gaps_through(&self, at: Point, player: Player, most: usize) -> Vec<Vec<Cell>> {
+        let mut gaps = Vec::new();
+        for direction in DIRECTIONS {
+            for steps in 0..self.rules.k() as i32 {
+                gaps.extend(self.gaps_from(along(at, direction, -steps), direction, player, most));
+            }
+        }
+        gaps
     }
 
     pub fn has_line(&self, player: Player) -> bool {
@@ -203,14 +254,23 @@ pub fn all_boards(rules: Rules) -> impl Iterator<Item = Naive> {
     })
 }
 
-/// The rows of a table in the reference data beside the repository, if that is there.
+/// The rows of a table in `tests/cases`.
+pub fn table(name: &str) -> Vec<Vec<String>> {
+    rows_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(name))
+}
+
+/// The rows of a table in the outside data. A test that calls this is marked `#[ignore]`.
 pub fn shared_table(path: &str) -> Vec<Vec<String>> {
-    let path: PathBuf = [env!("CARGO_MANIFEST_DIR"), "../../../shared", path].iter().collect();
-    let Ok(text) = std::fs::read_to_string(&path) else {
-        eprintln!("skipped: {} is not there", path.display());
-        return Vec::new();
-    };
-    text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect()
+    rows_of(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared").join(path))
+}
+
+fn rows_of(path: &Path) -> Vec<Vec<String>> {
+    let text = std::fs::read_to_string(path)
+        .unwrap_or_else(|error| panic!("cannot read {}: {error}", path.display()));
+    let rows: Vec<Vec<String>> =
+        text.lines().skip(1).map(|line| line.split('\t').map(String::from).collect()).collect();
+    assert!(!rows.is_empty(), "{} has no rows", path.display());
+    rows
 }
 
 pub fn cells(rules: Rules, names: &str) -> Vec<Cell> {

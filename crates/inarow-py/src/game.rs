@@ -138,7 +138,7 @@ pub struct Record {
     result: &'static str,
     reason: Option<&'static str>,
     recorded: Option<&'static str>,
-    tags: Vec<(&'static str, String)>,
+    tags: Vec<(String, String)>,
     error: Option<String>,
     /// The record as JSON, if it can be replayed under its stated or assumed rule.
     json: Option<String>,
@@ -160,10 +160,7 @@ impl Record {
                 |position| position.reason().map(|reason| reason.as_str()),
             ),
             recorded: record.recorded().map(|recorded| recorded.as_str()),
-            tags: ["black", "white", "event", "date"]
-                .into_iter()
-                .filter_map(|name| Some((name, record.tag(name)?)))
-                .collect(),
+            tags: record.tags(),
             error: judged.err().map(|error| explained(&error)),
             json: record.game().ok().map(|game| game_json(&game)),
         }

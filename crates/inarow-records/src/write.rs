@@ -5,7 +5,7 @@ use crate::json::scan::Value;
 use crate::json::write_line;
 use crate::options::Format;
 use crate::record::Record;
-use crate::record::tags::{Tag, outcome_name};
+use crate::record::tags::{self, outcome_name};
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
 use inarow_game::serial::Play;
@@ -46,7 +46,9 @@ struct JsonRecord<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<Rules>,
     #[serde(flatten, serialize_with = "as_map")]
-    tags: Vec<(&'a str, String)>,
+    usual_tags: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
+    tags: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     recorded: Option<Outcome>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -55,18 +57,21 @@ struct JsonRecord<'a> {
     play: Play<'a>,
 }
 
-fn as_map<S: Serializer>(pairs: &[(&str, String)], serializer: S) -> Result<S::Ok, S::Error> {
+fn as_map<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
 fn json(record: &Record, out: &mut Vec<u8>) {
-    let tag = |(tag, key)| Some((key, record.tags.text(tag)?));
+    let usual = |name: &str| Some((name.into(), record.tag(name)?));
+    let mut tags = record.tags();
+    tags.retain(|(name, _)| !tags::USUAL.contains(&name.as_str()));
     let rows = record.board.chunks(record.rules.cols() as usize);
     let [a, b] = &record.setup;
     let object = JsonRecord {
         id: record.id().map(|id| Value(id.as_bytes())),
         game: (!record.assumed).then_some(record.rules),
-        tags: Tag::NAMES.into_iter().filter_map(tag).collect(),
+        usual_tags: tags::USUAL.into_iter().filter_map(usual).collect(),
+        tags,
         recorded: record.recorded,
         board: rows.map(String::from_utf8_lossy).collect(),
         play: Play {
@@ -124,7 +129,7 @@ fn psq(record: &Record) -> Result<String, Error> {
         let cell = mv.cell().ok_or_else(|| cannot_hold("psq", "a pass"))?;
         let _ = write!(out, "{},{},0\r\n", cell.col + 1, cell.row + 1);
     }
-    for (tag, unnamed) in [(Tag::Black, "Black"), (Tag::White, "White")] {
+    for (tag, unnamed) in [("black", "Black"), ("white", "White")] {
         // A name must not read as a move, a header or any other line.
         let name = record
             .tags
@@ -175,9 +180,7 @@ impl SgfWriter {
             let spec = rules.to_string();
             writer.text("RU", spec.split(':').next().unwrap_or(&spec));
         }
-        for (tag, name) in
-            [(Tag::Black, "PB"), (Tag::White, "PW"), (Tag::Event, "EV"), (Tag::Date, "DT")]
-        {
+        for (tag, name) in sgf::TAGS {
             record.tags.text(tag).inspect(|text| writer.text(name, text));
         }
         match record.recorded {

@@ -5,7 +5,7 @@
 use super::cursor::{Column, Cursor, Header, Starved};
 use super::{json, remark, text, typography};
 use crate::record::Record;
-use crate::record::tags::{Tag, outcome_named};
+use crate::record::tags::{self, outcome_named};
 use inarow_game::Hint;
 use inarow_game::prelude::*;
 use inarow_game::{Error, ErrorKind, Rules, notation};
@@ -40,7 +40,9 @@ impl Column {
             "game" => Column::Game,
             "size" | "board_size" => Column::Size,
             "rule" | "rules" => Column::Rule,
-            name => Tag::named(name).map_or(Column::Other, Column::Tag),
+            name => {
+                tags::USUAL.into_iter().find(|&tag| tag == name).map_or(Column::Other, Column::Tag)
+            }
         }
     }
 }
@@ -110,7 +112,7 @@ fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result
             Some(Column::Size) if !value.is_empty() && cursor.options.force_game.is_none() => {
                 size = Some(value)
             }
-            Some(&Column::Tag(tag)) => record.tags.set(tag, value.iter().copied()),
+            Some(&Column::Tag(tag)) => record.tags.set(tag, value),
             None if !value.is_empty() => record.note(Err(Error::syntax(
                 "the row has more fields than the header: put the moves in quotes",
             ))),

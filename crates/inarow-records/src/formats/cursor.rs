@@ -2,7 +2,6 @@
 
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
-use crate::record::tags::Tag;
 use inarow_game::rules::Variant;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -103,7 +102,7 @@ pub(crate) enum Column {
     Game,
     Rule,
     Size,
-    Tag(Tag),
+    Tag(&'static str),
     Other,
 }
 

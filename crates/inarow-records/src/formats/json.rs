@@ -5,7 +5,7 @@ use super::{diagram, remark, typography};
 use crate::json::scan::{Fault, Fields, Scanner, Value, opens_list};
 use crate::options::ReadOptions;
 use crate::record::Record;
-use crate::record::tags::{Tag, outcome_named};
+use crate::record::tags::{self, outcome_named};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules, notation};
 
@@ -186,7 +186,7 @@ pub(crate) fn read_text(text: &[u8], record: &mut Record) -> Result<(), Error> {
     read_moves(value.map_err(|fault| scanner.explain(fault, 0))?, record)
 }
 
-const KEYS: [&[u8]; 13] = [
+const KEYS: [&[u8]; 14] = [
     b"id",
     b"game",
     b"moves",
@@ -196,6 +196,7 @@ const KEYS: [&[u8]; 13] = [
     b"turn",
     b"left",
     b"recorded",
+    b"tags",
     b"black",
     b"white",
     b"event",
@@ -232,21 +233,18 @@ fn is_diagram(value: Value) -> bool {
 }
 
 fn read_object(
-    fields: &Fields<13>,
+    fields: &Fields<14>,
     options: &ReadOptions,
     record: &mut Record,
 ) -> Result<(), Error> {
     fields.check_unique()?;
-    let [_, game, moves, board, a, b, turn, left, recorded, tags @ ..] = fields.values;
+    let [_, game, moves, board, a, b, turn, left, recorded, other_tags, usual_tags @ ..] =
+        fields.values;
     record.recorded = recorded.and_then(|result| match &*result.text() {
         b"B" => Some(Outcome::Win(Player::B)),
         name => outcome_named(&String::from_utf8_lossy(name)),
     });
-    for ((tag, _), value) in Tag::NAMES.into_iter().zip(tags) {
-        value
-            .filter(|value| value.is_string())
-            .inspect(|value| record.tags.set(tag, value.text().iter().copied()));
-    }
+    read_tags(usual_tags, other_tags, record);
     if let Some(game) = game.filter(|_| options.force_game.is_none()) {
         record.rules = game.parse()?;
     }
@@ -266,6 +264,22 @@ fn read_object(
     }
     read_turn(turn, left, record)?;
     moves.map_or(Ok(()), |moves| read_moves(moves, record))
+}
+
+/// The usual tags have keys of their own, and the others are in the object `tags`.
+fn read_tags(usual: [Option<Value>; 4], others: Option<Value>, record: &mut Record) {
+    for (name, value) in tags::USUAL.into_iter().zip(usual) {
+        if let Some(value) = value.filter(|value| value.is_string()) {
+            record.tags.set(name, &value.text());
+        }
+    }
+    if let Some(others) = others.filter(|others| others.is_object()) {
+        let _ = Scanner::new(others.0).members(0, |name, value| {
+            if !value.is_null() {
+                record.tags.set(&String::from_utf8_lossy(&name.text()), &value.text());
+            }
+        });
+    }
 }
 
 fn read_turn(turn: Option<Value>, left: Option<Value>, record: &mut Record) -> Result<(), Error> {

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, Starved};
 use super::stated::Stated;
 use super::{remark, typography};
 use crate::record::Record;
-use crate::record::tags::{Tag, outcome_named};
+use crate::record::tags::outcome_named;
 use inarow_base::decode;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
@@ -153,8 +153,8 @@ impl Psq<'_> {
                 return Err(self.record.at_next_move(not_a_move(line.as_bytes())));
             }
             _ => {
-                if let Some(&tag) = [Tag::Black, Tag::White].get(self.names) {
-                    self.record.tags.set(tag, raw.trim_ascii().iter().copied());
+                if let Some(&tag) = ["black", "white"].get(self.names) {
+                    self.record.tags.set(tag, raw.trim_ascii());
                 }
                 self.names += 1;
             }

@@ -4,7 +4,6 @@ use super::cursor::{Cursor, List, Starved, Tables};
 use super::stated::Stated;
 use super::{text, typography};
 use crate::record::Record;
-use crate::record::tags::Tag;
 use inarow_base::decode;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
@@ -220,8 +219,8 @@ fn game_attribute(
         b"black" | b"white" => {
             let name = tables.and_then(|tables| tables.players.get(value));
             record.tags.set(
-                if key == b"black" { Tag::Black } else { Tag::White },
-                name.into_iter().flatten().copied(),
+                if key == b"black" { "black" } else { "white" },
+                name.map_or(&[], Vec::as_slice),
             );
         }
         _ => {}

@@ -4,7 +4,6 @@ use super::cursor::{Cursor, Starved};
 use super::stated::Stated;
 use crate::options::ReadOptions;
 use crate::record::Record;
-use crate::record::tags::Tag;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
@@ -14,6 +13,29 @@ use inarow_game::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules, notation
 /// Points are one letter each way: `a` to `z`, then `A` to `Z`.
 pub(crate) const MAX_SIDE: u32 = 52;
 const MAX_DEPTH: usize = 10_000;
+
+/// The tags that have a property of their own.
+pub(crate) const TAGS: [(&str, &str); 19] = [
+    ("black", "PB"),
+    ("white", "PW"),
+    ("event", "EV"),
+    ("date", "DT"),
+    ("round", "RO"),
+    ("place", "PC"),
+    ("name", "GN"),
+    ("opening", "ON"),
+    ("black_rank", "BR"),
+    ("white_rank", "WR"),
+    ("black_team", "BT"),
+    ("white_team", "WT"),
+    ("time_limit", "TM"),
+    ("overtime", "OT"),
+    ("info", "GC"),
+    ("source", "SO"),
+    ("annotator", "AN"),
+    ("copyright", "CP"),
+    ("user", "US"),
+];
 
 /// Whether a game tree, or a variation, opens at the start of `text`.
 pub(crate) fn opens_tree(text: &[u8]) -> bool {
@@ -280,29 +302,30 @@ impl<'a> Tree<'a> {
                 }
             }
             b"\0CA" => self.record.tags.encoding = encoding_rs::Encoding::for_label(value),
-            b"\0PB" => self.tag(Tag::Black, value),
-            b"\0PW" => self.tag(Tag::White, value),
-            b"\0EV" => self.tag(Tag::Event, value),
-            b"\0DT" => self.tag(Tag::Date, value),
             [0, 0, 0] => {
                 return Err(Error::syntax(format!(
                     "the value {} belongs to no property",
                     quote(value)
                 )));
             }
+            [0, name @ ..] => {
+                if let Some((tag, _)) = TAGS.iter().find(|(_, known)| known.as_bytes() == name) {
+                    self.tag(tag, value);
+                }
+            }
             _ => {}
         }
         Ok(())
     }
 
-    fn tag(&mut self, tag: Tag, value: &[u8]) {
+    fn tag(&mut self, tag: &str, value: &[u8]) {
         let mut escaped = false;
         let double_byte = std::str::from_utf8(value).is_err();
         let kept = value.iter().filter(|&&byte| {
             escaped = byte == b'\\' && !escaped && !double_byte;
             !escaped
         });
-        self.record.tags.set(tag, kept.copied());
+        self.record.tags.set(tag, &kept.copied().collect::<Vec<u8>>());
     }
 
     /// One move value: a point, two points, Little Golem's cells, or a pass.

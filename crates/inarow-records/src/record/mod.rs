@@ -12,7 +12,7 @@ use inarow_game::serial::Play;
 use inarow_game::{Cell, Error, ErrorKind, Game, Hint, Move, Outcome, Player, Position, Rules};
 use source::Source;
 use std::sync::Arc;
-use tags::{Tag, Tags};
+use tags::Tags;
 
 /// The most bytes that one record may take, after unpacking.
 pub const RECORD_LIMIT: usize = 64 << 20;
@@ -101,9 +101,14 @@ impl Record {
         self.recorded
     }
 
-    /// What the record gives as `black`, `white`, `event` or `date`.
+    /// What the record gives as `black`, `white`, `event`, `date`, `round` or any other tag.
     pub fn tag(&self, name: &str) -> Option<String> {
-        self.tags.text(Tag::named(name)?)
+        self.tags.text(name)
+    }
+
+    /// The name and text of every tag, in the file's order.
+    pub fn tags(&self) -> Vec<(String, String)> {
+        self.tags.all()
     }
 
     /// Replays the record and returns its last position, or its first fault.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -224,6 +225,13 @@ class Record:
         return Game._of(_native.Game(self._json, None))
 
 
+def _next_with_warnings(reader: _native.Reader) -> _native.Record | None:
+    record = reader.next()
+    for notice in reader.take_notices():
+        warnings.warn(notice, stacklevel=4)
+    return record
+
+
 def read(
     path: str | os.PathLike[str],
     game: str | None = None,
@@ -233,7 +241,8 @@ def read(
 ) -> Iterator[Record]:
     """Stream the records of a file, folder, `.gz` or `.zip`.
 
-    The options are `--game`, `--force-game` and `--from`.
+    The options are `--game`, `--force-game` and `--from`. What the command would say of
+    the input beside its records, such as a line that was passed over, is a `UserWarning`.
     """
     Path(path).stat()
     reader = _native.Reader(path, game, force_game, format)
@@ -252,5 +261,5 @@ def read(
             and f"{record.source}:{record.line}: game {record.index + 1}: {record.error}",
             _json=record.json,
         )
-        for record in iter(reader.next, None)
+        for record in iter(lambda: _next_with_warnings(reader), None)
     )

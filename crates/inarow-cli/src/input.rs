@@ -93,9 +93,15 @@ impl InputArgs {
     /// Visits the records one after another, and returns the worst status. Says once if a rule is assumed.
     pub fn each_record(
         &self,
-        visit: impl FnMut(Record) -> anyhow::Result<Status>,
+        mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        self.visit(self.open(), warning_once(visit))
+        self.visit(self.open(), |record| {
+            if record.rule_is_assumed() {
+                let assumed = "states no rule, so freestyle is assumed; name another with --game";
+                report::say_once("assumed rule", format_args!("{} {assumed}", record.source()));
+            }
+            visit(record)
+        })
     }
 
     pub fn each_record_quietly(
@@ -129,12 +135,13 @@ impl InputArgs {
         mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
         let mut status = Status::Done;
-        while status != Status::Interrupted
-            && let Some(record) = reader.next()
-        {
+        while status != Status::Interrupted {
+            let record = reader.next();
+            status = reader.take_notices().iter().map(report::notice).fold(status, Status::max);
             status = status.max(match record {
-                Ok(record) => visit(record)?,
-                Err(error) => report::unreadable(&error),
+                Some(Ok(record)) => visit(record)?,
+                Some(Err(error)) => report::unreadable(&error),
+                None => break,
             });
         }
         report::leftovers(&reader, status);
@@ -144,17 +151,4 @@ impl InputArgs {
 
 fn argument(text: &str) -> Input {
     Input::Argument { name: "--moves".into(), text: text.into() }
-}
-
-fn warning_once<T>(mut visit: impl FnMut(Record) -> T) -> impl FnMut(Record) -> T {
-    let mut warned = false;
-    move |record| {
-        if record.rule_is_assumed() && !std::mem::replace(&mut warned, true) {
-            report::say(format_args!(
-                "{} states no rule, so freestyle is assumed; name another with --game",
-                record.source()
-            ));
-        }
-        visit(record)
-    }
 }

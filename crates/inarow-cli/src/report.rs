@@ -1,18 +1,29 @@
 //! Messages, progress, and the parts of the output that all commands share.
 
 use crate::status::Status;
-use inarow::{Error, Hint, Record, Watch};
+use inarow::{Error, Hint, Notice, NoticeKind, Record, Watch};
 use inarow::{json, printable};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::{Serialize, Serializer};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::Duration;
 
 /// Writes a message to standard error. Nothing is to be done if that is closed.
 pub fn say(message: impl Display) {
     let _ = io::stderr().write_all(line(message).as_bytes());
+}
+
+/// Writes a message, unless this run has had one on the same topic.
+pub fn say_once(topic: &'static str, message: impl Display) {
+    static TOPICS: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+    if let Ok(mut topics) = TOPICS.lock()
+        && !topics.contains(&topic)
+    {
+        topics.push(topic);
+        say(message);
+    }
 }
 
 /// A message as a line that is safe for a terminal.
@@ -22,20 +33,26 @@ pub fn line(message: impl Display) -> String {
 
 /// Where a record is, for a message.
 pub fn place(source: &str, line: u64, index: u64) -> String {
-    let source = if source == "-" { "<stdin>" } else { source };
-    format!("{source}:{line}: game {}", index + 1)
+    format!("{}:{line}: game {}", source_name(source), index + 1)
+}
+
+fn source_name(source: &str) -> &str {
+    if source == "-" { "<stdin>" } else { source }
 }
 
 /// The library's message, with the flag that might put it right.
 pub fn explained(error: &Error) -> String {
-    let hint = match error.hint() {
+    format!("{error}{}", advice(error.hint()))
+}
+
+fn advice(hint: Option<Hint>) -> &'static str {
+    match hint {
         Some(Hint::Board) => "; for another board, name it with --game",
         Some(Hint::Rule) => ": name the rule with --game",
         Some(Hint::ForceGame) => "; --force-game names another",
         Some(Hint::Offsets) => ", or use --from offsets for Gomocup openings",
         _ => "",
-    };
-    format!("{error}{hint}")
+    }
 }
 
 pub fn invalid(record: &Record, error: &Error) -> Status {
@@ -53,17 +70,25 @@ pub fn unreadable(error: &io::Error) -> Status {
     Status::Unreadable
 }
 
+/// Passes on what the reader has to say.
+pub fn notice(notice: &Notice) -> Status {
+    let Notice { source, line, message, hint, .. } = notice;
+    let (source, advice) = (source_name(source), advice(*hint));
+    if notice.kind == NoticeKind::NoGames {
+        say(format_args!("{source}: {message}{advice}"));
+        return Status::Invalid;
+    }
+    say(format_args!("{source}:{line}: {message}{advice}"));
+    Status::Done
+}
+
 /// Says at the end what was passed over, so that no input vanishes silently.
 pub fn leftovers(reader: &inarow::Reader, status: Status) {
-    let skipped = reader.skipped();
-    let any_records = reader.records() > 0 || status == Status::Unreadable;
-    match skipped {
-        0 | 1 if !any_records => say(
-            "the input holds no games (a first line with no cell or bracket is read as a title)",
-        ),
+    match reader.skipped() {
+        0 | 1 if reader.records() == 0 && status == Status::Done => say("the input holds no games"),
         0 => {}
         1 => say("skipped 1 file that holds no games"),
-        _ => say(format_args!("skipped {skipped} files that hold no games")),
+        skipped => say(format_args!("skipped {skipped} files that hold no games")),
     }
 }
 

@@ -4,7 +4,7 @@ use crate::input::InputArgs;
 use crate::report;
 use crate::status::Status;
 use inarow::scan::{Job, Place, Sink};
-use inarow::{Error, Outcome};
+use inarow::{Error, Notice, Outcome};
 use indicatif::ProgressBar;
 use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
@@ -61,6 +61,10 @@ impl Sink<Note> for Terminal {
 
     fn unreadable(&mut self, error: io::Error) {
         self.status = self.bar.suspend(|| report::unreadable(&error));
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        self.status = self.status.max(self.bar.suspend(|| report::notice(&notice)));
     }
 
     fn progress(&mut self, done: u64, total: u64) {

@@ -30,12 +30,15 @@ pub fn parse<T: std::str::FromStr<Err = inarow::Error>>(text: Option<&str>) -> P
 
 /// The library's message, with the argument that might put it right.
 pub fn explained(error: &inarow::Error) -> String {
-    let hint = match error.hint() {
+    format!("{error}{}", advice(error.hint()))
+}
+
+pub fn advice(hint: Option<Hint>) -> &'static str {
+    match hint {
         Some(Hint::Board) => "; for another board, name it with game=",
         Some(Hint::Rule) => ": name the rule with game=",
         Some(Hint::ForceGame) => "; force_game= names another",
         Some(Hint::Offsets) => ", or read Gomocup openings with format=\"offsets\"",
         _ => "",
-    };
-    format!("{error}{hint}")
+    }
 }

@@ -1,6 +1,6 @@
 //! Games and records.
 
-use crate::errors::{explained, parse, raise};
+use crate::errors::{advice, explained, parse, raise};
 use inarow::draw::{self, Figure};
 use inarow::{Cell, Input, Move, Player, ReadOptions, json, read_move};
 use pyo3::exceptions::PyValueError;
@@ -188,5 +188,10 @@ impl Reader {
     fn next(&self, py: Python) -> PyResult<Option<Record>> {
         let next = || self.0.lock().unwrap_or_else(PoisonError::into_inner).next().transpose();
         Ok(py.detach(|| next().map(|record| record.as_ref().map(Record::of)))?)
+    }
+
+    fn take_notices(&self) -> Vec<String> {
+        let notices = self.0.lock().unwrap_or_else(PoisonError::into_inner).take_notices();
+        notices.iter().map(|notice| format!("{notice}{}", advice(notice.hint))).collect()
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod formats;
 pub mod json;
+mod notice;
 mod options;
 mod read;
 pub mod record;
@@ -9,6 +10,7 @@ mod track;
 pub mod write;
 
 pub use formats::json::read_move_text as read_move;
+pub use notice::{Notice, NoticeKind};
 pub use options::{Format, ReadOptions};
 pub use read::input::Input;
 pub use read::job::{Job, Page, Place, Sink};

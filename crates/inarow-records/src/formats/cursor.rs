@@ -1,5 +1,6 @@
 //! Where a reader is in the text, and what it remembers of the text before.
 
+use crate::notice::{NoticeKind, Unplaced};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
 use inarow_game::rules::Variant;
@@ -67,6 +68,7 @@ pub(crate) struct Cursor<'a> {
     pub context: &'a mut Context,
     pub options: &'a ReadOptions,
     pub source: Option<&'a Source>,
+    pub notices: &'a mut Vec<Unplaced>,
 }
 
 /// The text at hand ends before the next record does.
@@ -82,6 +84,13 @@ impl<'a> Cursor<'a> {
             None if self.last => Ok((!rest.is_empty()).then_some((rest, self.text.len()))),
             None => Err(Starved),
         }
+    }
+
+    /// Tells the user something about the text at `offset`. If the reader starves and has that text
+    /// still before it, the notice is withdrawn, as the text will be read again.
+    #[cold]
+    pub fn notice(&mut self, offset: usize, kind: NoticeKind, message: impl Into<String>) {
+        self.notices.push(Unplaced { offset, kind, message: message.into() });
     }
 
     /// Moves on to the next line, even one that is yet to come.

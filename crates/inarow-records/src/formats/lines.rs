@@ -3,9 +3,11 @@
 use super::cursor::{Context, Cursor, List, Preamble, Starved};
 use super::remark::{self, is_remark, starts_with_word};
 use super::{diagram, json, text, typography};
+use crate::notice::NoticeKind;
 use crate::options::Format;
 use crate::record::Record;
 use inarow_base::decode;
+use inarow_base::text::quote;
 use inarow_game::{Rules, notation};
 
 /// Reads a record in one of the forms that programs write, and returns its length.
@@ -63,6 +65,10 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
             (cursor.context.declared, cursor.context.preamble) = (Some(count), Preamble::Over);
         } else if preamble == Preamble::Title && is_title(line, &record.rules) {
             cursor.context.preamble = Preamble::Count;
+            if line.iter().any(u8::is_ascii_digit) {
+                let message = format!("passed over {} as a title", quote(line));
+                cursor.notice(record.offset, NoticeKind::PassedOver, message);
+            }
         } else {
             cursor.context.preamble = Preamble::Over;
             let read = match format {

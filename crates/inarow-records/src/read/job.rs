@@ -1,6 +1,7 @@
 //! What a scan does with each record, and where its output goes.
 
 use crate::json::write;
+use crate::notice::Notice;
 use crate::record::Record;
 use crate::record::source::Source;
 use inarow_base::text::printable;
@@ -39,6 +40,9 @@ pub trait Sink<Note>: Send {
 
     /// A file cannot be opened. The scan goes on.
     fn unreadable(&mut self, error: io::Error);
+
+    /// The reader has something to say that is no record.
+    fn notice(&mut self, _notice: Notice) {}
 
     /// So many bytes of the files have been read, of so many.
     fn progress(&mut self, _done: u64, _total: u64) {}
@@ -155,19 +159,15 @@ impl<Note> Page<Note> {
     }
 
     /// Hands the page to `sink` and empties it. `base` is the index of the stretch's first record.
+    /// The `notices` go between the notes, by their offsets.
     pub(super) fn deliver(
         &mut self,
         base: u64,
+        notices: Vec<(usize, Notice)>,
         mut line_of: impl FnMut(usize) -> u64,
         numbered: &mut Vec<u8>,
         sink: &mut impl Sink<Note>,
     ) -> io::Result<()> {
-        let placed = |(offset, index, note)| {
-            let line = line_of(offset);
-            (Place { source: self.source.clone(), line, index: base + index }, note)
-        };
-        let notes = self.notes.drain(..).map(placed).collect();
-
         if !self.indices.is_empty() {
             let mut copied = 0;
             numbered.clear();
@@ -179,7 +179,18 @@ impl<Note> Page<Note> {
             numbered.extend_from_slice(&self.out[copied..]);
             std::mem::swap(numbered, &mut self.out);
         }
-        sink.write(&self.out, notes)?;
+
+        let mut placed = |(offset, index, note)| {
+            let line = line_of(offset);
+            (Place { source: self.source.clone(), line, index: base + index }, note)
+        };
+        let mut notes = self.notes.drain(..).peekable();
+        for (offset, notice) in notices {
+            let earlier = std::iter::from_fn(|| notes.next_if(|note| note.0 < offset));
+            sink.write(&[], earlier.map(&mut placed).collect())?;
+            sink.notice(notice);
+        }
+        sink.write(&self.out, notes.map(placed).collect())?;
         self.out.clear();
         Ok(())
     }

@@ -4,6 +4,7 @@
 mod chunk;
 pub(crate) mod input;
 pub(crate) mod job;
+mod ledger;
 mod memo;
 pub(crate) mod reader;
 mod scan;

@@ -3,18 +3,24 @@
 use super::chunk::Piece;
 use super::input::{Input, Inputs};
 use super::job::{Job, Sink};
+use super::ledger::Ledger;
 use super::scan;
 use super::stream::Stream;
 use crate::formats::cursor::Context;
+use crate::notice::Notice;
 use crate::options::ReadOptions;
 use crate::record::Record;
 use std::io;
 use std::path::PathBuf;
 
+/// Notices that nobody takes must not fill the memory.
+const MOST_NOTICES: usize = 10_000;
+
 /// Streams the records of a file, folder or archive, in order.
 ///
 /// A damaged game is still a [`Record`], whose [`position`](Record::position) is an error. Only a
-/// file that cannot be opened is an [`io::Error`], and reading goes on after it.
+/// file that cannot be opened is an [`io::Error`], and reading goes on after it. What else
+/// the user should know comes from [`Reader::take_notices`].
 pub struct Reader {
     inputs: Inputs,
     stream: Stream,
@@ -23,8 +29,8 @@ pub struct Reader {
     several: bool,
     /// Whether a chunk was loaded since the stream last ran dry.
     fresh: bool,
-    skipped: u64,
-    records: u64,
+    ledger: Ledger,
+    notices: Vec<Notice>,
 }
 
 impl Reader {
@@ -36,8 +42,8 @@ impl Reader {
             stream: Stream::new(Context::default(), options),
             options,
             fresh: false,
-            skipped: 0,
-            records: 0,
+            ledger: Ledger::default(),
+            notices: Vec::new(),
         }
     }
 
@@ -53,12 +59,26 @@ impl Reader {
 
     /// How many files were passed over so far, because they hold no games.
     pub fn skipped(&self) -> u64 {
-        self.skipped
+        self.ledger.skipped
     }
 
     /// How many records were read so far, sound or not.
     pub fn records(&self) -> u64 {
-        self.records
+        self.ledger.records
+    }
+
+    /// The notices since the last call, in the order of the input. Call it after each record, and
+    /// after the end. At most 10,000 are held.
+    pub fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
+    }
+
+    fn collect_notices(&mut self) {
+        for (_, notice) in self.stream.take_notices() {
+            if self.notices.len() < MOST_NOTICES && self.ledger.is_news(&notice) {
+                self.notices.push(notice);
+            }
+        }
     }
 
     /// Runs `job` on every record with `threads` threads, hands its output to `sink` in the order of
@@ -74,10 +94,7 @@ impl Reader {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, "a scan needs a fresh reader"));
         }
         let plan = scan::Plan { options: self.options, several: self.several, threads };
-        let scanned = scan::run(&mut self.inputs, plan, job, sink)?;
-        self.skipped += scanned.skipped;
-        self.records += scanned.records;
-        Ok(scanned.tally)
+        scan::run(&mut self.inputs, plan, &mut self.ledger, job, sink)
     }
 }
 
@@ -86,19 +103,22 @@ impl Iterator for Reader {
 
     fn next(&mut self) -> Option<io::Result<Record>> {
         let mut record = Record::default();
-        while !self.stream.next(&mut record) {
-            self.skipped += u64::from(std::mem::take(&mut self.fresh) && self.stream.was_empty());
+        while !(self.fresh && self.stream.next(&mut record)) {
+            self.collect_notices();
+            self.ledger.skipped +=
+                u64::from(std::mem::take(&mut self.fresh) && self.stream.was_empty());
             match self.inputs.next()? {
                 Piece::Chunk(chunk) => {
                     self.stream.load(chunk);
                     self.fresh = true;
                 }
-                Piece::Skipped => self.skipped += 1,
+                Piece::Skipped => self.ledger.skipped += 1,
                 Piece::Unreadable(error) => return Some(Err(error)),
             }
         }
         (record.line, record.source) = (self.stream.line(&record), self.stream.source().cloned());
-        self.records += 1;
+        self.collect_notices();
+        self.ledger.records += 1;
         Some(Ok(record))
     }
 }

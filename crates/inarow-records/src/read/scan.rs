@@ -6,6 +6,7 @@
 use super::chunk::{Chunk, Piece};
 use super::input::{Inputs, Progress};
 use super::job::{Job, Page, Sink};
+use super::ledger::Ledger;
 use super::memo::Memo;
 use super::stream::Stream;
 use crate::formats::cursor::Context;
@@ -26,18 +27,12 @@ pub(super) struct Plan {
     pub threads: usize,
 }
 
-#[derive(Default)]
-pub(super) struct Scanned<Tally> {
-    pub tally: Tally,
-    pub skipped: u64,
-    pub records: u64,
-}
-
 /// What only the thread whose turn it is may touch.
 struct Sequential<'a, Tally, S> {
     turn: u64,
     stream: Stream,
-    scanned: Scanned<Tally>,
+    tally: Tally,
+    ledger: &'a mut Ledger,
     sink: &'a mut S,
     failure: Option<io::Error>,
     /// A spare buffer.
@@ -73,13 +68,15 @@ struct Scan<'a, J: Job, S> {
 pub(super) fn run<J: Job>(
     inputs: &mut Inputs,
     plan: Plan,
+    ledger: &mut Ledger,
     job: &J,
     sink: &mut impl Sink<J::Note>,
-) -> io::Result<Scanned<J::Tally>> {
+) -> io::Result<J::Tally> {
     let sequential = Sequential {
         turn: 0,
         stream: Stream::new(Context::default(), plan.options),
-        scanned: Scanned::default(),
+        tally: J::Tally::default(),
+        ledger,
         sink,
         failure: None,
         numbered: Vec::new(),
@@ -97,7 +94,7 @@ pub(super) fn run<J: Job>(
     threads::each(0..scan.plan.threads.max(1), |_| scan.work());
 
     let sequential = scan.sequential.into_inner().unwrap_or_else(PoisonError::into_inner);
-    sequential.failure.map_or(Ok(sequential.scanned), Err)
+    sequential.failure.map_or(Ok(sequential.tally), Err)
 }
 
 impl<J: Job, S: Sink<J::Note>> Scan<'_, J, S> {
@@ -124,7 +121,7 @@ impl<J: Job, S: Sink<J::Note>> Scan<'_, J, S> {
                 Piece::Chunk(chunk) => {
                     now.failure = self.take_turn(&mut now, chunk, ahead, &mut scratch).err();
                 }
-                Piece::Skipped => now.scanned.skipped += 1,
+                Piece::Skipped => now.ledger.skipped += 1,
                 Piece::Unreadable(error) => now.sink.unreadable(error),
             }
             let total = self.progress.total.load(Relaxed);
@@ -180,27 +177,32 @@ impl<J: Job, S: Sink<J::Note>> Scan<'_, J, S> {
         ahead: Option<Ahead<J::Tally>>,
         scratch: &mut Scratch<J::Note>,
     ) -> io::Result<()> {
-        let Sequential { stream, scanned, sink, numbered, .. } = now;
+        let Sequential { stream, tally, ledger, sink, numbered, .. } = now;
         let earlier = if chunk.start.is_some() { 0 } else { stream.records() };
         let guessed_right =
             |ahead: &Ahead<_>| ahead.guess.as_ref().is_none_or(|guess| stream.is_at(guess));
+        let mut deliver = |stream: &mut Stream, page: &mut Page<J::Note>, base| {
+            let mut notices = stream.take_notices();
+            notices.retain(|(_, notice)| ledger.is_news(notice));
+            page.deliver(base, notices, |offset| stream.line_of(offset), numbered, *sink)
+        };
 
         if let Some(ahead) = ahead.filter(guessed_right) {
-            stream.adopt(ahead.stream, earlier);
-            J::merge(&mut scanned.tally, ahead.tally);
-            scratch.page.deliver(earlier, |offset| stream.line_of(offset), numbered, *sink)?;
+            stream.adopt(ahead.stream, earlier, chunk.start.is_some());
+            J::merge(tally, ahead.tally);
+            deliver(stream, &mut scratch.page, earlier)?;
         } else {
             scratch.page.start(&chunk.source, self.plan.several);
             stream.load(chunk);
             let mut is_dry = false;
             while !is_dry {
-                is_dry = self.fill(stream, scratch, &mut scanned.tally);
-                scratch.page.deliver(0, |offset| stream.line_of(offset), numbered, *sink)?;
+                is_dry = self.fill(stream, scratch, tally);
+                deliver(stream, &mut scratch.page, 0)?;
             }
         }
 
-        scanned.records += stream.records() - earlier;
-        scanned.skipped += u64::from(stream.was_empty());
+        ledger.records += stream.records() - earlier;
+        ledger.skipped += u64::from(stream.was_empty());
         lock(&self.latest).clone_from(stream.context());
         Ok(())
     }

@@ -3,6 +3,7 @@
 use super::chunk::Chunk;
 use crate::formats::cursor::{Context, Cursor, List};
 use crate::formats::{self, diagram, lines};
+use crate::notice::{Notice, NoticeKind, Unplaced};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
 use crate::record::{RECORD_LIMIT, Record, too_large};
@@ -25,6 +26,9 @@ pub(crate) struct Stream {
     /// How long the unread text must be before it is worth another try.
     retry_at: usize,
     records: u64,
+    /// Whether the source holds more than white space.
+    has_content: bool,
+    notices: Vec<Unplaced>,
 }
 
 impl Stream {
@@ -42,6 +46,8 @@ impl Stream {
             counted: (1, 0),
             retry_at: 0,
             records: 0,
+            has_content: false,
+            notices: Vec::new(),
         }
     }
 
@@ -60,6 +66,7 @@ impl Stream {
             *self = Stream::new(context, self.options);
         }
         (self.last, self.damage, self.source) = (chunk.last, chunk.damage, Some(chunk.source));
+        self.has_content |= !chunk.text.trim_ascii_start().is_empty();
         if chunk.text.is_empty() {
             // The old text stays, because a fault at the end of the source lies on its last line.
             return;
@@ -123,6 +130,7 @@ impl Stream {
             context: &mut self.context,
             options: &self.options,
             source,
+            notices: &mut self.notices,
         };
         let starved = formats::read(&mut cursor, record).is_err();
         let too_long =
@@ -138,8 +146,11 @@ impl Stream {
             record.error = Some(too_large());
         }
         (self.at, self.retry_at) = (cursor.at, 0);
-        if starved && !too_long && !self.run_dry(record) {
-            return false;
+        if starved && !too_long {
+            self.notices.retain(|notice| notice.offset < self.at);
+            if !self.run_dry(record) {
+                return false;
+            }
         }
         record.index = self.records;
         self.records += 1;
@@ -169,7 +180,31 @@ impl Stream {
         let unclosed = (context.list == List::Open)
             .then(|| Error::syntax("the list of games is cut off: it is never closed"));
         record.error = self.damage.take().or(miscount).or(unclosed);
+        if record.error.is_none() && self.records == 0 && self.is_named_content() {
+            let message = "it holds no games".into();
+            self.notices.push(Unplaced {
+                offset: record.offset,
+                kind: NoticeKind::NoGames,
+                message,
+            });
+        }
         record.error.is_some()
+    }
+
+    fn is_named_content(&self) -> bool {
+        self.has_content && self.source.as_ref().is_some_and(|source| !source.found)
+    }
+
+    /// The notices about the text read so far, each with its offset. They must be taken before the
+    /// next chunk is loaded.
+    pub fn take_notices(&mut self) -> Vec<(usize, Notice)> {
+        let notices = std::mem::take(&mut self.notices);
+        let place = |notice: Unplaced| {
+            let line = self.line_of(notice.offset);
+            let source = self.source.as_ref().map_or("-", |source| &source.name);
+            (notice.offset, notice.placed(source, line))
+        };
+        notices.into_iter().map(place).collect()
     }
 
     /// The line of the record just read.
@@ -198,9 +233,10 @@ impl Stream {
         self.records
     }
 
-    /// Whether the source, read to the end of the text at hand, has ended without a record.
+    /// Whether the source, read to the end of the text at hand, has ended without a record or a
+    /// notice of that.
     pub fn was_empty(&self) -> bool {
-        self.last && self.records == 0
+        self.last && self.records == 0 && !self.is_named_content()
     }
 
     /// Whether reading on from here is the same as starting afresh from `guess`.
@@ -209,8 +245,9 @@ impl Stream {
     }
 
     /// Continues as `ahead`, which from a right guess read the chunk after `earlier` records.
-    pub fn adopt(&mut self, ahead: Stream, earlier: u64) {
-        *self = Stream { records: earlier + ahead.records, ..ahead };
+    pub fn adopt(&mut self, ahead: Stream, earlier: u64, starts_source: bool) {
+        let has_content = ahead.has_content || self.has_content && !starts_source;
+        *self = Stream { records: earlier + ahead.records, has_content, ..ahead };
     }
 }
 

@@ -21,7 +21,7 @@
  *   win: {value: string, search: string, variation: string[]},
  *   review: {mistakes: Mistake[], winner: Side | null, won_from: number | null,
  *     unresolved: number[]},
- *   open: {games: Entry[], next: number | null},
+ *   open: {games: Entry[], next: number | null, notices: string[]},
  *   sgf: {text: string},
  *   svg: {text: string},
  * }} Replies

@@ -6,8 +6,8 @@ import { act, show, state, usesMarks } from "./state.js";
 
 /** @import { Entry } from "./api.js" */
 
-/** @type {{file: Blob, game?: string, games: Entry[], next: number | null}} */
-let opened = { file: new Blob(), games: [], next: null };
+/** @type {{file: Blob, game?: string, games: Entry[], next: number | null, notices: string[]}} */
+let opened = { file: new Blob(), games: [], next: null, notices: [] };
 
 /** @param {Blob} file */
 async function open(file) {
@@ -36,7 +36,7 @@ async function turnPage(from) {
   });
   if (!page.games.length) throw new Error("No player has that name.");
   const kept = from ? opened.games : [];
-  opened = { ...opened, games: [...kept, ...page.games], next: page.next };
+  opened = { ...opened, games: [...kept, ...page.games], next: page.next, notices: page.notices };
   await list(kept.length);
 }
 
@@ -60,7 +60,9 @@ async function pick() {
   const { index, record, assumed, error } = opened.games[select("games").selectedIndex];
   if (!record) throw new Error(`Game ${index + 1}: ${error}`);
   await show(record, undefined, { levels: { A: 0, B: 0 }, mainLine: null, settingUp: false });
-  if (assumed) say("message", "The file states no rule, so it is shown as freestyle.");
+  const notices = [...opened.notices];
+  if (assumed) notices.push("The file states no rule, so it is shown as freestyle.");
+  if (notices.length) say("message", notices.join(" "));
 }
 
 /** @param {"sgf" | "svg"} format */

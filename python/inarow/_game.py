@@ -238,14 +238,15 @@ def read(
     *,
     force_game: str | None = None,
     format: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Record]:
     """Stream the records of a file, folder, `.gz` or `.zip`.
 
-    The options are `--game`, `--force-game` and `--from`. What the command would say of
-    the input beside its records, such as a line that was passed over, is a `UserWarning`.
+    The options are `--game`, `--force-game`, `--from` and `--encoding`. What the command would say
+    of the input beside its records, such as a line that was passed over, is a `UserWarning`.
     """
     Path(path).stat()
-    reader = _native.Reader(path, game, force_game, format)
+    reader = _native.Reader(path, game, force_game, format, encoding)
     return (
         Record(
             source=record.source,

@@ -1,6 +1,6 @@
-//! From the encodings that files are saved in to UTF-8.
+//! The one place where bytes become text, in the encoding that a file or its user names.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::borrow::Cow;
 use std::io::{self, Cursor, Read};
@@ -18,25 +18,48 @@ pub fn peek<'a>(mut reader: impl Read + 'a) -> io::Result<(Vec<u8>, impl Read + 
     Ok((head.clone(), Cursor::new(head).chain(reader)))
 }
 
-/// Drops a byte-order mark and converts UTF-16, marked or not. Other bytes pass unchanged.
-pub fn utf8_reader<'a>(reader: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
-    let (head, mut reader) = peek(reader)?;
-    let wide: &'static Encoding = match head[..] {
-        [0xff, 0xfe, 0, 0] => return Ok(Box::new(reader)),
-        [0xff, 0xfe, ..] | [1..128, 0, 1..128, 0] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..128, 0, 1..128] => UTF_16BE,
-        _ => {
-            if head.starts_with(BOM) {
-                reader.read_exact(&mut [0; 3])?;
-            }
-            return Ok(Box::new(reader));
-        }
-    };
-    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(wide)).strip_bom(true).build(reader)))
+/// A stream as UTF-8.
+pub struct Utf8Reader<'a> {
+    pub reader: Box<dyn Read + 'a>,
+    /// Whether a mark or the user named the encoding. If not, the bytes pass unchanged, and a format
+    /// that has labels of its own goes by those.
+    pub is_decoded: bool,
 }
 
-/// Text whose encoding nothing states: UTF-8 if it is valid, else Windows' Western code page.
-pub fn text(bytes: &[u8]) -> Cow<'_, str> {
-    std::str::from_utf8(bytes)
-        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+/// Decodes a stream by its byte-order mark, or else as `named`.
+pub fn utf8_reader<'a>(
+    reader: impl Read + 'a,
+    named: Option<&'static Encoding>,
+) -> io::Result<Utf8Reader<'a>> {
+    let (head, mut reader) = peek(reader)?;
+    let encoding = match head[..] {
+        // UTF-32, which would pass for UTF-16.
+        [0xff, 0xfe, 0, 0] => {
+            return Ok(Utf8Reader { reader: Box::new(reader), is_decoded: false });
+        }
+        // The zeros of ASCII in UTF-16 are as good as a mark, and released versions took them so.
+        [1..128, 0, 1..128, 0] => Some(UTF_16LE),
+        [0, 1..128, 0, 1..128] => Some(UTF_16BE),
+        _ => Encoding::for_bom(&head).map(|(marked, _)| marked).or(named),
+    };
+    if head.starts_with(BOM) {
+        reader.read_exact(&mut [0; BOM.len()])?;
+    }
+    let reader: Box<dyn Read> = match encoding.filter(|&encoding| encoding != UTF_8) {
+        None => Box::new(reader),
+        other => {
+            Box::new(DecodeReaderBytesBuilder::new().encoding(other).strip_bom(true).build(reader))
+        }
+    };
+    Ok(Utf8Reader { reader, is_decoded: encoding.is_some() })
+}
+
+/// `bytes` as text. What does not decode becomes U+FFFD, which [`is_damaged`] finds.
+pub fn text<'a>(bytes: &'a [u8], encoding: &'static Encoding) -> Cow<'a, str> {
+    encoding.decode_without_bom_handling(bytes).0
+}
+
+/// Whether some of `text` did not decode, here or in [`utf8_reader`].
+pub fn is_damaged(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
 }

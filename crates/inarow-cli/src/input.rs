@@ -2,7 +2,7 @@
 
 use crate::report;
 use crate::status::Status;
-use inarow::{Format, Input, ReadOptions, Reader, Record, Rules};
+use inarow::{Encoding, Format, Input, ReadOptions, Reader, Record, Rules};
 use std::io::{BufRead, IsTerminal};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -17,12 +17,17 @@ pub struct GameArgs {
     /// The game, whatever the records state
     #[arg(long, value_name = "SPEC")]
     force_game: Option<Rules>,
+
+    /// The encoding of the text, whatever the files state: gbk, shift_jis, windows-1251, latin1, …
+    #[arg(long, value_name = "LABEL")]
+    encoding: Option<Encoding>,
 }
 
 impl GameArgs {
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         (options.game, options.force_game) = (self.game, self.force_game);
+        options.encoding = self.encoding;
         options
     }
 }
@@ -40,7 +45,7 @@ pub struct InputArgs {
     #[command(flatten)]
     game: GameArgs,
 
-    /// The format, if it is not to be detected: json, text, diagram, offsets, csv, psq, sgf or rif
+    /// The format, if it is not to be detected: json, text, diagram, offsets, csv, psq, sgf, rif, playok or ccgc
     #[arg(long, value_name = "FORMAT")]
     from: Option<Format>,
 

@@ -162,9 +162,9 @@ pub(super) fn read(certificate: impl Read) -> Result<Proof, Error> {
     let unreadable = |error| invalid(format!("the proof cannot be read: {error}"));
     let (magic, reader) = decode::peek(certificate).map_err(unreadable)?;
     let text = match magic.starts_with(&[0x1f, 0x8b]) {
-        true => decode::utf8_reader(flate2::read::MultiGzDecoder::new(reader)),
-        false => decode::utf8_reader(reader),
+        true => decode::utf8_reader(flate2::read::MultiGzDecoder::new(reader), None),
+        false => decode::utf8_reader(reader, None),
     };
-    let mut lines = Lines { reader: BufReader::new(text.map_err(unreadable)?), number: 0 };
+    let mut lines = Lines { reader: BufReader::new(text.map_err(unreadable)?.reader), number: 0 };
     lines.proof().map_err(|error| error.within(format_args!("line {}", lines.number)))
 }

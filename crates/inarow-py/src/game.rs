@@ -178,10 +178,12 @@ impl Reader {
         game: Option<&str>,
         force_game: Option<&str>,
         format: Option<&str>,
+        encoding: Option<&str>,
     ) -> PyResult<Reader> {
         let mut options = ReadOptions::default();
         (options.game, options.force_game, options.format) =
             (parse(game)?, parse(force_game)?, parse(format)?);
+        options.encoding = parse(encoding)?;
         Ok(Reader(Mutex::new(inarow::Reader::open(path, options))))
     }
 

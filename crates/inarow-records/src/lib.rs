@@ -11,7 +11,7 @@ pub mod write;
 
 pub use formats::json::read_move_text as read_move;
 pub use notice::{Notice, NoticeKind};
-pub use options::{Format, ReadOptions};
+pub use options::{Encoding, Format, ReadOptions};
 pub use read::input::Input;
 pub use read::job::{Job, Page, Place, Sink};
 pub use read::reader::Reader;

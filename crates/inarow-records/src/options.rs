@@ -1,5 +1,6 @@
 //! The formats, and what the user says about the records to be read.
 
+use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::{Error, Rules};
 
@@ -23,9 +24,13 @@ pub enum Format {
     Sgf,
     /// RenjuNet's XML database.
     Rif,
+    /// PlayOK's records, which look like PGN.
+    PlayOk,
+    /// The format of the Chinese university computer games competitions.
+    Ccgc,
 }
 
-const NAMES: [(&str, Format); 8] = [
+const NAMES: [(&str, Format); 10] = [
     ("json", Format::Json),
     ("text", Format::Text),
     ("diagram", Format::Diagram),
@@ -34,6 +39,8 @@ const NAMES: [(&str, Format); 8] = [
     ("psq", Format::Psq),
     ("sgf", Format::Sgf),
     ("rif", Format::Rif),
+    ("playok", Format::PlayOk),
+    ("ccgc", Format::Ccgc),
 ];
 
 impl std::str::FromStr for Format {
@@ -48,6 +55,25 @@ impl std::str::FromStr for Format {
     }
 }
 
+/// An encoding of text, parsed from its label: `gbk`, `shift_jis`, `windows-1251`, `latin1`, …
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+impl std::str::FromStr for Encoding {
+    type Err = Error;
+
+    fn from_str(label: &str) -> Result<Encoding, Error> {
+        let known = encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        known.map(Encoding).ok_or_else(|| {
+            let examples = "utf-8, gbk, big5, shift_jis, euc-kr, windows-1251 or latin1";
+            Error::syntax(format!(
+                "unknown encoding {}: use a label such as {examples}",
+                quote(label.as_bytes())
+            ))
+        })
+    }
+}
+
 /// How to read records. By default the format is detected, and a record that states no game is
 /// tic-tac-toe.
 #[derive(Clone, Copy, Debug, Default)]
@@ -59,9 +85,15 @@ pub struct ReadOptions {
     pub force_game: Option<Rules>,
     /// Overrides detection.
     pub format: Option<Format>,
+    /// The encoding of the text, whatever a file says, unless it has a byte-order mark.
+    pub encoding: Option<Encoding>,
 }
 
 impl ReadOptions {
+    pub(crate) fn named_encoding(&self) -> Option<&'static encoding_rs::Encoding> {
+        self.encoding.map(|encoding| encoding.0)
+    }
+
     /// The game of a record that states none.
     #[inline]
     pub fn rules(&self) -> Rules {

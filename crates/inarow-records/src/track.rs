@@ -145,7 +145,8 @@ impl Tracker {
     /// Answers each line of `input` until it ends. The replies to all lines that have arrived are
     /// written before it waits for more.
     pub fn follow(&mut self, input: impl Read, mut output: impl Write) -> io::Result<()> {
-        let mut input = BufReader::with_capacity(READ_BYTES, decode::utf8_reader(input)?);
+        let input = decode::utf8_reader(input, self.options.named_encoding())?.reader;
+        let mut input = BufReader::with_capacity(READ_BYTES, input);
         let mut begun = Vec::new();
         let mut replies = Vec::new();
         loop {

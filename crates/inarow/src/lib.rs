@@ -69,8 +69,8 @@ pub use inarow_game::{
 };
 pub use inarow_proof::{Verified, verify};
 pub use inarow_records::{
-    Format, Input, Notice, NoticeKind, ReadOptions, Reader, Record, Refusal, Tracker, json,
-    read_move,
+    Encoding, Format, Input, Notice, NoticeKind, ReadOptions, Reader, Record, Refusal, Tracker,
+    json, read_move,
 };
 pub use inarow_search::{Limits, Solution, SolveOptions, Threats, Watch, solve};
 pub use review::{Mistake, MistakeKind, Review, review, review_each};

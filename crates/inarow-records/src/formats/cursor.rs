@@ -3,8 +3,9 @@
 use crate::notice::{NoticeKind, Unplaced};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
+use encoding_rs::{Encoding, UTF_8};
+use hashbrown::HashMap;
 use inarow_game::rules::Variant;
-use std::collections::HashMap;
 use std::sync::Arc;
 
 /// All that earlier text tells the reader. It seldom changes, so a chunk can be read ahead of its
@@ -93,6 +94,11 @@ impl<'a> Cursor<'a> {
         self.notices.push(Unplaced { offset, kind, message: message.into() });
     }
 
+    /// The encoding of text that its file or its format says is `stated`.
+    pub fn encoding(&self, stated: &'static Encoding) -> &'static Encoding {
+        if self.source.is_some_and(|source| source.is_decoded) { UTF_8 } else { stated }
+    }
+
     /// Moves on to the next line, even one that is yet to come.
     pub fn skip_line(&mut self) {
         let end = memchr::memchr(b'\n', &self.text[self.at..]);
@@ -125,6 +131,26 @@ pub(crate) struct Header {
 /// The tables that come before the games of a RIF file, by id.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Tables {
-    pub rules: HashMap<Vec<u8>, Variant>,
-    pub players: HashMap<Vec<u8>, Vec<u8>>,
+    /// One map for each [`Table`].
+    pub entries: [HashMap<Vec<u8>, Entry>; 4],
+    /// What the XML declaration names.
+    pub encoding: Option<&'static Encoding>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Table {
+    Rules,
+    Players,
+    Tournaments,
+    Openings,
+}
+
+/// A row of one of those tables.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub name: String,
+    /// A tournament's first day.
+    pub date: String,
+    /// A rule's game.
+    pub variant: Option<Variant>,
 }

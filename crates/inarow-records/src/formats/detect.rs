@@ -1,7 +1,7 @@
 //! What a file holds, told from its first bytes.
 
 use super::cursor::Header;
-use super::{psq, remark, sgf};
+use super::{ccgc, playok, psq, remark, sgf};
 use crate::options::Format;
 use inarow_game::prelude::*;
 use inarow_game::{Rules, notation};
@@ -24,6 +24,10 @@ pub(crate) fn format(head: &[u8]) -> Option<Format> {
             .any(|tag| remark::starts_with_word(line, tag))
         {
             return Some(Format::Rif);
+        } else if playok::opens(line) {
+            return Some(Format::PlayOk);
+        } else if ccgc::opens(line) {
+            return Some(Format::Ccgc);
         } else if psq::is_header(line) {
             return Some(Format::Psq);
         } else if Header::parse(line).is_some_and(|header| header.width() > 1) {

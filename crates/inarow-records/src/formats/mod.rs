@@ -1,5 +1,6 @@
 //! A module for each format, which turns text into a [`Record`].
 
+mod ccgc;
 mod csv;
 pub(crate) mod cursor;
 pub(crate) mod detect;
@@ -7,6 +8,7 @@ pub mod diagram;
 pub(crate) mod json;
 pub(crate) mod lines;
 mod offsets;
+mod playok;
 pub(crate) mod psq;
 pub(crate) mod remark;
 mod rif;
@@ -27,6 +29,8 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
         Some(Format::Psq) => psq::read(cursor, record),
         Some(Format::Sgf) => sgf::read(cursor, record),
         Some(Format::Rif) => rif::read(cursor, record),
+        Some(Format::PlayOk) => playok::read(cursor, record),
+        Some(Format::Ccgc) => ccgc::read(cursor, record),
         _ => lines::read(cursor, record),
     }
 }
@@ -37,6 +41,7 @@ pub(crate) fn likely_end(format: Option<Format>, text: &[u8], options: &ReadOpti
     match format {
         Some(Format::Sgf) => sgf::likely_end(text),
         Some(Format::Rif) => rif::likely_end(text),
+        Some(Format::PlayOk) => playok::likely_end(text),
         _ => lines::likely_end(text, &options.rules()),
     }
 }

@@ -1,19 +1,28 @@
 //! RenjuNet's XML database. Only XML's five entities and character references are ever expanded.
 
-use super::cursor::{Cursor, List, Starved, Tables};
+use super::cursor::{Cursor, Entry, List, Starved, Table, Tables};
 use super::stated::Stated;
 use super::{text, typography};
 use crate::record::Record;
+use encoding_rs::{Encoding, UTF_8};
 use inarow_base::decode;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
 use inarow_game::{Error, Outcome, Player};
 use memchr::memmem;
 use quick_xml::events::{BytesStart, Event};
+use std::borrow::Cow;
 use std::sync::Arc;
 
-/// Further rules and players go without a name, so that memory stays bounded.
+/// Further rows of a table go without a name, so that memory stays bounded.
 const MOST_ENTRIES: usize = 100_000;
+
+const TABLES: [(&str, Table); 4] = [
+    ("rule", Table::Rules),
+    ("player", Table::Players),
+    ("tournament", Table::Tournaments),
+    ("opening", Table::Openings),
+];
 
 pub(crate) fn likely_end(text: &[u8]) -> usize {
     memmem::rfind(text, b"</game>").map_or(text.len(), |at| at + "</game>".len())
@@ -37,7 +46,7 @@ fn attributes(element: &BytesStart, mut visit: impl FnMut(&[u8], &[u8])) -> Resu
     for attribute in element.attributes().with_checks(false) {
         let attribute =
             attribute.map_err(|error| Error::syntax(format!("damaged XML: {error}")))?;
-        let mut name = [0; 8];
+        let mut name = [0; 32];
         if let Some(name) = name.get_mut(..attribute.key.0.len()) {
             name.copy_from_slice(attribute.key.0);
             name.make_ascii_lowercase();
@@ -76,14 +85,21 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
             Ok(Event::Start(_)) if opens(rest, "database") || opens(rest, "games") => {
                 cursor.context.list = List::Open
             }
-            Ok(Event::Start(element) | Event::Empty(element))
-                if opens(rest, "rule") || opens(rest, "player") =>
-            {
-                note_entry(
-                    &element,
-                    opens(rest, "rule"),
-                    Arc::make_mut(cursor.context.tables.get_or_insert_default()),
-                );
+            Ok(Event::Start(element) | Event::Empty(element)) => {
+                if let Some(&(_, table)) = TABLES.iter().find(|(tag, _)| opens(rest, tag)) {
+                    note_entry(
+                        &element,
+                        table,
+                        Arc::make_mut(cursor.context.tables.get_or_insert_default()),
+                    );
+                }
+            }
+            Ok(Event::Decl(declaration)) => {
+                let label = declaration.encoding().and_then(Result::ok);
+                let stated = label.and_then(|label| Encoding::for_label(&label));
+                // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+                let encoding = stated.map(|stated| cursor.encoding(stated.output_encoding()));
+                cursor.context.tables = Some(Arc::new(Tables { encoding, ..Tables::default() }));
             }
             Ok(Event::End(_)) if opens(rest, "/database") || opens(rest, "/games") => {
                 cursor.context.list = List::Outside
@@ -94,36 +110,66 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     }
 }
 
-fn note_entry(element: &BytesStart, is_rule: bool, tables: &mut Tables) {
-    let [mut id, mut category, mut name, mut surname] = [const { Vec::new() }; 4];
-    let read = attributes(element, |key, value| match key {
-        b"id" => id = value.into(),
-        b"category" => category = value.into(),
-        b"name" => name = value.into(),
-        b"surname" => surname = value.into(),
+/// The text of an attribute or an element, in the file's encoding.
+fn unescaped<'a>(bytes: &'a [u8], tables: Option<&Tables>) -> Cow<'a, str> {
+    let text = decode::text(bytes, tables.and_then(|tables| tables.encoding).unwrap_or(UTF_8));
+    match quick_xml::escape::unescape(&text) {
+        Ok(Cow::Owned(plain)) => plain.into(),
+        // An entity of a DTD stays as it is written.
+        _ => text,
+    }
+}
+
+fn note_entry(element: &BytesStart, table: Table, tables: &mut Tables) {
+    let (mut id, mut entry, mut surname) = (Vec::new(), Entry::default(), String::new());
+    let read = attributes(element, |key, value| match (key, value) {
+        (b"id", _) => id = value.into(),
+        (b"name", _) => entry.name = unescaped(value, Some(tables)).into(),
+        (b"surname", _) => surname = unescaped(value, Some(tables)).into(),
+        (b"start", _) => entry.date = unescaped(value, Some(tables)).into(),
+        (b"category", b"1") => entry.variant = Some(Variant::Renju),
+        (b"category", b"2") => entry.variant = Some(Variant::Standard),
         _ => {}
     });
-    if read.is_err() || tables.rules.len() + tables.players.len() >= MOST_ENTRIES {
-        return;
+    let entries = &mut tables.entries[table as usize];
+    if read.is_ok() && entries.len() < MOST_ENTRIES {
+        entry.name = format!("{} {surname}", entry.name).trim().into();
+        entries.insert(id, entry);
     }
-    match (is_rule, &category[..]) {
-        (true, b"1") => _ = tables.rules.insert(id, Variant::Renju),
-        (true, b"2") => _ = tables.rules.insert(id, Variant::Standard),
-        (true, _) => {}
-        (false, _) => {
-            let written = decode::text(&[name, surname].join(&b' ')).into_owned();
-            let name = quick_xml::escape::unescape(&written).unwrap_or(written.as_str().into());
-            tables.players.insert(id, name.trim().into());
+}
+
+/// Where the game after the one that starts `text` begins. One in a comment does not count.
+fn next_game(text: &[u8], is_whole: bool) -> Result<Option<usize>, Starved> {
+    let mut resume = 1;
+    for at in memchr::memchr_iter(b'<', text) {
+        let rest = &text[at..];
+        if at < resume {
+            continue;
+        } else if opens(rest, "game") && rest.len() > "<game".len() {
+            return Ok(Some(at));
+        } else if rest.starts_with(b"<!") {
+            resume = at + literal_length(rest, is_whole)?;
         }
+    }
+    Ok(None)
+}
+
+/// The length of the comment or CDATA section that starts `text`; 0 if it is not closed before the
+/// next such begins, so that a lost `-->` swallows no games.
+fn literal_length(text: &[u8], is_whole: bool) -> Result<usize, Starved> {
+    let close: &[u8] = if text.starts_with(b"<![") { b"]]>" } else { b"-->" };
+    let next = memmem::find(&text[1..], &text[..text.len().min(3)]).map(|at| at + 1);
+    match memmem::find(&text[..next.unwrap_or(text.len())], close) {
+        Some(at) => Ok(at + close.len()),
+        None if next.is_none() && !is_whole => Err(Starved),
+        None => Ok(0),
     }
 }
 
 fn read_game(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     let rest = &cursor.text[cursor.at..];
     // A game reaches no further than the start of the next, whatever is wrong with it.
-    let next = memchr::memchr_iter(b'<', rest)
-        .skip(1)
-        .find(|&at| opens(&rest[at..], "game") && at + 5 < rest.len());
+    let next = next_game(rest, cursor.last)?;
     let element = &rest[..next.unwrap_or(rest.len())];
     let mut stated = Stated { size: Some((15, 15)), ..Stated::default() };
     let mut moves = Vec::new();
@@ -157,11 +203,12 @@ fn scan_game(
     let mut reader = events(element);
     let is =
         |name: quick_xml::name::QName, wanted: &str| name.0.eq_ignore_ascii_case(wanted.as_bytes());
-    let mut in_moves = false;
+    let (mut in_moves, mut info_start) = (false, None);
     if !opens(element, "game") {
         return Err(Error::syntax("these moves belong to no game: a `<game>` tag is missing"));
     }
     loop {
+        let start = reader.buffer_position() as usize;
         let event =
             reader.read_event().map_err(|error| Error::syntax(format!("damaged XML: {error}")))?;
         match &event {
@@ -170,6 +217,15 @@ fn scan_game(
                 if let Event::Empty(_) = event {
                     return Ok(reader.buffer_position() as usize);
                 }
+            }
+            Event::Start(tag) if is(tag.name(), "info") => {
+                info_start = Some(reader.buffer_position() as usize)
+            }
+            Event::End(tag) if is(tag.name(), "info") => {
+                let info = element[info_start.take().unwrap_or(start)..start].trim_ascii();
+                let literal =
+                    info.strip_prefix(b"<![CDATA[").and_then(|info| info.strip_suffix(b"]]>"));
+                record.tags.set("info", unescaped(literal.unwrap_or(info), tables).as_bytes());
             }
             Event::Start(tag) if is(tag.name(), "move") => in_moves = true,
             Event::End(tag) if is(tag.name(), "move") && in_moves => in_moves = false,
@@ -202,12 +258,11 @@ fn game_attribute(
     stated: &mut Stated,
     record: &mut Record,
 ) {
+    let entry = |table: Table| tables?.entries[table as usize].get(value);
+    let name =
+        |table| entry(table).map(|entry| entry.name.as_bytes()).filter(|name| !name.is_empty());
     match key {
         b"id" => record.set_written_id(value),
-        b"rule" => {
-            stated.rule =
-                tables.and_then(|tables| tables.rules.get(value)).map(|&variant| variant.rules())
-        }
         b"bresult" => {
             record.recorded = match value {
                 b"1" | b"1.0" => Some(Outcome::Win(Player::A)),
@@ -216,13 +271,21 @@ fn game_attribute(
                 _ => None,
             }
         }
-        b"black" | b"white" => {
-            let name = tables.and_then(|tables| tables.players.get(value));
-            record.tags.set(
-                if key == b"black" { "black" } else { "white" },
-                name.map_or(&[], Vec::as_slice),
-            );
+        b"rule" => {
+            stated.rule = entry(Table::Rules).and_then(|entry| entry.variant).map(Variant::rules);
+            record.tags.set("opening_rule", name(Table::Rules).unwrap_or_default());
         }
-        _ => {}
+        b"black" => record.tags.set("black", name(Table::Players).unwrap_or_default()),
+        b"white" => record.tags.set("white", name(Table::Players).unwrap_or_default()),
+        b"opening" => record.tags.set("opening", name(Table::Openings).unwrap_or(value)),
+        b"tournament" => match entry(Table::Tournaments) {
+            Some(tournament) => {
+                record.tags.set("event", tournament.name.as_bytes());
+                record.tags.set("date", tournament.date.as_bytes());
+            }
+            None => record.tags.set("tournament", value),
+        },
+        _ if value.is_empty() => {}
+        _ => record.tags.set(&String::from_utf8_lossy(key), unescaped(value, tables).as_bytes()),
     }
 }

@@ -1,6 +1,5 @@
 //! Signs that are typed in place of ASCII.
 
-use inarow_base::decode::text;
 use std::borrow::Cow;
 
 /// Replaces what word processors and East Asian keyboards type for ASCII.
@@ -21,5 +20,22 @@ pub(crate) fn plain(line: &[u8]) -> Cow<'_, [u8]> {
         _ if c.is_whitespace() && !c.is_ascii() => ' ',
         _ => c,
     };
-    text(line).chars().map(ascii).collect::<String>().into_bytes().into()
+    let mut plain = Vec::with_capacity(line.len());
+    for chunk in line.utf8_chunks() {
+        plain.extend(chunk.valid().chars().map(ascii).collect::<String>().bytes());
+        plain.extend(chunk.invalid().iter().map(|&byte| lone_sign(byte)));
+    }
+    plain.into()
+}
+
+/// The same signs as Western versions of Windows save them, so that moves need no encoding named.
+fn lone_sign(byte: u8) -> u8 {
+    match byte {
+        0x91..=0x94 => b'"',
+        0x96 => b'-',
+        0xa0 => b' ',
+        0xb7 => b'.',
+        0xd7 => b'X',
+        _ => byte,
+    }
 }

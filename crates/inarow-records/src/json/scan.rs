@@ -3,7 +3,6 @@
 //! It is scanned in place, because a tree per record would cost more than judging the game.
 
 use super::format;
-use inarow_base::decode;
 use serde::ser::{Error as _, Serialize, Serializer};
 use serde_json::value::RawValue;
 
@@ -284,7 +283,12 @@ impl Serialize for Value<'_> {
         } else if self.is_null() || self.boolean().is_some() {
             self.boolean().serialize(serializer)
         } else {
-            decode::text(&self.text()).serialize(serializer)
+            let text = self.text();
+            match str::from_utf8(&text) {
+                Ok(text) => text.serialize(serializer),
+                // Spelt out, so that two ids that do not decode stay two.
+                Err(_) => serializer.collect_str(&text.escape_ascii()),
+            }
         }
     }
 }

@@ -129,7 +129,7 @@ impl Cutter<'_> {
             }
         }
         for entry in listed {
-            let unnamed = Source { name: "-".into(), found: false };
+            let unnamed = Source::new("-".into(), false);
             match entry {
                 Err(piece) => (self.send)(piece)?,
                 Ok((Input::Path(path), found)) => self.file(&path, found)?,
@@ -149,7 +149,7 @@ impl Cutter<'_> {
                 self.options.format.or_else(|| detect::format(text.as_bytes())),
             ),
         };
-        let source = Arc::new(Source { name, found: false });
+        let source = Arc::new(Source { is_decoded: true, ..Source::new(name, false) });
         let start = Some(Context::new(format, false));
         (self.send)(Piece::Chunk(Chunk {
             source,
@@ -162,7 +162,7 @@ impl Cutter<'_> {
     }
 
     fn file(&mut self, path: &Path, found: bool) -> Result<(), Gone> {
-        let source = Source { name: path.display().to_string(), found };
+        let source = Source::new(path.display().to_string(), found);
         match File::open(path) {
             Err(error) => (self.send)(unreadable(path, &error)),
             Ok(file) => {
@@ -208,8 +208,10 @@ impl Cutter<'_> {
                     Ok(_) => self.zip(source, io::Cursor::new(bytes), layers),
                 }
             }
-            _ => match decode::utf8_reader(reader) {
-                Ok(mut reader) => self.cut(source, &mut reader),
+            _ => match decode::utf8_reader(reader, self.options.named_encoding()) {
+                Ok(mut text) => {
+                    self.cut(Source { is_decoded: text.is_decoded, ..source }, &mut text.reader)
+                }
                 Err(error) => self.refuse(source, damaged(&error)),
             },
         }
@@ -224,7 +226,7 @@ impl Cutter<'_> {
             archive.file_names().filter(|name| !name.ends_with('/')).map(String::from).collect();
         names.sort_by(|a, b| a.split('/').cmp(b.split('/')));
         for name in names {
-            let inner = Source { name: format!("{}/{name}", source.name), found: true };
+            let inner = Source::new(format!("{}/{name}", source.name), true);
             match archive.by_name(&name) {
                 _ if name.split('/').any(|part| is_hidden(part) || part == "__MACOSX") => {}
                 Ok(mut entry) => self.unpack(inner, &mut entry, layers + 1)?,

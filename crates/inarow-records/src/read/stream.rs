@@ -261,7 +261,7 @@ mod tests {
         format: Option<Format>,
         mut step: Option<&mut dyn FnMut() -> usize>,
     ) -> Vec<String> {
-        let source = Arc::new(Source { name: "-".into(), found: false });
+        let source = Arc::new(Source::new("-".into(), false));
         let (context, options) = (Context::new(format, true), ReadOptions::default());
         let mut stream = Stream::new(context.clone(), options);
         let (mut rest, mut arrived, mut first_line, mut last) = (text, 0, 1, false);

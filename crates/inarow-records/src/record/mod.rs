@@ -236,7 +236,7 @@ impl Record {
         if is_number(id) {
             self.set_id(|out| Value(id).write_strictly(out));
         } else if !id.is_empty() {
-            self.set_id(|out| format::append(out, &decode::text(id)));
+            self.set_id(|out| format::append(out, &decode::text(id, encoding_rs::UTF_8)));
         }
     }
 

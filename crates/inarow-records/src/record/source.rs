@@ -6,4 +6,12 @@ pub(crate) struct Source {
     pub name: String,
     /// Whether it was found in a folder or an archive, and not named.
     pub found: bool,
+    /// Whether its text has been turned into UTF-8, so that labels in it no longer count.
+    pub is_decoded: bool,
+}
+
+impl Source {
+    pub fn new(name: String, found: bool) -> Source {
+        Source { name, found, is_decoded: false }
+    }
 }

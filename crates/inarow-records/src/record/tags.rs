@@ -69,7 +69,7 @@ impl Tags {
         let text = legacy.and_then(|encoding| {
             encoding.decode_without_bom_handling_and_without_replacement(bytes)
         });
-        (!bytes.is_empty()).then(|| text.unwrap_or_else(|| decode::text(bytes)).into_owned())
+        (!bytes.is_empty()).then(|| text.unwrap_or_else(|| decode::text(bytes, UTF_8)).into_owned())
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Answers<'a> {
 impl<'a> Answers<'a> {
     /// Reads the answers from `reader` as they are needed.
     pub fn new(reader: impl Read + 'a) -> io::Result<Answers<'a>> {
-        Ok(Answers { reader: BufReader::new(decode::utf8_reader(reader)?) })
+        Ok(Answers { reader: BufReader::new(decode::utf8_reader(reader, None)?.reader) })
     }
 
     /// Judges the next answer, which is for the board of `record`. An error is a fault of the record.

@@ -20,6 +20,7 @@ pub struct Bits<const N: usize>(pub [u64; N]);
 
 impl<const N: usize> Bits<N> {
     pub const NONE: Self = Bits([0; N]);
+    pub const ALL: Self = Bits([!0; N]);
 
     #[inline(always)]
     pub fn one(index: usize) -> Self {

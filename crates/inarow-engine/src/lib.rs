@@ -9,7 +9,7 @@ use inarow_proof::Steps;
 use inarow_search::control::Control;
 use inarow_search::limits::LimitsExt;
 use inarow_search::limits::check_size;
-use inarow_search::solver::{Inquiry, Solver};
+use inarow_search::solver::{Problem, Solver};
 use inarow_search::threat::ThreatSearch;
 use inarow_search::{Limits, Threats};
 use std::time::{Duration, Instant};
@@ -161,13 +161,13 @@ impl Engine {
             let mut limits = budget.until(55);
             limits.time = limits.time.map(|time| time.max(LEAST_EXACT_TIME));
             limits.nodes = limits.nodes.map(|nodes| nodes.max(LEAST_EXACT_NODES));
-            let mut inquiry = [Inquiry::new(position.clone())];
+            let mut problem = [Problem::new(position.clone())];
             let mut solver = Solver::new(position, &limits, false);
-            solver.settle(&mut inquiry, u64::MAX);
+            solver.settle(&mut problem, u64::MAX);
             budget.spent_nodes += solver.control.nodes();
-            return inquiry[0]
+            return problem[0]
                 .best()
-                .filter(|_| matches!(inquiry[0].value(mover), Value::Win | Value::Draw));
+                .filter(|_| matches!(problem[0].value(mover), Value::Win | Value::Draw));
         }
         let (kind, nodes) = match self.level {
             ..=2 => return None,

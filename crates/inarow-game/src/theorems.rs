@@ -50,16 +50,17 @@ impl Theorems {
         }
     }
 
-    /// A player wins exactly by filling a window, in any order. So the live windows are the whole
-    /// position, an extra stone never hurts, a cell is no better than one that lies on all of its
-    /// windows, and the stones of a turn can be swapped.
+    /// Any empty cell may be played, and a player wins exactly by filling a window, in any order.
+    /// So the live windows are the whole position, an extra stone never hurts, a cell is no better
+    /// than one that lies on all of its windows, and the stones of a turn can be swapped. A rule
+    /// that has this has [`blocking`](Self::blocking) and [`local_threats`](Self::local_threats) too.
     #[inline]
     pub fn lines_decide(self) -> bool {
         self.lines_decide
     }
 
-    /// `defender` may play any empty cell, and loses only to a window that the attacker fills. So
-    /// it is safe once it has a stone in each.
+    /// `defender` may play any empty cell, and loses only to a window that the attacker fills; one
+    /// that would not win if filled now never will. So it is safe once it has a stone in each.
     #[inline]
     pub fn blocking(self, defender: Player) -> bool {
         self.blocking[defender.index()]
@@ -72,12 +73,19 @@ impl Theorems {
         self.blocking(defender) && self.one_stone_a_turn
     }
 
-    /// A cell that wins can be played at once, and only the stones of
-    /// [`defences`](crate::position::PositionExt::defences) undo it. So a threat to win there forces
-    /// one of them, which is what wins by threats rest on.
+    /// A stone wins only by filling a window. A cell that wins can be played at once, and only the
+    /// stones of [`defences`](crate::position::PositionExt::defences) undo it. So a threat to win
+    /// there forces one of them, which is what wins by threats rest on.
     #[inline]
     pub fn local_threats(self) -> bool {
         self.local_threats
+    }
+
+    /// Threats are local, and a turn has one stone. So a player who faces a threat to win, and
+    /// cannot win first, must play a defence as its very next stone.
+    #[inline]
+    pub fn forced_defence(self) -> bool {
+        self.local_threats && self.one_stone_a_turn
     }
 
     /// The rules are the same in every reflection and rotation of the board.

@@ -44,6 +44,21 @@ pub enum Kind {
     Zones,
 }
 
+/// That a player can, or cannot, force a win.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim {
+    pub attacker: Player,
+    pub wins: bool,
+    /// The step that shows it.
+    pub step: Step,
+}
+
+impl Claim {
+    pub fn wins(attacker: Player, step: Step) -> Claim {
+        Claim { attacker, wins: true, step }
+    }
+}
+
 const KINDS: [(Kind, &str); 9] = [
     (Kind::Play, "play"),
     (Kind::Each, "each"),

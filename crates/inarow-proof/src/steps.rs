@@ -1,6 +1,6 @@
 //! The steps that a search has proved, kept outside its evicting table, and their text.
 
-use crate::{HEADER, KINDS, Kind, Step, Token, VERSION};
+use crate::{Claim, HEADER, KINDS, Kind, Step, Token, VERSION};
 use hashbrown::HashMap;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Player, Position, Value};
@@ -59,13 +59,7 @@ impl Steps {
     }
 
     /// The certificate of `value`, with only the steps that `claims` need; `None` if any were lost.
-    /// A claim is a player, whether that player wins, and the step that shows it.
-    pub fn write(
-        &self,
-        position: &Position,
-        value: Value,
-        claims: &[(Player, bool, Step)],
-    ) -> Option<String> {
+    pub fn write(&self, position: &Position, value: Value, claims: &[Claim]) -> Option<String> {
         let words = self.words.lock().unwrap_or_else(PoisonError::into_inner);
         if words.len() >= self.most_words {
             return None;
@@ -89,7 +83,7 @@ impl Steps {
         // Many positions end with the very same move.
         let mut endings = HashMap::new();
         let mut count = 0;
-        let mut open: Vec<Step> = claims.iter().map(|claim| claim.2).collect();
+        let mut open: Vec<Step> = claims.iter().map(|claim| claim.step).collect();
         while let Some(&step) = open.last() {
             let waiting = open.len();
             if !numbers.contains_key(&step) {
@@ -123,7 +117,7 @@ impl Steps {
             };
             numbers.insert(step, number);
         }
-        for (player, wins, step) in claims {
+        for Claim { attacker: player, wins, step } in claims {
             writeln!(text, "{} {player} {}", if *wins { "wins" } else { "stopped" }, numbers[step])
                 .ok()?;
         }

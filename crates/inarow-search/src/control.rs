@@ -1,6 +1,6 @@
 //! When a search must stop: at its deadline, at the end of its share of nodes, or on request.
 
-use crate::limits::{Limits, Watch};
+use crate::limits::{Limits, StopReason, Watch};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
@@ -11,16 +11,20 @@ pub struct Stopped;
 
 /// The limits of one job, shared by its threads.
 pub struct Control {
+    /// When the job began.
     pub started: Instant,
+    /// When it must end, if ever.
     pub deadline: Option<Instant>,
     most_nodes: u64,
     watch: Option<Arc<Watch>>,
+    /// The nodes that the threads have reported.
     nodes: AtomicU64,
     /// The node count at which the current attempt ends.
     allowance: AtomicU64,
 }
 
 impl Control {
+    /// Starts the clock.
     pub fn new(limits: &Limits) -> Control {
         let started = Instant::now();
         let deadline = limits.time.and_then(|time| started.checked_add(time));
@@ -34,6 +38,7 @@ impl Control {
         }
     }
 
+    /// The nodes so far, apart from those that a live [`Meter`] has yet to report.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
     }
@@ -45,9 +50,25 @@ impl Control {
 
     /// Whether the time or the nodes are used up, or the user has asked to stop.
     pub fn is_over(&self) -> bool {
-        self.nodes() >= self.most_nodes
-            || self.watch.as_ref().is_some_and(|watch| watch.is_stopped())
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.limit_reached().is_some()
+    }
+
+    /// Why a search that had no allowance to run out of has just given up. A search watches only
+    /// its memory by itself, so that is the reason unless a limit here was reached.
+    pub(crate) fn stop_reason(&self) -> StopReason {
+        self.limit_reached().unwrap_or(StopReason::Memory)
+    }
+
+    fn limit_reached(&self) -> Option<StopReason> {
+        if self.watch.as_ref().is_some_and(|watch| watch.is_stopped()) {
+            Some(StopReason::Requested)
+        } else if self.nodes() >= self.most_nodes {
+            Some(StopReason::Nodes)
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Some(StopReason::Time)
+        } else {
+            None
+        }
     }
 
     /// A counter for one thread, which looks at the limits every `stride` nodes.
@@ -56,9 +77,13 @@ impl Control {
     }
 }
 
+/// One thread's count of nodes. It reports to its [`Control`] only now and then, because the shared
+/// counter and the clock cost more than a fast node does.
 pub struct Meter<'a> {
     control: &'a Control,
+    /// The nodes of this thread.
     pub nodes: u64,
+    /// How many of them the control knows of.
     reported: u64,
     stride: u64,
 }
@@ -74,16 +99,14 @@ impl Meter<'_> {
     #[cold]
     fn check(&mut self) -> Result<(), Stopped> {
         self.report();
-        let control = self.control;
-        if control.nodes() >= control.allowance.load(Relaxed) || control.is_over() {
-            Err(Stopped)
-        } else {
-            Ok(())
-        }
+        let attempt_is_over = self.control.nodes() >= self.control.allowance.load(Relaxed);
+        if attempt_is_over || self.control.is_over() { Err(Stopped) } else { Ok(()) }
     }
 
     fn report(&mut self) {
-        let new = self.nodes - std::mem::replace(&mut self.reported, self.nodes);
+        let new = self.nodes - self.reported;
+        self.reported = self.nodes;
+
         self.control.nodes.fetch_add(new, Relaxed);
         if let Some(watch) = &self.control.watch {
             watch.add_nodes(new);

@@ -10,6 +10,6 @@ pub mod solver;
 pub mod table;
 pub mod threat;
 
-pub use limits::{Limits, Watch};
+pub use limits::{Limits, StopReason, Watch};
 pub use question::{Solution, SolveOptions, Threats};
 pub use solve::solve;

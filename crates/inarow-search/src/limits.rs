@@ -6,15 +6,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+/// The searches keep a line of the board in 32 bits, and name a cell in 10.
 const MAX_SIDE: u32 = 32;
 
+/// Refuses a board that is too large for the searches.
 pub fn check_size(rules: &Rules) -> Result<(), Error> {
-    match rules.rows().max(rules.cols()) {
-        ..=MAX_SIDE => Ok(()),
-        _ => Err(Error::limit(format!(
+    if rules.rows().max(rules.cols()) > MAX_SIDE {
+        return Err(Error::limit(format!(
             "searches take boards up to {MAX_SIDE}×{MAX_SIDE}, and {rules} is larger"
-        ))),
+        )));
     }
+    Ok(())
 }
 
 /// How much a search may use. By default: any time, any nodes, 1024 MiB and one thread.
@@ -45,13 +47,31 @@ impl Default for Limits {
 pub impl Limits {
     /// These limits, with `usual` as the time if they set neither a time nor nodes.
     fn or_time(&self, usual: Duration) -> Limits {
-        let time = self.time.or(self.nodes.is_none().then_some(usual));
-        Limits { time, ..self.clone() }
+        let mut limits = self.clone();
+        if limits.time.is_none() && limits.nodes.is_none() {
+            limits.time = Some(usual);
+        }
+        limits
     }
 
+    /// The most memory, in bytes.
     fn bytes(&self) -> usize {
         self.memory_mib.saturating_mul(1 << 20)
     }
+}
+
+/// Why a search ended before it had its answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StopReason {
+    /// It used up [`Limits::time`].
+    Time,
+    /// It used up [`Limits::nodes`].
+    Nodes,
+    /// It could not go on within [`Limits::memory_mib`].
+    Memory,
+    /// [`Watch::stop`] was called.
+    Requested,
 }
 
 /// A handle by which another thread follows searches and stops them.

@@ -1,6 +1,6 @@
 //! What a search is asked, and what it answers.
 
-use crate::limits::Limits;
+use crate::limits::{Limits, StopReason};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Player, Value};
 use std::time::Duration;
@@ -27,11 +27,11 @@ impl std::str::FromStr for Threats {
     }
 }
 
-/// What [`solve`](crate::solve) is asked.
+/// What [`solve`](crate::solve()) is asked.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SolveOptions {
-    /// Time, memory and threads.
+    /// Time, nodes, memory and threads.
     pub limits: Limits,
     /// Also find the value of every legal move.
     pub all: bool,
@@ -43,7 +43,7 @@ pub struct SolveOptions {
     pub shortest: bool,
 }
 
-/// What [`solve`](crate::solve) found, for the side to move.
+/// What [`solve`](crate::solve()) found, for the side to move.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {
@@ -64,6 +64,8 @@ pub struct Solution {
     pub proof: Option<String>,
     /// For the shortest win by fours: whether no other first move wins as soon.
     pub unique: Option<bool>,
+    /// Why `value`, or that of one of the `options`, is unknown. `None` if all are known.
+    pub stopped_by: Option<StopReason>,
     /// How many positions were visited.
     pub nodes: u64,
     /// All the time spent.

@@ -1,64 +1,86 @@
 //! From yes-or-no questions to values, variations and certificates.
 //!
-//! The open questions take turns, with twice the nodes each round, so that a hard one never hides an
-//! easy one. The table keeps what was solved, so little is done twice.
+//! The solver asks of each player whether it can force a win. The open questions take turns, with
+//! twice the nodes each round, so that a hard one never hides an easy one. The table keeps what was
+//! solved, so little is done twice.
 
 use crate::control::Control;
-use crate::exact;
-use crate::exact::{Answer, Job, Prover};
-use crate::limits::Limits;
-use crate::limits::LimitsExt;
-use crate::question::{Solution, SolveOptions, Threats};
+use crate::exact::{self, Answer, Prover, Resources};
+use crate::limits::{Limits, LimitsExt};
+use crate::question::Threats;
 use crate::threat::{ThreatSearch, Win};
 use inarow_game::prelude::*;
-use inarow_game::symmetry::Symmetry;
 use inarow_game::theorems::Theorems;
 use inarow_game::{Cell, Outcome, Player, Position, Value};
-use inarow_proof::{Kind, Step, Steps};
+use inarow_proof::{Claim, Kind, Step, Steps};
 
+/// The nodes for each question in the first round: enough to solve a tiny game outright.
 const FIRST_ROUND: u64 = 512;
-/// With more empty cells than this, threat search goes before each exact attempt.
+
+/// With more empty cells than this, threat search goes before each exact attempt. With fewer, the
+/// exact search finds such wins soon enough by itself.
 const THREATS_ABOVE: u64 = 40;
 
-/// What is known of one position.
-pub struct Inquiry {
-    pub position: Position,
-    /// Whether A, and B, can force a win.
-    answers: [Option<Answer>; 2],
-    /// For each player: how many of the two threat searches have ended without a win.
-    hunted: [u8; 2],
-    /// The moves of a win by threats, if that is what was found.
-    line: Option<Vec<Cell>>,
+/// Threat search gets one part in this many of the memory, and the exact search the rest.
+const MEMORY_PARTS: usize = 4;
+
+/// Finding the variation of a draw may add one part in this many to the nodes of the solution. So
+/// may the longest round for any one of its moves.
+const DRAWN_VARIATION_PARTS: u64 = 16;
+/// What it may add in any case, so that a tiny game is played out to its end.
+const LEAST_VARIATION_NODES: u64 = 4 * FIRST_ROUND;
+/// A win is worth showing to its end, so a move of it may take this many times the whole solution.
+const WON_VARIATION_FACTOR: u64 = 16;
+
+/// The threat search that a player has yet to finish. The cheaper comes first.
+#[derive(Clone, Copy)]
+enum ThreatStage {
+    Likely,
+    AfterAnyMove,
+    Exhausted,
 }
 
-impl Inquiry {
-    pub fn new(position: Position) -> Inquiry {
-        let settled = |player| Answer {
-            wins: position.outcome() == Outcome::Win(player),
-            best: None,
-            step: Step::END,
+/// A position to solve, and what is proven about it so far.
+pub struct Problem {
+    position: Position,
+    /// Whether A, and B, can force a win.
+    answers: [Option<Answer>; 2],
+    threat_stages: [ThreatStage; 2],
+    /// The moves of a win by threats, if that is what was found.
+    threat_line: Option<Vec<Cell>>,
+}
+
+impl Problem {
+    /// A problem of which nothing is known, unless the game is over.
+    pub fn new(position: Position) -> Problem {
+        let answer = |player| match position.outcome() {
+            Outcome::Pending => None,
+            outcome => {
+                Some(Answer { wins: outcome == Outcome::Win(player), best: None, step: Step::END })
+            }
         };
-        let answers =
-            [Player::A, Player::B].map(|player| position.turn().is_none().then(|| settled(player)));
-        Inquiry { position, answers, hunted: [0; 2], line: None }
+        Problem {
+            answers: [Player::A, Player::B].map(answer),
+            threat_stages: [ThreatStage::Likely; 2],
+            threat_line: None,
+            position,
+        }
     }
 
     /// Whether `player` can force a win, if that is known.
     pub fn wins(&self, player: Player) -> Option<bool> {
-        let own = |player: Player| self.answers[player.index()].map(|answer| answer.wins);
-        if own(player.other()) == Some(true) { Some(false) } else { own(player) }
+        match self.winner() {
+            Some(winner) => Some(winner == player),
+            None => self.answer(player).map(|answer| answer.wins),
+        }
     }
 
     /// The least and the most that `player` can get.
     pub fn bounds(&self, player: Player) -> (Value, Value) {
-        let least = |player: Player| match (self.wins(player), self.wins(player.other())) {
-            (Some(true), _) => Value::Win,
-            (_, Some(false)) => Value::Draw,
-            _ => Value::Loss,
-        };
-        (least(player), least(player.other()).opposite())
+        (self.lower_bound(player), self.lower_bound(player.other()).opposite())
     }
 
+    /// The value for `player`, which is unknown until the bounds meet.
     pub fn value(&self, player: Player) -> Value {
         let (least, most) = self.bounds(player);
         if least == most { least } else { Value::Unknown }
@@ -67,222 +89,236 @@ impl Inquiry {
     /// A move that gets the side to move its lower bound.
     pub fn best(&self) -> Option<Cell> {
         let mover = self.position.turn()?;
-        let answer = self.answers[mover.index()]
-            .filter(|answer| answer.wins)
-            .or(self.answers[mover.other().index()])?;
-        // An answer names no move where any will do.
-        answer
-            .best
-            .filter(|&cell| self.position.is_legal(cell))
-            .or_else(|| self.position.central_move())
+        let attack = self.answer(mover).filter(|answer| answer.wins);
+        let answer = attack.or(self.answer(mover.other()))?;
+
+        // An answer names no move where any will do, and may name a foul where all moves lose.
+        let named = answer.best.filter(|&cell| self.position.is_legal(cell));
+        named.or_else(|| self.position.central_move())
+    }
+
+    pub(crate) fn is_solved(&self) -> bool {
+        self.value(self.position.mover()) != Value::Unknown
+    }
+
+    fn answer(&self, attacker: Player) -> Option<Answer> {
+        self.answers[attacker.index()]
+    }
+
+    fn winner(&self) -> Option<Player> {
+        let wins = |&player: &Player| self.answer(player).is_some_and(|answer| answer.wins);
+        [Player::A, Player::B].into_iter().find(wins)
+    }
+
+    fn lower_bound(&self, player: Player) -> Value {
+        if self.wins(player) == Some(true) {
+            Value::Win
+        } else if self.wins(player.other()) == Some(false) {
+            Value::Draw
+        } else {
+            Value::Loss
+        }
+    }
+
+    /// What a certificate must show: that the winner wins, or that neither player does.
+    fn claims(&self) -> Vec<Claim> {
+        let claim = |attacker| {
+            self.answer(attacker).map(|Answer { wins, step, .. }| Claim { attacker, wins, step })
+        };
+        match self.winner() {
+            Some(winner) => claim(winner).into_iter().collect(),
+            None => [Player::A, Player::B].into_iter().filter_map(claim).collect(),
+        }
     }
 }
 
+/// Solves a root position and those that follow from it, with one table for all.
 pub struct Solver {
+    /// The limits, and the count of nodes. It may be replaced between problems.
     pub control: Control,
     steps: Steps,
     prover: Box<dyn Prover>,
     threads: usize,
-    table_bytes: usize,
+    /// The memory that the steps of a proof leave.
+    bytes: usize,
 }
 
 impl Solver {
-    /// A solver for `root` and the positions that follow from it.
+    /// A solver for `root`. With `proof`, it records the steps for a certificate.
     pub fn new(root: &Position, limits: &Limits, proof: bool) -> Solver {
         let control = Control::new(limits);
-        let (steps, table_bytes) = Steps::within(limits.bytes(), proof);
-        Solver { control, steps, prover: exact::prover(root), threads: limits.threads, table_bytes }
+        let (steps, bytes) = Steps::within(limits.bytes(), proof);
+        Solver { control, steps, prover: exact::prover(root), threads: limits.threads, bytes }
     }
 
-    /// Spends about `nodes` on whether `attacker` wins, unless that is known.
-    pub fn ask(&mut self, inquiry: &mut Inquiry, attacker: Player, nodes: u64) {
-        if inquiry.wins(attacker).is_some() {
-            return;
-        }
-        let position = &inquiry.position;
-        let empties = position.rules().area() - position.stones();
-        if empties > THREATS_ABOVE
-            && let hunted @ ..2 = inquiry.hunted[attacker.index()]
-        {
-            // An exact node takes about as long as 30 of threat search on 7×7, and 3,000 on 15×15, where it
-            // is also less likely to achieve anything.
-            self.control.allow(nodes.saturating_mul((empties / 16).pow(4).min(1 << 18)) / 16);
-            let hunt = ThreatSearch {
-                position,
-                attacker,
-                control: &self.control,
-                steps: &self.steps,
-                bytes: self.table_bytes / 4,
-            };
-            match if hunted == 0 {
-                hunt.find_likely(Threats::Vct)
-            } else {
-                hunt.find_after_any_move()
-            } {
-                Ok(Some(Win { step, line })) => {
-                    inquiry.answers[attacker.index()] =
-                        Some(Answer { wins: true, best: line.first().copied(), step });
-                    inquiry.line = Some(line);
-                    return;
-                }
-                found => inquiry.hunted[attacker.index()] += u8::from(found.is_ok()),
+    /// Works on whether `attacker` wins until that is known, a limit is reached, or a round would
+    /// exceed `most_nodes`.
+    pub fn decide(
+        &mut self,
+        problem: &mut Problem,
+        attacker: Player,
+        most_nodes: u64,
+    ) -> Option<bool> {
+        for nodes in rounds().take_while(|&nodes| nodes <= most_nodes) {
+            if problem.wins(attacker).is_some() || self.control.is_over() {
+                break;
             }
+            self.attempt(problem, attacker, nodes);
         }
-        let job = Job {
-            control: &self.control,
-            steps: &self.steps,
-            threads: self.threads,
-            table_bytes: self.table_bytes / 4 * 3,
-        };
-        inquiry.answers[attacker.index()] =
-            self.prover.attempt(&inquiry.position, attacker, nodes, &job).ok();
+        problem.wins(attacker)
     }
 
-    /// Works on whether `attacker` wins until that is known, time is up or a round exceeds `most` nodes.
-    pub fn decide(&mut self, inquiry: &mut Inquiry, attacker: Player, most: u64) -> Option<bool> {
-        let mut nodes = FIRST_ROUND;
-        while inquiry.wins(attacker).is_none() && nodes <= most && !self.control.is_over() {
-            self.ask(inquiry, attacker, nodes);
-            nodes = nodes.saturating_mul(2);
-        }
-        inquiry.wins(attacker)
-    }
-
-    /// Spends about `nodes` on each open question. True once the value is known.
-    pub fn advance(&mut self, inquiry: &mut Inquiry, nodes: u64) -> bool {
-        let mover = inquiry.position.mover();
-        // Strategy stealing: if B could win, A could play anywhere and then use B's strategy. A's
-        // first stone can be any, so long as A has no win to lose.
-        if Theorems::strategy_stealing(&inquiry.position) && inquiry.answers[1].is_none() {
-            inquiry.answers[1] =
-                Some(Answer { wins: false, best: None, step: self.steps.add(Kind::Steal, &[]) });
-        }
-        for attacker in [mover, mover.other()] {
-            if nodes == FIRST_ROUND || !self.control.is_over() {
-                self.ask(inquiry, attacker, nodes);
-            }
-        }
-        inquiry.value(mover) != Value::Unknown
-    }
-
-    /// Works on all of `inquiries` until they are settled, time is up or a round exceeds `most` nodes.
-    pub fn settle(&mut self, inquiries: &mut [Inquiry], most: u64) {
-        let mut nodes = FIRST_ROUND;
-        loop {
-            let mut settled = true;
-            for (index, inquiry) in inquiries.iter_mut().enumerate() {
+    /// Works on all of `problems` until their values are known, a limit is reached, or a round has
+    /// had `most_nodes`. However tight the limits, the first problem gets its first round.
+    pub fn settle(&mut self, problems: &mut [Problem], most_nodes: u64) {
+        for nodes in rounds() {
+            for (index, problem) in problems.iter_mut().enumerate() {
                 if index == 0 || !self.control.is_over() {
-                    settled &= self.advance(inquiry, nodes);
+                    self.run_round(problem, nodes);
                 }
             }
-            if settled || self.control.is_over() || nodes >= most {
+
+            let all_solved = problems.iter().all(Problem::is_solved);
+            if all_solved || self.control.is_over() || nodes >= most_nodes {
                 return;
             }
-            nodes = nodes.saturating_mul(2);
         }
     }
 
-    /// Follows best play from a solved position, for as long as each move is quick to find.
-    pub fn variation(&mut self, root: &Inquiry) -> Vec<Cell> {
-        if let Some(line) = &root.line {
+    /// Follows best play from `root`, for as long as each move is quick to find. While the value
+    /// is unknown, it gives one move at most.
+    pub fn variation(&mut self, root: &Problem) -> Vec<Cell> {
+        if let Some(line) = &root.threat_line {
             return line.clone();
         }
-        let mover = root.position.mover();
-        let winner =
-            [Player::A, Player::B].into_iter().find(|&player| root.wins(player) == Some(true));
-        let (mut position, mut moves, mut next) = (root.position.clone(), Vec::new(), root.best());
-        let quota = self.control.nodes() + self.control.nodes() / 16 + 4 * FIRST_ROUND;
+
+        let spent = self.control.nodes();
+        let quota = spent + spent / DRAWN_VARIATION_PARTS + LEAST_VARIATION_NODES;
+        let mut position = root.position.clone();
+        let mut moves = Vec::new();
+        let mut next = root.best();
+
         while let Some(cell) = next {
             moves.push(cell);
-            let going = position.play(cell).is_ok()
-                && root.value(mover) != Value::Unknown
-                && !self.control.is_over();
-            let Some(turn) = position
-                .turn()
-                .filter(|_| going && (winner.is_some() || self.control.nodes() < quota))
-            else {
+            if position.play(cell).is_err() || !root.is_solved() || self.control.is_over() {
                 break;
-            };
-            // In a draw, a move keeps the value if the other side still cannot win.
-            let (mut inquiry, attacker) =
-                (Inquiry::new(position.clone()), winner.unwrap_or(turn.other()));
-            self.decide(
-                &mut inquiry,
-                attacker,
-                if winner.is_some() { 16 * quota } else { quota / 16 + FIRST_ROUND },
-            );
-            if let Some(line) = inquiry.line {
-                return [moves, line].concat();
             }
-            next = inquiry.best();
+            let Some(mover) = position.turn() else { break };
+
+            let mut problem = Problem::new(position.clone());
+            if let Some(winner) = root.winner() {
+                self.decide(&mut problem, winner, WON_VARIATION_FACTOR * quota);
+            } else if self.control.nodes() < quota {
+                // In a draw, a move keeps the value if the other side still cannot win.
+                let most_nodes = quota / DRAWN_VARIATION_PARTS + FIRST_ROUND;
+                self.decide(&mut problem, mover.other(), most_nodes);
+            }
+
+            if let Some(line) = problem.threat_line {
+                moves.extend(line);
+                break;
+            }
+            next = problem.best();
         }
         moves
     }
 
-    fn certificate(&self, root: &Inquiry) -> Option<String> {
-        let decisive = root.answers.iter().flatten().any(|answer| answer.wins);
-        let claims = [Player::A, Player::B]
-            .into_iter()
-            .zip(root.answers)
-            .filter_map(|(player, answer)| Some((player, answer?)));
-        let claims = claims
-            .filter(|(_, answer)| answer.wins == decisive)
-            .map(|(player, answer)| (player, answer.wins, answer.step));
-        self.steps.write(
-            &root.position,
-            root.value(root.position.mover()),
-            &claims.collect::<Vec<_>>(),
-        )
+    /// The certificate of the value of `root`, if that is known and all its steps were recorded.
+    pub(crate) fn certificate(&self, root: &Problem) -> Option<String> {
+        if !root.is_solved() {
+            return None;
+        }
+        let value = root.value(root.position.mover());
+        self.steps.write(&root.position, value, &root.claims())
+    }
+
+    /// Spends about `nodes` on each open question of `problem`.
+    fn run_round(&mut self, problem: &mut Problem, nodes: u64) {
+        // If B could win, A could play anywhere and then follow B's strategy. Both cannot win.
+        if Theorems::strategy_stealing(&problem.position) && problem.answer(Player::B).is_none() {
+            let step = self.steps.add(Kind::Steal, &[]);
+            problem.answers[Player::B.index()] = Some(Answer { wins: false, best: None, step });
+        }
+
+        let mover = problem.position.mover();
+        for attacker in [mover, mover.other()] {
+            let may_search = nodes == FIRST_ROUND || !self.control.is_over();
+            if may_search && problem.wins(attacker).is_none() {
+                self.attempt(problem, attacker, nodes);
+            }
+        }
+    }
+
+    /// Spends about `nodes` exact nodes, after some of threat search, on whether `attacker` wins.
+    fn attempt(&mut self, problem: &mut Problem, attacker: Player, nodes: u64) {
+        if let Some(Win { step, line }) = self.find_win_by_threats(problem, attacker, nodes) {
+            let best = line.first().copied();
+            problem.answers[attacker.index()] = Some(Answer { wins: true, best, step });
+            problem.threat_line = Some(line);
+            return;
+        }
+
+        let resources = Resources {
+            control: &self.control,
+            steps: &self.steps,
+            threads: self.threads,
+            bytes: self.bytes / MEMORY_PARTS * (MEMORY_PARTS - 1),
+        };
+        let answer = self.prover.attempt(&problem.position, attacker, nodes, &resources);
+        problem.answers[attacker.index()] = answer.ok();
+    }
+
+    /// Runs the next stage of threat search. One that is cut short runs again in the next round.
+    fn find_win_by_threats(
+        &self,
+        problem: &mut Problem,
+        attacker: Player,
+        exact_nodes: u64,
+    ) -> Option<Win> {
+        let position = &problem.position;
+        let empty_cells = position.empty_count();
+        if empty_cells <= THREATS_ABOVE || !Theorems::of(&position.rules()).local_threats() {
+            return None;
+        }
+
+        self.control.allow(threat_nodes(exact_nodes, empty_cells));
+        let search = ThreatSearch {
+            position,
+            attacker,
+            control: &self.control,
+            steps: &self.steps,
+            bytes: self.bytes / MEMORY_PARTS,
+        };
+        let stage = &mut problem.threat_stages[attacker.index()];
+        let (result, next_stage) = match stage {
+            ThreatStage::Likely => (search.find_likely(Threats::Vct), ThreatStage::AfterAnyMove),
+            ThreatStage::AfterAnyMove => (search.find_after_any_move(), ThreatStage::Exhausted),
+            ThreatStage::Exhausted => return None,
+        };
+
+        let win = result.ok()?;
+        *stage = next_stage;
+        win
     }
 }
 
-pub(super) fn solve(position: &Position, options: &SolveOptions) -> Solution {
-    let (rules, turn) = (position.rules(), position.mover());
-    let mut solver = Solver::new(position, &options.limits, options.proof);
-    // Moves that are mirror images of each other share an inquiry.
-    let keeps = |symmetry: &Symmetry| {
-        options.all
-            && rules
-                .cells()
-                .all(|cell| position.get(cell) == position.get(symmetry.apply(&rules, cell)))
-    };
-    let symmetries: Vec<Symmetry> = Symmetry::all(&rules).filter(keeps).collect();
-    let first_image = |cell: Cell| {
-        symmetries.iter().map(|symmetry| symmetry.apply(&rules, cell)).fold(cell, Cell::min)
-    };
-    let moves: Vec<Cell> = if options.all { position.legal_moves().collect() } else { Vec::new() };
-    let distinct: Vec<Cell> =
-        moves.iter().copied().filter(|&cell| first_image(cell) == cell).collect();
-    let positions =
-        std::iter::once(position.clone()).chain(distinct.iter().map(|&cell| position.after(cell)));
-    let mut inquiries: Vec<Inquiry> = positions.map(Inquiry::new).collect();
-    solver.settle(&mut inquiries, u64::MAX);
+/// The nodes of each round. They double, up to a last round without a limit.
+fn rounds() -> impl Iterator<Item = u64> {
+    let doubling = std::iter::successors(Some(FIRST_ROUND), |nodes| nodes.checked_mul(2));
+    doubling.chain([u64::MAX])
+}
 
-    let root = &inquiries[0];
-    let option = |cell: Cell| {
-        Some((cell, inquiries[1 + distinct.binary_search(&first_image(cell)).ok()?].value(turn)))
-    };
-    let (value, (at_least, at_most)) = (root.value(turn), root.bounds(turn));
-    // Strategy stealing shows that A cannot lose, but not by which move.
-    let variation = if value == Value::Unknown
-        && (at_least == Value::Loss || Theorems::strategy_stealing(position))
-    {
-        Vec::new()
-    } else {
-        solver.variation(root)
-    };
-    let proof = (value != Value::Unknown).then(|| solver.certificate(root)).flatten();
-    let (nodes, time) = (solver.control.nodes(), solver.control.started.elapsed());
-    Solution {
-        turn,
-        value,
-        at_least,
-        at_most,
-        variation,
-        options: moves.into_iter().filter_map(option).collect(),
-        proof,
-        unique: None,
-        nodes,
-        time,
-    }
+/// The nodes of threat search that go with `exact_nodes`.
+///
+/// An exact node takes about as long as 30 of threat search on 7×7, and as 3,000 on 15×15, where it
+/// is also less likely to achieve anything. So the ratio grows with the fourth power of the empty
+/// cells: it is 1 at 32 of them, 5 on 7×7 and 2,400 on 15×15.
+fn threat_nodes(exact_nodes: u64, empty_cells: u64) -> u64 {
+    /// The empty cells are counted in units of this many, and the ratio in sixteenths.
+    const UNIT: u64 = 16;
+    /// The ratio stops growing at about 19×19, so that the exact search still gets its turns.
+    const MOST_SIXTEENTHS: u64 = 1 << 18;
+
+    let sixteenths = (empty_cells / UNIT).pow(4).min(MOST_SIXTEENTHS);
+    exact_nodes.saturating_mul(sixteenths) / 16
 }

@@ -1,4 +1,4 @@
-//! The table of solved positions, shared by all threads without locks.
+//! The transposition table, shared by all threads without locks, and its keys.
 //!
 //! Keys have 128 bits, so a false match needs some 2⁶⁴ entries. An entry may be evicted at any time:
 //! the searches are depth-first, and only redo the work.
@@ -8,33 +8,42 @@ use inarow_game::Player;
 use inarow_game::geometry::Point;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+/// Where each half of a key starts. Any unrelated bits will do: these are digits of π.
+const SEEDS: [u64; 2] = [0x243f_6a88_85a3_08d3, 0x1319_8a2e_0370_7345];
+/// Odd numbers with evenly spread bits, one for each half of a key.
+const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
+
+/// The slots in a bucket. With sets of one word, they fill two cache lines.
 const WAYS: usize = 4;
+/// The low bits of a slot's data word, which hold the entry's priority.
+const PRIORITY_BITS: u32 = 8;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Key(pub u64, pub u64);
+/// A table grows at least this many times over, so that its entries are seldom moved.
+const GROWTH: usize = 4;
+/// How many buckets are cleared or moved before the next look at whether to stop.
+const BUCKETS_PER_CHECK: usize = 4096;
 
+/// The folded multiply: both halves of the product, so that every bit of `a` affects every bit.
 #[inline(always)]
-fn fold(a: u64, b: u64) -> u64 {
+fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }
 
+/// A hash of a position: two independent halves. The first also chooses the bucket.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Key(pub u64, pub u64);
+
 impl Key {
-    /// A key for one item. Keys are summed, so that the order of the items does not matter.
+    /// A key for one item. Items of different kinds take different `salt`s.
     #[inline(always)]
     pub fn of(words: &[u64], salt: u64) -> Key {
-        let lane = |seed: u64, odd: u64| {
-            fold(
-                words
-                    .iter()
-                    .fold(seed.wrapping_mul(2 * salt + 1), |sum, &word| fold(sum ^ word, odd)),
-                odd ^ seed,
-            )
+        let half = |seed: u64, multiplier: u64| {
+            let start = seed.wrapping_mul(2 * salt + 1);
+            let hash = words.iter().fold(start, |hash, &word| mix(hash ^ word, multiplier));
+            mix(hash, multiplier ^ seed)
         };
-        Key(
-            lane(0x243f_6a88_85a3_08d3, 0x9e37_79b9_7f4a_7c15),
-            lane(0x1319_8a2e_0370_7345, 0xd6e8_feb8_6659_fd93),
-        )
+        Key(half(SEEDS[0], MULTIPLIERS[0]), half(SEEDS[1], MULTIPLIERS[1]))
     }
 
     /// The key of one stone. A board's key is the sum over its stones.
@@ -43,61 +52,95 @@ impl Key {
         Key::of(&[point.into()], player as u64)
     }
 
+    /// The key of two groups of items together. As a sum, it does not depend on their order.
     #[inline(always)]
     pub fn plus(self, other: Key) -> Key {
         Key(self.0.wrapping_add(other.0), self.1.wrapping_add(other.1))
     }
 }
 
-/// The key is stored XORed with a hash of the rest, so a slot torn by two writers matches nothing.
+/// The contents of a slot.
+#[derive(Clone, Copy)]
+struct Entry<const N: usize> {
+    key: Key,
+    /// The user's 56 bits, and below them the priority. That is 0 only in an empty slot.
+    data: u64,
+    set: Bits<N>,
+}
+
+impl<const N: usize> Entry<N> {
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.data == 0
+    }
+}
+
+/// The key's second half is stored XORed with a checksum of the rest, as in Hyatt and Mann's
+/// lockless hashing. So a slot that was torn by two writers matches no key.
 struct Slot<const N: usize> {
     key: [AtomicU64; 2],
-    /// The low byte is the logarithm of the work behind the entry, and 0 in an empty slot.
     data: AtomicU64,
     set: [AtomicU64; N],
 }
 
 impl<const N: usize> Slot<N> {
     #[inline(always)]
-    fn read(&self) -> (Key, u64, Bits<N>) {
-        let (data, set) = (
-            self.data.load(Relaxed),
-            Bits(std::array::from_fn(|word| self.set[word].load(Relaxed))),
-        );
-        (
-            Key(self.key[0].load(Relaxed), self.key[1].load(Relaxed) ^ Self::seal(data, set)),
-            data,
-            set,
-        )
+    const fn empty() -> Self {
+        Slot {
+            key: [const { AtomicU64::new(0) }; 2],
+            data: AtomicU64::new(0),
+            set: [const { AtomicU64::new(0) }; N],
+        }
+    }
+
+    /// Compares the first half of the key only.
+    #[inline(always)]
+    fn may_hold(&self, key: Key) -> bool {
+        self.key[0].load(Relaxed) == key.0
     }
 
     #[inline(always)]
-    fn seal(data: u64, set: Bits<N>) -> u64 {
-        set.0.iter().fold(fold(data, 0x9e37_79b9_7f4a_7c15), |sum, &word| {
-            fold(sum ^ word, 0xd6e8_feb8_6659_fd93)
-        })
+    fn priority(&self) -> u8 {
+        self.data.load(Relaxed) as u8
+    }
+
+    #[inline(always)]
+    fn read(&self) -> Entry<N> {
+        let data = self.data.load(Relaxed);
+        let set = Bits(std::array::from_fn(|word| self.set[word].load(Relaxed)));
+        let key = Key(self.key[0].load(Relaxed), self.key[1].load(Relaxed) ^ checksum(data, set));
+        Entry { key, data, set }
+    }
+
+    #[inline(always)]
+    fn write(&self, Entry { key, data, set }: Entry<N>) {
+        self.key[0].store(key.0, Relaxed);
+        self.key[1].store(key.1 ^ checksum(data, set), Relaxed);
+        self.data.store(data, Relaxed);
+        for (word, value) in self.set.iter().zip(set.0) {
+            word.store(value, Relaxed);
+        }
     }
 }
 
+#[inline(always)]
+fn checksum<const N: usize>(data: u64, set: Bits<N>) -> u64 {
+    let start = mix(data, MULTIPLIERS[0]);
+    set.0.iter().fold(start, |sum, &word| mix(sum ^ word, MULTIPLIERS[1]))
+}
+
+/// The slots among which a key may choose. A bucket starts a cache line.
 #[repr(align(64))]
 struct Bucket<const N: usize>([Slot<N>; WAYS]);
 
 impl<const N: usize> Bucket<N> {
     #[inline(always)]
     fn empty() -> Self {
-        Bucket(
-            [const {
-                Slot {
-                    key: [const { AtomicU64::new(0) }; 2],
-                    data: AtomicU64::new(0),
-                    set: [const { AtomicU64::new(0) }; N],
-                }
-            }; WAYS],
-        )
+        Bucket([const { Slot::empty() }; WAYS])
     }
 }
 
-/// Maps a key to 56 bits of data and a set.
+/// Maps a key to 56 bits of data and a set of `N` words.
 pub struct Table<const N: usize> {
     buckets: Vec<Bucket<N>>,
 }
@@ -109,50 +152,19 @@ impl<const N: usize> Table<N> {
         Table { buckets: (0..entries.div_ceil(WAYS)).map(|_| Bucket::empty()).collect() }
     }
 
-    /// Clearing a gigabyte takes a while, so it stops short if `cancelled`.
-    fn build(entries: usize, cancelled: impl Fn() -> bool) -> Self {
-        let mut buckets = Vec::new();
-        // Less memory than was asked for only makes the search slower.
-        let wanted = std::iter::successors(Some(entries / WAYS), |count| Some(count / 2));
-        let count = wanted
-            .map(|count| count.max(1))
-            .find(|&count| buckets.try_reserve_exact(count).is_ok())
-            .unwrap_or(1);
-        while buckets.len() < count && (buckets.is_empty() || !cancelled()) {
-            buckets.resize_with(count.min(buckets.len() + 4096), Bucket::empty);
-        }
-        Table { buckets }
-    }
-
-    /// Grows towards room for `entries`, so that a short search never pays for a large table. The
-    /// old and the new table together stay within `bytes`. It gives up if `cancelled`.
-    pub fn reserve(&mut self, entries: u64, bytes: usize, cancelled: impl Fn() -> bool) {
-        let (now, most) = (self.buckets.len() * WAYS, bytes / size_of::<Bucket<N>>() * WAYS);
-        let wanted = usize::try_from(entries).unwrap_or(usize::MAX).max(4 * now);
-        let size = if wanted > most / 5 { most.saturating_sub(now) } else { wanted };
-        if entries <= now as u64 || size < 2 * now {
-            return;
-        }
-        let larger = Table::build(size, &cancelled);
-        for buckets in self.buckets.chunks(4096) {
-            if cancelled() {
-                return;
-            }
-            for (key, data, set) in buckets
-                .iter()
-                .flat_map(|bucket| &bucket.0)
-                .map(Slot::read)
-                .filter(|entry| entry.1 != 0)
-            {
-                larger.write(key, data, set);
-            }
-        }
-        *self = larger;
-    }
-
+    /// The data and the set that were stored for `key`, unless they have been evicted.
     #[inline(always)]
-    fn bucket(&self, key: Key) -> &[Slot<N>; WAYS] {
-        &self.buckets[((u128::from(key.0) * self.buckets.len() as u128) >> 64) as usize].0
+    pub fn get(&self, key: Key) -> Option<(u64, Bits<N>)> {
+        let entry = self.bucket(key).iter().find(|slot| slot.may_hold(key))?.read();
+        (entry.key == key && !entry.is_empty()).then_some((entry.data >> PRIORITY_BITS, entry.set))
+    }
+
+    /// Stores an entry that took `work` nodes, in place of the one in its bucket that took the least.
+    #[inline(always)]
+    pub fn put(&self, key: Key, data: u64, set: Bits<N>, work: u64) {
+        // The logarithm of the work, and one more to set the entry apart from an empty slot.
+        let priority = 1 + u64::BITS - work.leading_zeros();
+        self.insert(Entry { key, data: data << PRIORITY_BITS | u64::from(priority), set });
     }
 
     /// Starts to bring the key's bucket into the cache.
@@ -162,57 +174,73 @@ impl<const N: usize> Table<N> {
         self.bucket(key)[0].key[0].load(Relaxed);
     }
 
-    #[inline(always)]
-    pub fn get(&self, key: Key) -> Option<(u64, Bits<N>)> {
-        let (found, data, set) =
-            self.bucket(key).iter().find(|slot| slot.key[0].load(Relaxed) == key.0)?.read();
-        (found == key && data != 0).then_some((data >> 8, set))
+    /// Grows towards room for `entries`, so that a short search never pays for a large table. The
+    /// old and the new table together stay within `bytes`. It gives up if `cancelled`.
+    pub fn reserve(&mut self, entries: u64, bytes: usize, cancelled: impl Fn() -> bool) {
+        let Some(capacity) = self.next_capacity(entries, bytes) else { return };
+        let larger = Table::allocate(capacity, &cancelled);
+
+        for buckets in self.buckets.chunks(BUCKETS_PER_CHECK) {
+            if cancelled() {
+                return;
+            }
+            let slots = buckets.iter().flat_map(|bucket| &bucket.0);
+            for entry in slots.map(Slot::read).filter(|entry| !entry.is_empty()) {
+                larger.insert(entry);
+            }
+        }
+        *self = larger;
     }
 
-    /// Stores an entry in place of the one in its bucket that took the least `work`.
-    #[inline(always)]
-    pub fn put(&self, key: Key, data: u64, set: Bits<N>, work: u64) {
-        self.write(key, data << 8 | u64::from(65 - work.leading_zeros()), set);
+    /// How many entries the table should grow to, if it should.
+    fn next_capacity(&self, entries: u64, bytes: usize) -> Option<usize> {
+        let capacity = self.buckets.len() * WAYS;
+        let entries = usize::try_from(entries).unwrap_or(usize::MAX);
+        if entries <= capacity {
+            return None;
+        }
+
+        // A table that could not grow once more, beside its successor, takes all that is left now.
+        let affordable = bytes / size_of::<Bucket<N>>() * WAYS;
+        let wanted = entries.max(GROWTH * capacity);
+        let is_last = wanted > affordable / (GROWTH + 1);
+        let next = if is_last { affordable.saturating_sub(capacity) } else { wanted };
+
+        // Less than twice the room is not worth moving every entry.
+        (next >= 2 * capacity).then_some(next)
     }
 
-    #[inline(always)]
-    fn write(&self, key: Key, data: u64, set: Bits<N>) {
-        let worth = |slot: &&Slot<N>| {
-            if slot.key[0].load(Relaxed) == key.0 { 0 } else { 1 + slot.data.load(Relaxed) as u8 }
-        };
-        let Some(slot) = self.bucket(key).iter().min_by_key(worth) else { return };
-        slot.key[0].store(key.0, Relaxed);
-        slot.key[1].store(key.1 ^ Slot::seal(data, set), Relaxed);
-        slot.data.store(data, Relaxed);
-        slot.set.iter().zip(set.0).for_each(|(word, value)| word.store(value, Relaxed));
-    }
-}
+    /// An empty table, which is smaller than was asked if the system has no more memory: that only
+    /// slows a search. Clearing a gigabyte takes a while, so it also stops short if `cancelled`.
+    fn allocate(entries: usize, cancelled: impl Fn() -> bool) -> Self {
+        let mut buckets = Vec::new();
+        let mut count = (entries / WAYS).max(1);
+        while buckets.try_reserve_exact(count).is_err() && count > 1 {
+            count /= 2;
+        }
 
-/// The moves that some thread is searching now. The others put those off, and so spread out.
-pub struct Busy(Vec<AtomicU64>);
-
-impl Busy {
-    pub fn new(threads: usize) -> Busy {
-        Busy((0..if threads > 1 { 1 << 14 } else { 0 }).map(|_| AtomicU64::new(0)).collect())
-    }
-
-    /// Marks the move, unless it is marked already and `patient` is set.
-    #[inline(always)]
-    pub fn enter(&self, key: Key, cell: usize, patient: bool) -> Option<Mark<'_>> {
-        let tag = fold(key.0 ^ cell as u64, 0x9e37_79b9_7f4a_7c15) | 1 << 63;
-        let Some(slot) = self.0.get(tag as usize % (1 << 14)) else { return Some(Mark(None)) };
-        match slot.swap(tag, Relaxed) == tag {
-            true => (!patient).then_some(Mark(None)),
-            false => Some(Mark(Some(slot))),
+        loop {
+            buckets.resize_with(count.min(buckets.len() + BUCKETS_PER_CHECK), Bucket::empty);
+            if buckets.len() == count || cancelled() {
+                return Table { buckets };
+            }
         }
     }
-}
 
-pub struct Mark<'a>(Option<&'a AtomicU64>);
-
-impl Drop for Mark<'_> {
+    /// Scales the key to the number of buckets, which needs no division and no power of two.
     #[inline(always)]
-    fn drop(&mut self) {
-        self.0.inspect(|slot| slot.store(0, Relaxed));
+    fn bucket(&self, key: Key) -> &[Slot<N>; WAYS] {
+        let index = (u128::from(key.0) * self.buckets.len() as u128) >> 64;
+        &self.buckets[index as usize].0
+    }
+
+    /// Overwrites an older entry for the same key, or else the one of the lowest priority.
+    #[inline(always)]
+    fn insert(&self, entry: Entry<N>) {
+        let worth =
+            |slot: &&Slot<N>| if slot.may_hold(entry.key) { 0 } else { 1 + slot.priority() };
+        if let Some(slot) = self.bucket(entry.key).iter().min_by_key(worth) {
+            slot.write(entry);
+        }
     }
 }

@@ -72,7 +72,7 @@ pub use inarow_records::{
     Encoding, Format, Input, Notice, NoticeKind, ReadOptions, Reader, Record, Refusal, Tracker,
     json, read_move,
 };
-pub use inarow_search::{Limits, Solution, SolveOptions, Threats, Watch, solve};
+pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch, solve};
 pub use review::{Mistake, MistakeKind, Review, review, review_each};
 pub use win::find_win;
 

@@ -15,7 +15,7 @@ use board::{Board, FOUR};
 use inarow_game::geometry::{Point, Points};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Outcome, Player, Position, Value};
-use inarow_proof::{Step, Steps};
+use inarow_proof::{Claim, Step, Steps};
 use turns::{Allowance, Turns};
 use vcf::{ANY_DEPTH, Fours, Plan};
 use vct::Scope;
@@ -207,7 +207,7 @@ pub(super) fn solve(position: &Position, kind: Threats, options: &SolveOptions) 
             Value::Win,
             win.line,
             unique,
-            steps.write(position, Value::Win, &[(turn, true, win.step)]),
+            steps.write(position, Value::Win, &[Claim::wins(turn, win.step)]),
         ),
         Ok(None) => (Value::None, Value::Loss, Vec::new(), None, None),
         Err(Stopped) => (Value::Unknown, Value::Loss, Vec::new(), None, None),
@@ -222,6 +222,7 @@ pub(super) fn solve(position: &Position, kind: Threats, options: &SolveOptions) 
         options: Vec::new(),
         proof,
         unique,
+        stopped_by: (value == Value::Unknown).then(|| control.stop_reason()),
         nodes,
         time,
     }

@@ -7,7 +7,7 @@ use inarow_proof::Steps;
 use inarow_search::control::Control;
 use inarow_search::limits::LimitsExt;
 use inarow_search::limits::check_size;
-use inarow_search::solver::{Inquiry, Solver};
+use inarow_search::solver::{Problem, Solver};
 use inarow_search::threat::ThreatSearch;
 use inarow_search::{Limits, Threats};
 use std::time::Duration;
@@ -155,9 +155,9 @@ impl Reviewer<'_> {
         let timed = |usual| Control::new(&self.limits.or_time(usual));
         if let Some(solver) = self.solver.as_mut().filter(|_| empties(position) <= EXACT_UP_TO) {
             solver.control = timed(EXACT_TIME);
-            let mut inquiry = Inquiry::new(position.clone());
-            return match solver.decide(&mut inquiry, attacker, u64::MAX) {
-                Some(true) => Chance::Wins(solver.variation(&inquiry)),
+            let mut problem = Problem::new(position.clone());
+            return match solver.decide(&mut problem, attacker, u64::MAX) {
+                Some(true) => Chance::Wins(solver.variation(&problem)),
                 Some(false) => Chance::Cannot,
                 None => Chance::OutOfTime,
             };

@@ -1,0 +1,168 @@
+//! Sets up an attempt on one question, and runs its threads.
+
+use super::busy::BusyMoves;
+use super::maker_maker::{self, Node};
+use super::numbering::Numbering;
+use super::verdict::Verdict;
+use super::worker::{Attempt, Worker};
+use crate::control::{Control, Stopped};
+use crate::table::Table;
+use inarow_base::threads;
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Player, Position};
+use inarow_proof::{Step, Steps};
+
+/// The entries of the table at first. It grows with the search.
+const FIRST_ENTRIES: usize = 256;
+/// The table is kept large enough for one entry in this many nodes. Many nodes store none.
+const NODES_PER_ENTRY: u64 = 2;
+
+/// The stack for each word of a set. With 16 words a game may be 1,024 moves long, and a frame
+/// holds a set for each cell.
+const STACK_PER_WORD: usize = 16 << 20;
+/// The paths of all threads may take one part in this many of the memory.
+const MEMORY_PARTS: usize = 3;
+/// What a path may take in any case: more than it can on a board small enough to be solved.
+const LEAST_PATH_BYTES: usize = 4 << 20;
+
+/// An attempt of fewer nodes has one thread, as starting more costs more than it saves.
+const LEAST_PARALLEL_NODES: u64 = 2000;
+/// How many nodes pass between two looks at the limits. A node on a large board takes so long that
+/// a deadline would be missed with the usual number.
+const STRIDE: u64 = 64;
+const LARGE_BOARD_STRIDE: u64 = 4;
+
+/// Whether the attacker can force a win.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Answer {
+    pub wins: bool,
+    /// A move that gets the side to move its way, if any does, or else one that resists.
+    pub best: Option<Cell>,
+    /// The step of the proof that shows it.
+    pub step: Step,
+}
+
+/// What an attempt may use.
+pub(crate) struct Resources<'a> {
+    pub control: &'a Control,
+    pub steps: &'a Steps,
+    pub threads: usize,
+    pub bytes: usize,
+}
+
+/// Answers questions about a root position and those that follow from it, remembering its work.
+pub(crate) trait Prover: Send {
+    /// Searches the unfinished `position` for about `nodes` nodes.
+    fn attempt(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        nodes: u64,
+        resources: &Resources,
+    ) -> Result<Answer, Stopped>;
+}
+
+/// The prover with the narrowest sets that hold the empty cells of `root`.
+pub(crate) fn prover(root: &Position) -> Box<dyn Prover> {
+    match root.empty_count() {
+        ..=64 => Box::new(SizedProver::<1>::new(root)),
+        65..=128 => Box::new(SizedProver::<2>::new(root)),
+        129..=256 => Box::new(SizedProver::<4>::new(root)),
+        _ => Box::new(SizedProver::<16>::new(root)),
+    }
+}
+
+/// A prover whose sets of cells have `N` words.
+struct SizedProver<const N: usize> {
+    numbering: Numbering,
+    table: Table<N>,
+    /// The nodes of all attempts so far.
+    spent_nodes: u64,
+}
+
+impl<const N: usize> SizedProver<N> {
+    const IS_LARGE_BOARD: bool = N > 2;
+
+    fn new(root: &Position) -> Self {
+        let table = Table::new(FIRST_ENTRIES);
+        SizedProver { numbering: Numbering::new(root), table, spent_nodes: 0 }
+    }
+
+    fn grow_table(&mut self, nodes: u64, resources: &Resources) {
+        // Only on a large board do the paths take much, so elsewhere the table has their part too.
+        let bytes = if Self::IS_LARGE_BOARD {
+            resources.bytes / MEMORY_PARTS * (MEMORY_PARTS - 1)
+        } else {
+            resources.bytes
+        };
+        let entries = nodes.max(self.spent_nodes) / NODES_PER_ENTRY;
+        self.table.reserve(entries, bytes, || resources.control.is_over());
+    }
+}
+
+impl<const N: usize> Prover for SizedProver<N> {
+    fn attempt(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        nodes: u64,
+        resources: &Resources,
+    ) -> Result<Answer, Stopped> {
+        self.grow_table(nodes, resources);
+
+        let control = resources.control;
+        let threads = if nodes < LEAST_PARALLEL_NODES { 1 } else { resources.threads.max(1) };
+        let attempt = Attempt {
+            position,
+            attacker,
+            numbering: &self.numbering,
+            table: &self.table,
+            busy: BusyMoves::new(threads),
+            control,
+            steps: resources.steps,
+            threads,
+            stride: if Self::IS_LARGE_BOARD { LARGE_BOARD_STRIDE } else { STRIDE },
+            path_bytes: (resources.bytes / MEMORY_PARTS / threads).max(LEAST_PATH_BYTES),
+        };
+
+        let nodes_before = control.nodes();
+        control.allow(nodes);
+        let result = run_threads(&attempt);
+        self.spent_nodes += control.nodes() - nodes_before;
+
+        let verdict = result?;
+        let best = verdict.best().map(|cell| self.numbering.cell(cell));
+        Ok(Answer { wins: verdict.attacker_wins, best, step: verdict.step })
+    }
+}
+
+/// Every thread searches the whole tree. The first that ends, for any reason, stops the others.
+fn run_threads<const N: usize>(attempt: &Attempt<N>) -> Result<Verdict<N>, Stopped> {
+    let [lines_of_a, lines_of_b] = attempt.numbering.live_lines(attempt.position);
+    let root = Node {
+        lines: [&lines_of_a, &lines_of_b],
+        empty: attempt.numbering.held_by(attempt.position, None),
+        turn: attempt.position.current_turn(),
+    };
+
+    let results = threads::with_stack(attempt.threads, STACK_PER_WORD * N, || {
+        let result = search_from_root(attempt, &root);
+        attempt.control.allow(0);
+        result
+    });
+    results.into_iter().fold(Err(Stopped), Result::or)
+}
+
+/// A thread that was overtaken starts again. The table leads it back to open work at once.
+fn search_from_root<const N: usize>(
+    attempt: &Attempt<N>,
+    root: &Node<N>,
+) -> Result<Verdict<N>, Stopped> {
+    loop {
+        let mut worker = Worker::new(attempt);
+        let result = maker_maker::search(&mut worker, root);
+        if !worker.was_overtaken() {
+            return result;
+        }
+    }
+}

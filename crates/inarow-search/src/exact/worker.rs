@@ -1,0 +1,151 @@
+//! The state of one thread's search.
+
+use super::busy::BusyMoves;
+use super::numbering::Numbering;
+use super::ordering::{CellScores, MoveList};
+use super::pairing::Pair;
+use super::recorder::Recorder;
+use super::verdict::{Probe, VerdictTable};
+use crate::control::{Control, Meter, Stopped};
+use crate::table::{Key, Table};
+use inarow_base::bits::Bits;
+use inarow_game::theorems::Theorems;
+use inarow_game::{Player, Position, Rules};
+use inarow_proof::Steps;
+
+/// How many nodes pass between two looks at whether another thread has overtaken this one. A look
+/// probes the table for each position on the path, so it costs about as much as a node.
+const OVERTAKE_STRIDE: u64 = 128;
+
+/// What the threads of one attempt share.
+pub(super) struct Attempt<'a, const N: usize> {
+    pub position: &'a Position,
+    pub attacker: Player,
+    pub numbering: &'a Numbering,
+    pub table: &'a Table<N>,
+    pub busy: BusyMoves,
+    pub control: &'a Control,
+    pub steps: &'a Steps,
+    pub threads: usize,
+    /// How many nodes pass between two looks at the limits.
+    pub stride: u64,
+    /// The memory for the positions on each thread's path.
+    pub path_bytes: usize,
+}
+
+/// Spare buffers, so that a node allocates nothing.
+#[derive(Default)]
+pub(super) struct Pool<T>(Vec<T>);
+
+impl<T: Default> Pool<T> {
+    /// A buffer, which may still have its old contents.
+    #[inline(always)]
+    pub fn take(&mut self) -> T {
+        self.0.pop().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub fn give_back(&mut self, buffer: T) {
+        self.0.push(buffer);
+    }
+}
+
+impl<const N: usize> Pool<Vec<Bits<N>>> {
+    #[inline(always)]
+    pub fn copy_of(&mut self, lines: &[Bits<N>]) -> Vec<Bits<N>> {
+        let mut copy = self.take();
+        copy.clear();
+        copy.extend_from_slice(lines);
+        copy
+    }
+}
+
+/// One thread's search from the root. A search that is stopped does not tidy up, so a worker
+/// serves only once.
+pub(super) struct Worker<'a, const N: usize> {
+    pub rules: Rules,
+    pub theorems: Theorems,
+    pub attacker: Player,
+    pub numbering: &'a Numbering,
+    pub table: &'a Table<N>,
+    pub busy: &'a BusyMoves,
+
+    /// The referee's position. Where lines decide, it is not needed and stays at the root.
+    pub position: Position,
+    /// The keys of the positions being searched.
+    pub path: Vec<Key>,
+    pub proof: Recorder<'a>,
+
+    pub line_lists: Pool<Vec<Bits<N>>>,
+    pub move_lists: Pool<MoveList>,
+    pub pairs: Vec<Pair>,
+
+    meter: Meter<'a>,
+    is_alone: bool,
+    overtaken: bool,
+    /// The bytes that the positions on the path may still take.
+    free_bytes: usize,
+}
+
+impl<'a, const N: usize> Worker<'a, N> {
+    pub fn new(attempt: &'a Attempt<'a, N>) -> Self {
+        let rules = attempt.position.rules();
+        Worker {
+            rules,
+            theorems: Theorems::of(&rules),
+            attacker: attempt.attacker,
+            numbering: attempt.numbering,
+            table: attempt.table,
+            busy: &attempt.busy,
+            position: attempt.position.clone(),
+            path: Vec::new(),
+            proof: Recorder::new(attempt.steps, attempt.numbering),
+            line_lists: Pool::default(),
+            move_lists: Pool::default(),
+            pairs: Vec::new(),
+            meter: attempt.control.meter(attempt.stride),
+            is_alone: attempt.threads == 1,
+            overtaken: false,
+            free_bytes: attempt.path_bytes,
+        }
+    }
+
+    #[inline(always)]
+    pub fn defender(&self) -> Player {
+        self.attacker.other()
+    }
+
+    #[inline(always)]
+    pub fn nodes(&self) -> u64 {
+        self.meter.nodes
+    }
+
+    /// Counts a node, and stops at a limit or if this thread has been overtaken.
+    #[inline(always)]
+    pub fn count_node(&mut self) -> Result<(), Stopped> {
+        if !self.is_alone && (self.nodes() + 1).is_multiple_of(OVERTAKE_STRIDE) {
+            let is_solved = |&key: &Key| matches!(self.table.probe(key), Probe::Solved(_));
+            self.overtaken = self.path.iter().any(is_solved);
+        }
+        if self.overtaken { Err(Stopped) } else { self.meter.tick() }
+    }
+
+    /// Whether it stopped because another thread solved a position that this one was still inside.
+    pub fn was_overtaken(&self) -> bool {
+        self.overtaken
+    }
+
+    /// Accounts for `plies` more positions on the path, of so many `lines` each, and returns the
+    /// bytes to release afterwards. An attempt that goes deeper than its memory allows ends there.
+    #[inline(always)]
+    pub fn reserve(&mut self, plies: usize, lines: usize) -> Result<usize, Stopped> {
+        let bytes = plies * (lines * size_of::<Bits<N>>() + size_of::<CellScores<N>>());
+        self.free_bytes = self.free_bytes.checked_sub(bytes).ok_or(Stopped)?;
+        Ok(bytes)
+    }
+
+    #[inline(always)]
+    pub fn release(&mut self, bytes: usize) {
+        self.free_bytes += bytes;
+    }
+}

@@ -1,7 +1,7 @@
 //! Trains one of the two networks from nothing: `train guide|engine ROUNDS FILE`.
 
 use inarow_engine::five::train::train as train_engine;
-use inarow_search::threat::guide::train::train as train_guide;
+use inarow_search::threat::train_guide;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();

@@ -42,3 +42,34 @@ pub fn point_at(direction: usize, line: usize, bit: u32) -> Point {
 
 /// How much a point grows with one step in each direction.
 pub const STRIDES: [usize; 4] = [1, 32, 33, 31];
+
+/// The members of a set, lowest first.
+#[inline(always)]
+pub fn points_in(set: Points) -> impl Iterator<Item = Point> {
+    set.map(|index| index as Point)
+}
+
+/// For each direction, the number of the board's `index`th line, and its cells as bits.
+///
+/// A board has `rows + cols - 1` diagonals each way. It has fewer rows and columns, so the last of
+/// those is repeated.
+#[inline(always)]
+pub fn nth_lines(rows: u32, cols: u32, index: u32) -> [(usize, u32); 4] {
+    let line = |direction: usize, start: Cell, length: u32| {
+        let (number, first_bit) = locate(point(start), direction);
+        (number, (u32::MAX >> (32 - length)) << first_bit)
+    };
+
+    let row = index.min(rows - 1);
+    let col = index.min(cols - 1);
+    // Up the left edge, and then along the top.
+    let falling = Cell::new(rows - 1 - row, index - row);
+    // Along the top, and then down the right edge.
+    let rising = Cell::new(index - col, col);
+    [
+        line(0, Cell::new(row, 0), cols),
+        line(1, Cell::new(0, col), rows),
+        line(2, falling, (rows - falling.row).min(cols - falling.col)),
+        line(3, rising, (rows - rising.row).min(rising.col + 1)),
+    ]
+}

@@ -35,7 +35,7 @@ pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Er
     if options.shortest && threats == Threats::Vct {
         return Err(Error::syntax("the shortest win is sought by vcf, not vct"));
     }
-    Ok(threat::solve(position, threats, options))
+    threat::solve(position, threats, options)
 }
 
 fn solve_exactly(position: &Position, options: &SolveOptions) -> Solution {

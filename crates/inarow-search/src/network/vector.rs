@@ -5,9 +5,11 @@
 use inarow_base::simd::{f32x16, prelude::*};
 use std::ops::{Add, AddAssign, Mul};
 
+/// The numbers in a vector: two of the widest registers.
 pub const WIDTH: usize = 32;
+const HALF: usize = WIDTH / 2;
 
-/// A vector in memory.
+/// A vector in memory, aligned to a cache line.
 #[repr(align(64))]
 #[derive(Clone, Copy)]
 pub struct Row(pub [f32; WIDTH]);
@@ -17,7 +19,7 @@ impl Row {
 
     #[inline(always)]
     pub fn load<S: Simd>(&self, simd: S) -> Vector<S> {
-        Vector(f32x16::from_slice(simd, &self.0[..16]), f32x16::from_slice(simd, &self.0[16..]))
+        Vector(f32x16::from_slice(simd, &self.0[..HALF]), f32x16::from_slice(simd, &self.0[HALF..]))
     }
 }
 
@@ -28,6 +30,7 @@ impl<S: Simd> AddAssign<Vector<S>> for Row {
     }
 }
 
+/// A vector in registers.
 #[derive(Clone, Copy)]
 pub struct Vector<S: Simd>(f32x16<S>, f32x16<S>);
 
@@ -35,11 +38,12 @@ impl<S: Simd> Vector<S> {
     #[inline(always)]
     pub fn store(self) -> Row {
         let mut row = Row::ZERO;
-        self.0.store_slice(&mut row.0[..16]);
-        self.1.store_slice(&mut row.0[16..]);
+        self.0.store_slice(&mut row.0[..HALF]);
+        self.1.store_slice(&mut row.0[HALF..]);
         row
     }
 
+    /// Zero in place of each negative number.
     #[inline(always)]
     pub fn relu(self) -> Self {
         Vector(self.0.max(0.0), self.1.max(0.0))
@@ -58,7 +62,10 @@ impl<S: Simd> Vector<S> {
 
     #[inline(always)]
     pub fn dot(self, row: &Row) -> f32 {
-        let (simd, product) = (self.0.simd, self * row);
+        let simd = self.0.simd;
+        let product = self * row;
+
+        // Add the halves, until one number is left.
         let (low, high) = simd.split_f32x16(product.0 + product.1);
         let (low, high) = simd.split_f32x8(low + high);
         let sums = low + high;
@@ -67,16 +74,19 @@ impl<S: Simd> Vector<S> {
 
     /// This plus `input` times the matrix in the first of `rows`.
     #[inline(always)]
-    pub fn plus_product(mut self, input: &Row, rows: &[Row]) -> Self {
+    pub fn plus_product(self, input: &Row, rows: &[Row]) -> Self {
+        let simd = self.0.simd;
+        let (row_pairs, _) = rows[..WIDTH].as_chunks::<2>();
+        let (factor_pairs, _) = input.0.as_chunks::<2>();
+
         // Two sums, so that neither waits for the other.
-        let (simd, mut other) = (self.0.simd, Row::ZERO.load(self.0.simd));
-        for (rows, factors) in
-            rows[..WIDTH].as_chunks::<2>().0.iter().zip(input.0.as_chunks::<2>().0)
-        {
-            self = self + rows[0].load(simd) * factors[0];
-            other = other + rows[1].load(simd) * factors[1];
+        let mut even = self;
+        let mut odd = Row::ZERO.load(simd);
+        for (rows, factors) in row_pairs.iter().zip(factor_pairs) {
+            even = even + rows[0].load(simd) * factors[0];
+            odd = odd + rows[1].load(simd) * factors[1];
         }
-        self + other
+        even + odd
     }
 }
 

@@ -1,40 +1,55 @@
-//! Wins by threats when a turn has several stones, as in Connect6.
+//! Wins by threats when a turn has several stones, as in Connect6: a depth-first search, a stone at a time.
 //!
-//! A threat is a line that the attacker could complete next turn. A turn is *forcing* if blocking
-//! its threats takes all of the defender's stones.
+//! A *threat* is a window that its owner could fill next turn. A turn is *forcing* if blocking its
+//! threats takes all of the defender's stones, and *loose* if it has a threat but leaves one to spare.
+//!
+//! It needs `Theorems::lines_decide`. Then the stones of a turn that does not win can be played in any
+//! order. So if a turn must have a stone in some set of cells, that stone may be taken to be the next,
+//! and only that set is tried. This is the only way in which a wide search leaves out a move.
 
-use super::Win;
-use super::board::Board;
+use super::board::state::Board;
+use super::vcf::dead_ends::ANY_DEPTH;
+use super::win::Win;
 use crate::control::{Meter, Stopped};
 use crate::table::Key;
 use hashbrown::HashMap;
-use inarow_game::geometry::{Point, Points, cell};
+use inarow_game::Player;
+use inarow_game::geometry::{Point, Points, cell, points_in};
 use inarow_game::turn::Turn;
-use inarow_game::{Player, Rules};
-use inarow_proof::{Kind, Step, Steps, Token};
+use inarow_proof::{Kind, Steps, Token};
+
+/// What an entry of the table is reckoned to take, with its variation and the map's spare slots.
+const BYTES_PER_ENTRY: usize = 256;
+
+/// What a window without gaps adds to the score of a move, as a power of two.
+const FULL_WINDOW_LOG: u32 = 12;
+/// Each gap divides that by four, so a fuller window outranks several emptier ones.
+const GAP_LOG: u32 = 2;
 
 /// What the attacker may still spend.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Allowance {
-    /// Turns that do not end the game.
+pub struct Budget {
+    /// Turns that do not end the game, or [`ANY_DEPTH`].
     pub turns: u32,
-    /// Turns with a threat that leave the defender a stone to spare.
-    pub slack: u32,
+    /// How many of them may be loose.
+    pub loose_turns: u32,
     /// Whether a stone that no threat needs is tried everywhere, and not only on promising lines.
     pub wide: bool,
 }
 
-pub(super) struct Turns<'a> {
+pub struct LongTurnSearch<'a> {
     board: Board,
-    rules: Rules,
     attacker: Player,
+    /// The stones of a whole turn.
+    per_turn: u32,
     meter: Meter<'a>,
     steps: &'a Steps,
-    known: HashMap<(Key, Turn, Allowance), Option<Win>>,
-    most_known: usize,
+    /// A result holds only for the budget that it was found with.
+    table: HashMap<(Key, Turn, Budget), Option<Win>>,
+    most_entries: usize,
 }
 
-impl<'a> Turns<'a> {
+impl<'a> LongTurnSearch<'a> {
     pub fn new(
         board: Board,
         attacker: Player,
@@ -42,47 +57,200 @@ impl<'a> Turns<'a> {
         steps: &'a Steps,
         bytes: usize,
     ) -> Self {
-        Turns {
-            rules: board.rules,
+        LongTurnSearch {
+            per_turn: board.rules.stones_per_turn(),
             board,
             attacker,
             meter,
             steps,
-            known: HashMap::new(),
-            most_known: bytes / 256,
+            table: HashMap::new(),
+            most_entries: bytes / BYTES_PER_ENTRY,
         }
     }
 
-    /// The lines that `player` could complete with `stones` stones.
-    fn lines(&self, player: Player, stones: u32) -> Vec<Points> {
-        let mut lines = Vec::new();
-        self.board
-            .each_window(player, stones, |points| lines.push(points.map(usize::from).collect()));
-        lines
+    /// The attacker's win within `budget`, if it is `turn`.
+    pub fn search(&mut self, turn: Turn, budget: Budget) -> Result<Option<Win>, Stopped> {
+        self.meter.tick()?;
+
+        // Step 1. Look the position up.
+        let key = (self.board.key, turn, budget);
+        if let Some(known) = self.table.get(&key) {
+            return Ok(known.clone());
+        }
+
+        // Step 2. The side to move wins if it can fill a window. Otherwise try its stones.
+        let is_attacker = turn.player == self.attacker;
+        let found = match smallest(&self.windows(turn.player, turn.left.into())) {
+            Some(gaps) if is_attacker => Some(self.win_by_filling(gaps)),
+            Some(_) => None,
+            None if is_attacker => self.attack(turn, budget)?,
+            None => self.defend(turn, budget)?,
+        };
+
+        // Step 3. Store the result. Emptying a full table only costs time.
+        if self.table.len() >= self.most_entries {
+            self.table.clear();
+        }
+        self.table.insert(key, found.clone());
+        Ok(found)
     }
 
-    fn reach(&self, stones: u32) -> Points {
-        let mut all = Points::NONE;
-        self.board.each_window(self.attacker, stones, |points| {
-            points.for_each(|point| all.add(point.into()))
-        });
-        all
+    /// The attacker's win once the side to move has put a stone on `point`.
+    pub fn search_after(
+        &mut self,
+        point: Point,
+        turn: Turn,
+        mut budget: Budget,
+    ) -> Result<Option<Win>, Stopped> {
+        // An unlimited budget stays as it is, so that transpositions share an entry.
+        let ends_attack = turn.player == self.attacker && turn.left == 1;
+        if ends_attack && budget.turns < ANY_DEPTH {
+            budget.turns -= 1;
+        }
+
+        let undo = self.board.play(point, turn.player);
+        let found = self.search(turn.after_stone(&self.board.rules), budget);
+        self.board.undo(point, &undo);
+        found
     }
 
-    /// Whether `stones` stones can block all of `threats` that `taken` does not.
+    fn win_by_filling(&self, gaps: Points) -> Win {
+        points_in(gaps).fold(Win::OVER, |win, point| win.preceded_by(cell(point), self.steps))
+    }
+
+    /// The attacker is to move, and cannot win in this turn.
+    fn attack(&mut self, turn: Turn, budget: Budget) -> Result<Option<Win>, Stopped> {
+        // The turn must end with a threat: a window with at most a whole turn's gaps. Before the stones
+        // that are left, it has at most so many more.
+        let threatening = self.attacker_gaps(self.per_turn + u32::from(turn.left));
+        if budget.turns == 0 || threatening.is_empty() {
+            return Ok(None);
+        }
+
+        let candidates = self.attacking_moves(threatening, budget)?;
+        let mut moves: Vec<(u32, Point)> =
+            points_in(candidates).map(|point| (self.score(point), point)).collect();
+        moves.sort_unstable();
+
+        for &(_, point) in moves.iter().rev() {
+            if let Some(win) = self.search_after(point, turn, budget)? {
+                return Ok(Some(win.preceded_by(cell(point), self.steps)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Where the attacker's next stone goes. `threatening` holds every stone that can add a threat.
+    fn attacking_moves(&mut self, threatening: Points, budget: Budget) -> Result<Points, Stopped> {
+        // Step 1. Each threat of the defender needs a stone in this turn, or the defender wins.
+        if let Some(threat) = smallest(&self.windows(self.attacker.other(), self.per_turn)) {
+            return Ok(threat);
+        }
+
+        // Step 2. While the attacker's threats are too few, some stone must add one. A forcing turn
+        // must outlast all but one of the defender's stones, and a loose turn needs just a threat.
+        let threats = self.windows(self.attacker, self.per_turn);
+        let stones_to_outlast = if budget.loose_turns > 0 { 0 } else { self.per_turn - 1 };
+        if self.can_block(&threats, Points::NONE, stones_to_outlast)? {
+            return Ok(threatening);
+        }
+
+        // Step 3. The stone is free.
+        if budget.wide {
+            Ok(self.board.empty_points())
+        } else {
+            Ok(threatening | self.promising_points())
+        }
+    }
+
+    /// How much a stone of the attacker on `point` promises. It only orders the moves.
+    fn score(&self, point: Point) -> u32 {
+        let along = |direction| {
+            let best = self.board.best_windows(point, direction, self.attacker);
+            (best.count << FULL_WINDOW_LOG).unbounded_shr(GAP_LOG * best.gaps)
+        };
+        (0..4).map(along).sum()
+    }
+
+    /// The defender is to move, and cannot win in this turn.
+    fn defend(&mut self, turn: Turn, mut budget: Budget) -> Result<Option<Win>, Stopped> {
+        let left = u32::from(turn.left);
+        let threats = self.windows(self.attacker, self.per_turn);
+        let threat = smallest(&threats);
+
+        // Step 1. The attacker's turn must have left a threat.
+        let is_whole_turn = left >= self.per_turn;
+        if is_whole_turn && threat.is_none() {
+            return Ok(None);
+        }
+
+        // Step 2. Unless it may be loose, it must leave no stone to spare. A turn that passes this test
+        // at the defender's first stone passes at the later ones: if the rest could be blocked with a
+        // stone to spare, so could the whole.
+        if budget.loose_turns == 0 && self.can_block(&threats, Points::NONE, left - 1)? {
+            return Ok(None);
+        }
+
+        // Step 3. Charge for a loose turn when the last stone turns out to be free. That never happens
+        // after a forcing turn, so no win within the budget is missed.
+        if threat.is_none() && left == 1 {
+            budget.loose_turns -= 1;
+        }
+
+        // Step 4. A threat needs a stone in this turn. Without one, the stone may go anywhere.
+        match threat {
+            Some(gaps) => self.try_each_reply(gaps, Kind::Block, turn, budget),
+            None => self.try_each_reply(self.board.empty_points(), Kind::Each, turn, budget),
+        }
+    }
+
+    /// The attacker's win against all `replies`, proven by a step of that `kind`.
+    fn try_each_reply(
+        &mut self,
+        replies: Points,
+        kind: Kind,
+        turn: Turn,
+        budget: Budget,
+    ) -> Result<Option<Win>, Stopped> {
+        // The board is full, and the game is drawn.
+        if replies.is_empty() {
+            return Ok(None);
+        }
+
+        // A stone is most likely to refute the attack where the attack would go on.
+        let likely = self.promising_points();
+        let mut tokens = Vec::new();
+        let mut longest = Vec::new();
+        for reply in points_in(replies & likely).chain(points_in(replies - likely)) {
+            let Some(win) = self.search_after(reply, turn, budget)? else { return Ok(None) };
+
+            tokens.extend([Token::Cell(cell(reply)), Token::Step(win.step)]);
+            if win.line.len() >= longest.len() {
+                longest = win.line;
+                longest.insert(0, cell(reply));
+            }
+        }
+        Ok(Some(Win { step: self.steps.add(kind, &tokens), line: longest }))
+    }
+
+    /// Whether `stones` stones can block all of `threats` that those on `taken` do not.
     fn can_block(
         &mut self,
         threats: &[Points],
         taken: Points,
         stones: u32,
     ) -> Result<bool, Stopped> {
-        let open = threats.iter().filter(|threat| !threat.meets(taken));
-        let Some(&threat) = open.min_by_key(|threat| threat.len()) else { return Ok(true) };
-        // The work is exponential in the stones.
+        let unblocked = threats.iter().filter(|threat| !threat.meets(taken));
+        let Some(&threat) = unblocked.min_by_key(|threat| threat.len()) else { return Ok(true) };
+        if stones == 0 {
+            return Ok(false);
+        }
+
+        // The work is exponential in the stones, so it must heed the limits.
         if stones > 1 {
             self.meter.tick()?;
         }
-        for point in threat.take_while(|_| stones > 0) {
+        for point in threat {
             if self.can_block(threats, taken.with(point), stones - 1)? {
                 return Ok(true);
             }
@@ -90,119 +258,30 @@ impl<'a> Turns<'a> {
         Ok(false)
     }
 
-    pub fn search(&mut self, turn: Turn, allowance: Allowance) -> Result<Option<Win>, Stopped> {
-        self.meter.tick()?;
-        if let Some(known) = self.known.get(&(self.board.key, turn, allowance)) {
-            return Ok(known.clone());
-        }
-        let completion =
-            self.lines(turn.player, turn.left.into()).into_iter().min_by_key(Points::len);
-        let found = match (completion, turn.player == self.attacker) {
-            (Some(points), true) => {
-                Some(points.fold(Win { step: Step::END, line: Vec::new() }, |win, point| {
-                    self.before(point as Point, win)
-                }))
-            }
-            (Some(_), false) => None,
-            (None, true) => self.attack(turn, allowance)?,
-            (None, false) => self.defend(turn, allowance)?,
-        };
-        if self.known.len() >= self.most_known {
-            self.known.clear();
-        }
-        self.known.insert((self.board.key, turn, allowance), found.clone());
-        Ok(found)
+    /// The gaps of each window that `player` could fill with `stones` stones.
+    fn windows(&self, player: Player, stones: u32) -> Vec<Points> {
+        let mut windows = Vec::new();
+        self.board
+            .each_window(player, stones, |gaps| windows.push(gaps.map(usize::from).collect()));
+        windows
     }
 
-    fn before(&self, point: Point, mut win: Win) -> Win {
-        win.line.insert(0, cell(point));
-        Win {
-            step: self.steps.add(Kind::Play, &[Token::Cell(cell(point)), Token::Step(win.step)]),
-            line: win.line,
-        }
+    /// The gaps of all windows that the attacker could fill with `stones` stones.
+    fn attacker_gaps(&self, stones: u32) -> Points {
+        let mut all = Points::NONE;
+        self.board.each_window(self.attacker, stones, |gaps| {
+            gaps.for_each(|point| all.add(point.into()));
+        });
+        all
     }
 
-    pub fn after(
-        &mut self,
-        point: Point,
-        turn: Turn,
-        allowance: Allowance,
-    ) -> Result<Option<Win>, Stopped> {
-        let undo = self.board.play(point, turn.player);
-        let turns = allowance.turns
-            - u32::from(
-                turn.player == self.attacker
-                    && turn.left == 1
-                    && allowance.turns < super::vcf::ANY_DEPTH,
-            );
-        let found = self.search(turn.after_stone(&self.rules), Allowance { turns, ..allowance });
-        self.board.undo(point, &undo);
-        found
+    /// The gaps of the windows that one more turn of the attacker could make into threats.
+    fn promising_points(&self) -> Points {
+        self.attacker_gaps(2 * self.per_turn)
     }
+}
 
-    fn attack(&mut self, turn: Turn, allowance: Allowance) -> Result<Option<Win>, Stopped> {
-        let (per_turn, left) = (self.rules.stones_per_turn(), u32::from(turn.left));
-        let threatening = self.reach(per_turn + left);
-        if allowance.turns == 0 || threatening.is_empty() {
-            return Ok(None);
-        }
-        // The stones of a turn can come in any order: first those that block, then those that threaten.
-        let spare = if allowance.slack > 0 { 0 } else { per_turn - 1 };
-        let moves =
-            match self.lines(self.attacker.other(), per_turn).into_iter().min_by_key(Points::len) {
-                Some(threat) => threat,
-                None if self.can_block(
-                    &self.lines(self.attacker, per_turn),
-                    Points::NONE,
-                    spare,
-                )? =>
-                {
-                    threatening
-                }
-                None if allowance.wide => self.board.empties(),
-                None => threatening | self.reach(2 * per_turn),
-            };
-        let promise = |point: Point| {
-            (0..4)
-                .map(|direction| self.board.prospect(point, direction, self.attacker))
-                .map(|(lacks, lines)| (lines << 12) >> (2 * lacks).min(31))
-                .sum::<u32>()
-        };
-        let mut moves: Vec<(u32, Point)> =
-            moves.map(|point| (promise(point as Point), point as Point)).collect();
-        moves.sort_unstable();
-        for &(_, point) in moves.iter().rev() {
-            if let Some(win) = self.after(point, turn, allowance)? {
-                return Ok(Some(self.before(point, win)));
-            }
-        }
-        Ok(None)
-    }
-
-    fn defend(&mut self, turn: Turn, mut allowance: Allowance) -> Result<Option<Win>, Stopped> {
-        let (per_turn, left) = (self.rules.stones_per_turn(), u32::from(turn.left));
-        let threats = self.lines(self.attacker, per_turn);
-        let threat = threats.iter().copied().min_by_key(Points::len);
-        if left >= per_turn && threat.is_none()
-            || allowance.slack == 0 && self.can_block(&threats, Points::NONE, left - 1)?
-        {
-            return Ok(None);
-        }
-        allowance.slack -= u32::from(threat.is_none() && left == 1);
-        // A spare stone is most likely to refute the attack where the attack would go on.
-        let (replies, likely) =
-            (threat.unwrap_or_else(|| self.board.empties()), self.reach(2 * per_turn));
-        let (mut tokens, mut longest) = (Vec::new(), Vec::new());
-        for point in (replies & likely).chain(replies - likely).map(|point| point as Point) {
-            let Some(win) = self.after(point, turn, allowance)? else { return Ok(None) };
-            tokens.extend([Token::Cell(cell(point)), Token::Step(win.step)]);
-            if win.line.len() >= longest.len() {
-                longest = [vec![cell(point)], win.line].concat();
-            }
-        }
-        Ok((!replies.is_empty()).then(|| Win {
-            step: self.steps.add(if threat.is_some() { Kind::Block } else { Kind::Each }, &tokens),
-            line: longest,
-        }))
-    }
+/// The first of the windows with the fewest gaps, which leaves the fewest moves to try.
+fn smallest(windows: &[Points]) -> Option<Points> {
+    windows.iter().min_by_key(|gaps| gaps.len()).copied()
 }

@@ -1,151 +1,183 @@
-//! The moves that a position of the threat search has.
+//! The moves of a new position.
+//!
+//! A defence is left out only if it is a foul, or is known to lose. Among the likely threats, attacks
+//! are left out freely, as that can only miss a win. A wide search leaves out only fouls, and moves that
+//! let the defender make a five.
 
-use super::{Edge, Vct};
+use super::graph::Edge;
+use super::zone::relevance_zone;
 use crate::control::Stopped;
-use crate::threat::board::{FIVE, FOUR, THREE};
-use crate::threat::guide::HINTS;
-use crate::threat::vcf::{ANY_DEPTH, Link, Plan};
+use crate::threat::board::state::Shape;
+use crate::threat::guide::weights::HINTS;
+use crate::threat::vcf::dead_ends::ANY_DEPTH;
+use crate::threat::vcf::search::{Found, Vcf};
+use crate::threat::vcf::sequence::SequenceId;
 use inarow_game::Player;
-use inarow_game::geometry::{Point, Points, cell};
-use inarow_game::prelude::*;
+use inarow_game::geometry::{Point, Points, points_in};
 
 /// What a first look at a position shows.
-pub(super) enum Glance {
+#[derive(Clone, Copy)]
+pub enum Expansion {
     /// The attacker wins by these fours.
-    Won(Plan),
-    /// The attacker has no threat.
+    Won(SequenceId),
+    /// The attacker has no threat, or the defender makes a five.
     Lost,
-    /// The moves were added as edges. The plan wins after every defence that has none.
-    Open { plan: Option<Plan>, hint: u8 },
+    /// The moves were added as edges.
+    Open {
+        /// What wins after every defence that has no edge.
+        threat: Option<SequenceId>,
+        /// What the guide is told of the position.
+        hint: u8,
+    },
 }
 
-impl Vct<'_, '_> {
+/// Adds the moves of the position on the board of `vcf` to `edges`.
+pub struct MoveGenerator<'a, 'b> {
+    pub vcf: &'a mut Vcf<'b>,
+    /// The nodes that each search for fours may take.
+    pub vcf_nodes: u64,
+    pub edges: &'a mut Vec<Edge>,
+}
+
+impl MoveGenerator<'_, '_> {
+    /// Adds the attacker's moves. Whether each is a threat shows when its own node is expanded.
     #[inline(always)]
-    fn find_fours(&mut self, depth: u32) -> Result<Option<Plan>, Stopped> {
-        self.fours.ceiling = self.fours.meter.nodes.saturating_add(self.scope.patience);
-        self.fours.find(depth)
+    pub fn add_attacks(&mut self, every_cell: bool) -> Result<Expansion, Stopped> {
+        let attacker = self.vcf.attacker;
+        let counter_five = self.vcf.board.five_point(attacker.other());
+
+        // Step 1. Look for a win by fours and, if the attacker has a choice, for what it lacks.
+        let nodes_before = self.vcf.meter.nodes;
+        self.vcf.near_misses = counter_five.is_none().then_some(Points::NONE);
+        let found = self.find_fours(ANY_DEPTH);
+        let near_misses = self.vcf.near_misses.take().unwrap_or(Points::NONE);
+        if let Some(sequence) = found? {
+            return Ok(Expansion::Won(sequence));
+        }
+
+        // Step 2. A counter-four must be blocked.
+        if let Some(five) = counter_five {
+            return Ok(self.add_blocks(five, attacker.other()));
+        }
+
+        // Step 3. The likely threats are fours, threes, and the near misses.
+        let board = &mut self.vcf.board;
+        let mut moves = board.empty_points();
+        if !every_cell {
+            let fours = board.points(Shape::Four, attacker);
+            let threes = board.points(Shape::Three, attacker);
+            moves &= fours | threes | near_misses;
+        }
+        for point in points_in(moves) {
+            if !board.is_foul(point, attacker) {
+                let is_near_miss = near_misses.has(point.into());
+                self.edges.push(Edge::new(point, is_near_miss.into()));
+            }
+        }
+
+        // The size of that search tells the guide how rich in fours the position is.
+        let nodes = self.vcf.meter.nodes - nodes_before;
+        Ok(Expansion::Open { threat: None, hint: as_hint(nodes.ilog2()) })
+    }
+
+    /// Adds the defender's moves. A defender that is not threatened has refuted the attack, unless it
+    /// `may_be_unthreatened`.
+    #[inline(always)]
+    pub fn add_defences(&mut self, may_be_unthreatened: bool) -> Result<Expansion, Stopped> {
+        let attacker = self.vcf.attacker;
+
+        // Step 1. The defender's own five comes first.
+        if self.vcf.board.can_make(Shape::Five, attacker.other()) {
+            return Ok(Expansion::Lost);
+        }
+
+        // Step 2. A four must be blocked.
+        if let Some(five) = self.vcf.board.five_point(attacker) {
+            return Ok(self.add_blocks(five, attacker));
+        }
+
+        // Step 3. See what the attacker would do after a pass.
+        match self.find_threat()? {
+            Some(threat) => Ok(self.add_defences_against(threat)),
+            None if may_be_unthreatened => Ok(self.add_free_moves()),
+            None => Ok(Expansion::Lost),
+        }
     }
 
     /// Adds the moves that stop the five which `owner` would make at `five`.
     #[inline(always)]
-    fn add_blocks(&mut self, five: Point, owner: Player) -> Glance {
-        let board = &mut self.fours.board;
-        for point in [Some(five), board.closer(five, owner)].into_iter().flatten() {
-            if board.foul(point, owner.other()).is_none() {
-                self.edges.push(Edge::new(point, 0));
+    fn add_blocks(&mut self, five: Point, owner: Player) -> Expansion {
+        for block in self.vcf.board.blocks(five, owner) {
+            if !self.vcf.board.is_foul(block, owner.other()) {
+                self.edges.push(Edge::new(block, 0));
             }
         }
-        Glance::Open { plan: None, hint: 0 }
+        Expansion::Open { threat: None, hint: 0 }
     }
 
-    /// The likely threats are fours, threes, and moves that would open new fours along a line of fours.
+    /// Adds the defender's moves after which `threat` no longer wins as it stands.
     #[inline(always)]
-    pub(super) fn add_attacks(&mut self, wide: bool) -> Result<Glance, Stopped> {
-        let (attacker, before) = (self.fours.attacker, self.fours.meter.nodes);
-        let threat = self.fours.board.five(attacker.other());
-        self.fours.near_misses = threat.is_none().then_some(Points::NONE);
-        let found = self.find_fours(ANY_DEPTH);
-        let near_misses = self.fours.near_misses.take().unwrap_or(Points::NONE);
-        if let Some(plan) = found? {
-            return Ok(Glance::Won(plan));
-        } else if let Some(threat) = threat {
-            return Ok(self.add_blocks(threat, attacker.other()));
-        }
-        let (board, mut moves) = (&mut self.fours.board, near_misses);
-        if wide {
-            moves = board.empties();
-        } else {
-            board.gather(THREE, attacker, None, &mut moves);
-            board.each_point(FOUR, attacker, |point, _| moves.add(point.into()));
-        }
-        for point in (moves & board.empties()).map(|point| point as Point) {
-            if board.foul(point, attacker).is_none() {
-                self.edges.push(Edge::new(point, near_misses.has(point.into()).into()));
-            }
-        }
-        let fours_tried = (self.fours.meter.nodes - before).ilog2() as u8;
-        Ok(Glance::Open { plan: None, hint: fours_tried.min(HINTS - 1) })
-    }
+    fn add_defences_against(&mut self, threat: SequenceId) -> Expansion {
+        let Vcf { board, sequences, attacker, .. } = &mut *self.vcf;
+        let defender = attacker.other();
+        let zone = relevance_zone(board, *attacker, sequences, threat);
+        let attacks = sequences.attacks(threat);
 
-    /// A defender that `may_be_free` need not be under threat.
-    #[inline(always)]
-    pub(super) fn add_defences(&mut self, may_be_free: bool) -> Result<Glance, Stopped> {
-        let (attacker, defender) = (self.fours.attacker, self.fours.attacker.other());
-        if self.fours.board.can_make(FIVE, defender) {
-            return Ok(Glance::Lost);
-        } else if let Some(five) = self.fours.board.five(attacker) {
-            return Ok(self.add_blocks(five, attacker));
-        }
-        let (plan, mut replies) = (self.find_threat()?, Points::NONE);
-        match plan {
-            Some(plan) => {
-                self.fours.board.each_point(FOUR, defender, |point, _| replies.add(point.into()));
-                self.disturbances(plan, &mut replies);
-            }
-            None if may_be_free => replies = self.fours.board.empties(),
-            None => return Ok(Glance::Lost),
-        }
-        let obvious = plan.map(|plan| self.cells_of(plan)).unwrap_or(Points::NONE);
-        for point in (replies & self.fours.board.empties()).map(|point| point as Point) {
-            let (board, is_obvious) = (&mut self.fours.board, obvious.has(point.into()));
-            if board.foul(point, defender).is_some() {
+        for point in points_in(zone) {
+            if board.is_foul(point, defender) {
                 continue;
             }
-            if let Some(plan) = plan.filter(|_| !is_obvious) {
+
+            // A stone on one of the attacker's own points needs no replay.
+            let takes_an_attack = attacks.has(point.into());
+            if !takes_an_attack {
                 let undo = board.play(point, defender);
-                let harmless = self.fours.replays(plan);
-                self.fours.board.undo(point, &undo);
-                if harmless {
+                let still_wins = sequences.still_wins(threat, board, *attacker);
+                board.undo(point, &undo);
+                if still_wins {
                     continue;
                 }
             }
-            self.edges.push(Edge::new(point, is_obvious.into()));
+            self.edges.push(Edge::new(point, takes_an_attack.into()));
         }
-        Ok(Glance::Open { plan, hint: obvious.len().min(u32::from(HINTS) - 1) as u8 })
+        Expansion::Open { threat: Some(threat), hint: as_hint(attacks.len()) }
     }
 
-    /// What the attacker threatens. The shortest plans come first, as the fewest replies break them.
+    /// Adds every legal move of the defender.
+    fn add_free_moves(&mut self) -> Expansion {
+        let empty = self.vcf.board.empty_points();
+        // A defender without edges counts as beaten, but a full board is a draw.
+        if empty.is_empty() {
+            return Expansion::Lost;
+        }
+
+        for point in points_in(empty) {
+            if !self.vcf.board.is_foul(point, self.vcf.attacker.other()) {
+                self.edges.push(Edge::new(point, 0));
+            }
+        }
+        Expansion::Open { threat: None, hint: 0 }
+    }
+
+    /// The attacker's win by fours. One of a single four is preferred, as the fewest replies break it.
     #[inline(always)]
-    fn find_threat(&mut self) -> Result<Option<Plan>, Stopped> {
-        let truncated = self.fours.truncated;
+    fn find_threat(&mut self) -> Found {
+        // What this depth cuts off is no loss: the full search follows.
+        let truncated = self.vcf.truncated;
         let short = self.find_fours(1)?;
-        self.fours.truncated = truncated;
+        self.vcf.truncated = truncated;
+
         if short.is_some() { Ok(short) } else { self.find_fours(ANY_DEPTH) }
     }
 
-    /// The attacker's own moves in the first line of `plan`.
-    fn cells_of(&self, plan: Plan) -> Points {
-        let links = std::iter::successors(Some(self.fours.links[plan as usize]), |link| {
-            Some(self.fours.links[link.defences[0]?.1? as usize])
-        });
-        links.map(|link| link.attack.into()).collect()
+    #[inline(always)]
+    fn find_fours(&mut self, depth: u32) -> Found {
+        self.vcf.node_limit = self.vcf.meter.nodes.saturating_add(self.vcf_nodes);
+        self.vcf.find(depth)
     }
+}
 
-    /// Adds every cell on which a stone of the defender might break `plan`. It can do so only by taking
-    /// a cell that the plan uses, by making a four with the forced stones, by closing a line in Caro,
-    /// or by changing what is forbidden. Renju's rule for threes reaches any distance.
-    fn disturbances(&mut self, plan: Plan, points: &mut Points) {
-        let (Link { attack, defences }, attacker) =
-            (self.fours.links[plan as usize], self.fours.attacker);
-        let board = &mut self.fours.board;
-        let delicate = board.looks_foul(attack, attacker)
-            && inarow_game::renju::looks_like_double_three(board, cell(attack));
-        if delicate
-            || board.rules.variant() == inarow_game::rules::Variant::Caro
-            || matches!(defences[0], Some((_, None)))
-        {
-            *points |= board.empties();
-            return;
-        }
-        points.add(attack.into());
-        if let Some((block, Some(next))) = defences[0] {
-            let (first, second) =
-                (board.play(attack, attacker), board.play(block, attacker.other()));
-            points.add(block.into());
-            board.gather(FOUR, attacker.other(), Some(block), points);
-            self.disturbances(next, points);
-            self.fours.board.undo(block, &second);
-            self.fours.board.undo(attack, &first);
-        }
-    }
+#[inline(always)]
+fn as_hint(count: u32) -> u8 {
+    count.min(u32::from(HINTS) - 1) as u8
 }

@@ -1,0 +1,80 @@
+//! A threat search as the answer to a user's question.
+
+use super::search::ThreatSearch;
+use super::shortest::find_shortest;
+use super::win::Win;
+use crate::control::{Control, Stopped};
+use crate::limits::LimitsExt;
+use crate::question::{Solution, SolveOptions, Threats};
+use inarow_game::prelude::*;
+use inarow_game::{Error, Outcome, Position, Value};
+use inarow_proof::{Claim, Steps};
+
+/// A win and, if the shortest was sought, whether its first move is the only one.
+struct Answer {
+    win: Win,
+    unique: Option<bool>,
+}
+
+/// Looks for a win of that kind for the side to move.
+pub fn solve(
+    position: &Position,
+    kind: Threats,
+    options: &SolveOptions,
+) -> Result<Solution, Error> {
+    let attacker = position.mover();
+    let control = Control::new(&options.limits);
+    let (steps, bytes) = Steps::within(options.limits.bytes(), options.proof);
+    let search = ThreatSearch { position, attacker, control: &control, steps: &steps, bytes };
+    if !search.is_sound() {
+        return Err(Error::syntax(format!("threats prove nothing in {}", position.rules())));
+    }
+    let answer = answer(&search, kind, options);
+
+    // Without a win, the game's value may be anything.
+    let mut solution = Solution {
+        turn: attacker,
+        value: Value::Unknown,
+        at_least: Value::Loss,
+        at_most: Value::Win,
+        variation: Vec::new(),
+        options: Vec::new(),
+        proof: None,
+        unique: None,
+        stopped_by: None,
+        nodes: control.nodes(),
+        time: Default::default(),
+    };
+    match answer {
+        Ok(Some(Answer { win, unique })) => {
+            solution.value = Value::Win;
+            solution.at_least = Value::Win;
+            solution.variation = win.line;
+            solution.unique = unique;
+            solution.proof = steps.write(position, Value::Win, &[Claim::wins(attacker, win.step)]);
+        }
+        Ok(None) => solution.value = Value::None,
+        Err(Stopped) => solution.stopped_by = Some(control.stop_reason()),
+    }
+    solution.time = control.started.elapsed();
+    Ok(solution)
+}
+
+fn answer(
+    search: &ThreatSearch,
+    kind: Threats,
+    options: &SolveOptions,
+) -> Result<Option<Answer>, Stopped> {
+    let outcome = search.position.outcome();
+    if outcome != Outcome::Pending {
+        let has_won = outcome == Outcome::Win(search.attacker);
+        return Ok(has_won.then_some(Answer { win: Win::OVER, unique: None }));
+    }
+
+    if options.shortest {
+        let shortest = find_shortest(search)?;
+        Ok(shortest.map(|found| Answer { win: found.win, unique: Some(found.unique) }))
+    } else {
+        Ok(search.find(kind)?.map(|win| Answer { win, unique: None }))
+    }
+}

@@ -3,7 +3,7 @@
 mod naive;
 
 use inarow::{Cell, Player, Rules, finish};
-use naive::{Naive, all_boards, point, rules};
+use naive::{DIRECTIONS, Naive, all_boards, along, point, rules};
 
 fn first_combination(
     board: &mut Naive,
@@ -60,4 +60,56 @@ fn random_boards_players_and_numbers_of_stones() {
             agrees(board, if random.bool() { Player::A } else { Player::B }, random.u64(0..5));
         }
     }
+}
+
+/// The first choice of each window is its gaps and the first other cells; the first of those wins.
+fn first_by_windows(board: &Naive, stones: usize) -> Option<Vec<String>> {
+    let (empties, k) = (board.empties(), board.rules.k() as i64);
+    let windows = board.rules.cells().flat_map(|cell| {
+        DIRECTIONS
+            .map(|direction| (0..k).map(move |steps| along(point(cell), direction, steps as _)))
+    });
+    let choices = windows.filter_map(|window| {
+        let mut choice = Vec::new();
+        for at in window {
+            match board.at(at)? {
+                Some(Player::A) => return None,
+                Some(Player::B) => {}
+                None => choice.push(Cell::new(at.0 as u32, at.1 as u32)),
+            }
+        }
+        let others = empties.iter().filter(|cell| !choice.contains(cell));
+        choice.extend(others.take(stones.checked_sub(choice.len())?).collect::<Vec<_>>());
+        choice.sort();
+        (choice.len() == stones).then_some(choice)
+    });
+    let mut finished = board.clone();
+    for cell in choices.min()? {
+        finished.set(point(cell), Some(Player::B));
+    }
+    Some(finished.rows())
+}
+
+#[test]
+fn many_stones_on_boards_of_many_lines() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut found = 0;
+    for spec in ["9,140,7", "140,9,7", "70,70,12", "2,200,9", "200,2,9", "12,12,12"].repeat(25) {
+        let mut board = Naive::new(rules(spec));
+        let (blocked, own) = (0.1 + 0.4 * random.f32(), random.f32());
+        board.cells.fill_with(|| {
+            if random.f32() < blocked {
+                Some(Player::A)
+            } else {
+                (random.f32() < own).then_some(Player::B)
+            }
+        });
+        let most = [3, 12, 60][random.usize(..3)];
+        let (rows, stones) = (board.rows(), random.usize(..=most));
+        let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+        let finished = finish(board.rules, &rows, Player::B, stones as u64).unwrap();
+        assert_eq!(finished, first_by_windows(&board, stones), "{rows:?} {stones}");
+        found += usize::from(finished.is_some());
+    }
+    assert!((50..140).contains(&found), "{found}");
 }

@@ -1,12 +1,12 @@
 //! Finds the stones that complete a line. A board is `X`, `O` and `.` in row-major order.
 
+use super::large;
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
 use inarow_game::{Error, Player, Rules};
 use inarow_records::Record;
 use inarow_records::record::RecordExt;
 use std::borrow::Cow;
-use std::cmp::Reverse;
 
 /// Boards are held as one byte per cell, and the answer prints them all.
 const MOST_CELLS: u64 = 64 << 20;
@@ -86,7 +86,7 @@ impl Finisher {
     pub(super) fn complete(&self, board: &mut [u8]) -> bool {
         match &self.windows {
             Some(windows) => self.complete_small(windows, board),
-            None => self.complete_large(board),
+            None => large::complete(board, &self.rules, self.mark, self.stones),
         }
     }
 
@@ -155,62 +155,6 @@ impl Finisher {
         }
         best.is_some()
     }
-
-    /// Number the empty cells in row-major order. The first choice that fills a given window is
-    /// then some prefix `0..n` of them plus the window's later ones, and a longer prefix comes first.
-    fn complete_large(&self, board: &mut [u8]) -> bool {
-        let mut empties = 0u32;
-        let mut rank_of = |&mark: &u8| {
-            empties += u32::from(mark == b'.');
-            empties.wrapping_sub(1)
-        };
-        let ranks: Vec<u32> = board.iter().map(&mut rank_of).collect();
-        if u64::from(empties) < self.stones {
-            return false;
-        }
-        let (k, stones) = (self.rules.k() as usize, self.stones as usize);
-        let mut best: Option<(Reverse<usize>, Vec<u32>)> = None;
-        let mut gaps = Vec::new();
-        for line in whole_lines(self.rules) {
-            for stretch in line.split(|&cell| board[cell] != b'.' && board[cell] != self.mark) {
-                gaps.clear();
-                let mut first_gap = 0;
-                for (end, &cell) in stretch.iter().enumerate() {
-                    gaps.extend((board[cell] == b'.').then_some(ranks[cell]));
-                    first_gap += usize::from(end >= k && board[stretch[end - k]] == b'.');
-                    let needed = &gaps[first_gap..];
-                    if end + 1 >= k && needed.len() <= stones {
-                        let (prefix, later) = first_choice(needed, stones);
-                        if best
-                            .as_ref()
-                            .is_none_or(|best| (Reverse(prefix), later) < (best.0, &best.1[..]))
-                        {
-                            best = Some((Reverse(prefix), later.to_vec()));
-                        }
-                    }
-                }
-            }
-        }
-        let Some((Reverse(prefix), later)) = best else { return false };
-        for (mark, rank) in board.iter_mut().zip(ranks) {
-            if *mark == b'.' && ((rank as usize) < prefix || later.binary_search(&rank).is_ok()) {
-                *mark = self.mark;
-            }
-        }
-        true
-    }
-}
-
-/// The first `stones` ranks that include `needed`: the length of their prefix, and the rest.
-fn first_choice(needed: &[u32], stones: usize) -> (usize, &[u32]) {
-    let spare = stones - needed.len();
-    // The i-th needed rank joins the prefix if the spare stones can fill every gap below it.
-    let (mut low, mut high) = (0, needed.len());
-    while low < high {
-        let middle = (low + high) / 2;
-        if needed[middle] as usize - middle <= spare { low = middle + 1 } else { high = middle }
-    }
-    (spare + low, &needed[low..])
 }
 
 /// Every row, column and diagonal, from edge to edge, as row-major indices.

@@ -2,6 +2,7 @@
 
 mod answers;
 mod board;
+mod large;
 
 pub use answers::{Answers, Verdict};
 pub use board::Finisher;

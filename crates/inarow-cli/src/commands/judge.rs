@@ -46,6 +46,8 @@ struct Judged {
     stones: Option<u64>,
     line: Option<Vec<Cell>>,
     recorded: Option<Outcome>,
+    black: Option<String>,
+    white: Option<String>,
     error: Option<String>,
 }
 
@@ -187,6 +189,8 @@ impl Args {
                 stones: position.map(Position::stones).or_else(|| refusal?.stones),
                 line: position.and_then(Position::winning_line),
                 recorded: record.recorded(),
+                black: record.tag("black"),
+                white: record.tag("white"),
                 error: refusal.map(|refusal| report::explained(&refusal.error)),
             };
             page.report(record, position.map_or(record.rules(), Position::rules), &fields);

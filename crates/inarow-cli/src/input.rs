@@ -3,11 +3,12 @@
 use crate::report;
 use crate::status::Status;
 use inarow::{Encoding, Format, Input, ReadOptions, Reader, Record, Rules};
+use same_file::Handle;
 use std::io::{BufRead, IsTerminal};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct GameArgs {
     /// The game, where a record states none: tictactoe, freestyle, standard, renju, caro, connect6,
     /// NAME:N or ROWS,COLS,K[,P,Q] [default: tictactoe]
@@ -32,7 +33,7 @@ impl GameArgs {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct InputArgs {
     /// Files, folders, .gz or .zip files, or - [default: standard input]
     #[arg(value_name = "PATH")]
@@ -58,7 +59,29 @@ impl InputArgs {
     pub fn options(&self) -> ReadOptions {
         let mut options = self.game.options();
         options.format = self.from;
+        options.spares_output = true;
         options
+    }
+
+    /// The same options for another input.
+    pub fn with_path(&self, path: &Path) -> InputArgs {
+        InputArgs { paths: vec![path.into()], ..self.clone() }
+    }
+
+    /// Whether the existing `file` is an input under any name.
+    pub fn names(&self, file: &Path) -> bool {
+        // Opening a pipe to compare it would wait for its writer.
+        let handle = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let stdin = self.reads_stdin().then(|| Handle::stdin().ok()).flatten();
+        let mut inputs = self.paths.iter().filter_map(|path| handle(path)).chain(stdin);
+        handle(file).is_some_and(|file| inputs.any(|input| input == file))
+    }
+
+    /// Whether the existing `file` lies in a folder that is an input.
+    pub fn holds(&self, file: &Path) -> bool {
+        let mut folders = self.paths.iter().filter_map(|path| path.canonicalize().ok());
+        file.canonicalize()
+            .is_ok_and(|file| folders.any(|folder| folder.is_dir() && file.starts_with(folder)))
     }
 
     pub fn threads(&self) -> usize {

@@ -1,9 +1,12 @@
 //! The `inarow` command. This library is no API: it lets other packages run the same command.
 #![doc(hidden)]
 
+mod checker;
 mod commands;
 pub mod gomocup;
 mod input;
+mod interrupt;
+mod output;
 mod report;
 mod scan;
 mod searching;

@@ -7,5 +7,7 @@ pub enum Status {
     Done = 0,
     Invalid = 1,
     Unreadable = 2,
+    /// Of `finish --testlib` alone.
+    JuryFault = 3,
     Interrupted = 130,
 }

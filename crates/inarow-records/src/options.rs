@@ -87,6 +87,9 @@ pub struct ReadOptions {
     pub format: Option<Format>,
     /// The encoding of the text, whatever a file says, unless it has a byte-order mark.
     pub encoding: Option<Encoding>,
+    /// Never read the files that standard output and standard error go to. One in a folder is
+    /// passed over with a notice, and one that is named is an error.
+    pub spares_output: bool,
 }
 
 impl ReadOptions {

@@ -1,16 +1,15 @@
 //! `inarow finish`: the two-marks problem, and a checker for other people's answers.
 
+use crate::checker;
 use crate::input::InputArgs;
 use crate::report;
 use crate::scan::{Note, scan};
 use crate::status::Status;
-use anyhow::Context;
-use inarow::finish::{Answers, Finisher, Verdict};
+use inarow::finish::Finisher;
 use inarow::scan::{Job, Page};
 use inarow::{Player, Record};
 use serde::Serialize;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Say whether O can complete a line with two more marks, and how
 #[derive(clap::Args)]
@@ -18,7 +17,8 @@ use std::path::{Path, PathBuf};
 Examples:
   printf '2\\nX.X\\n.X.\\n...\\n...\\nOO.\\n...\\n' | inarow finish
   inarow finish --game 4,4,4 --stones 3 --player X boards.txt
-  inarow finish problem.txt --check answers.txt")]
+  inarow finish problem.txt --check answers.txt
+  inarow finish --testlib input.txt output.txt answer.txt")]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -34,6 +34,11 @@ pub struct Args {
     /// Judge the answers in this file instead: exit 0 if all are right, 1 if not, 2 if the problem is bad
     #[arg(long, value_name = "ANSWERS", conflicts_with = "json")]
     check: Option<PathBuf>,
+
+    /// Be a contest's checker: exit 0 if OUTPUT is right, 1 if wrong, 2 if unreadable, and 3 if INPUT or the jury's ANSWER is bad
+    #[arg(long, num_args = 3, action = clap::ArgAction::Set, value_names = ["INPUT", "OUTPUT", "ANSWER"],
+          conflicts_with_all = ["json", "check", "paths", "moves"])]
+    testlib: Vec<PathBuf>,
 
     /// Print one JSON object per board
     #[arg(long)]
@@ -91,61 +96,13 @@ impl Job for Question {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let finisher = Finisher::new(args.input.options().rules(), args.player, args.stones)?;
+    let finisher = Finisher::new(args.input.options().rules(), args.player, args.stones);
+    if let Some(files) = args.testlib.first_chunk() {
+        return Ok(checker::testlib(&args.input, finisher, files));
+    }
+    let finisher = finisher?;
     match &args.check {
-        Some(path) => check(&args.input, &finisher, path),
+        Some(path) => checker::check(&args.input, &finisher, path),
         None => Ok(scan(&args.input, &Question { finisher, json: args.json })?.status),
-    }
-}
-
-fn complaint(verdict: Verdict) -> Option<String> {
-    match verdict {
-        Verdict::Wrong(why) | Verdict::Unreadable(why) => Some(why),
-        _ => None,
-    }
-}
-
-fn check(input: &InputArgs, finisher: &Finisher, path: &Path) -> anyhow::Result<Status> {
-    let unreadable = || format!("cannot read {}", path.display());
-    let file: Box<dyn Read> = match path.as_os_str() == "-" {
-        true if input.reads_stdin() => {
-            anyhow::bail!("the problem and the answers cannot both be standard input")
-        }
-        true => Box::new(io::stdin()),
-        false => Box::new(std::fs::File::open(path).with_context(unreadable)?),
-    };
-    let mut answers = Answers::new(file).with_context(unreadable)?;
-    let (mut cases, mut wrong) = (0, None);
-    // The problem is read to its end even after a wrong answer: a bad problem is the graver fault.
-    let problem = input.each_record(|record| {
-        cases += 1;
-        match answers.check(finisher, &record) {
-            Ok(verdict) if wrong.is_none() => {
-                wrong = complaint(verdict).map(|why| format!("case {cases}: {why}"))
-            }
-            Ok(_) => {}
-            Err(error) => return Ok(report::invalid(&record, &error)),
-        }
-        Ok(Status::Done)
-    })?;
-    anyhow::ensure!(
-        problem == Status::Done && cases > 0,
-        "the problem file is bad, so the answers were not judged"
-    );
-    match wrong
-        .or_else(|| complaint(answers.check_end()).map(|why| format!("after case {cases}: {why}")))
-    {
-        Some(why) => {
-            report::say(format_args!("wrong answer, {why}"));
-            Ok(Status::Invalid)
-        }
-        None => {
-            writeln!(
-                io::stdout(),
-                "OK: {cases} {} right",
-                if cases == 1 { "answer is" } else { "answers are" }
-            )?;
-            Ok(Status::Done)
-        }
     }
 }

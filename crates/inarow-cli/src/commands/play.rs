@@ -1,7 +1,8 @@
 //! `inarow play`: a game in the terminal.
 
+use crate::output::{check_writable, write_whole};
 use crate::report;
-use crate::searching::{check_writable, seconds, write_whole};
+use crate::searching::seconds;
 use crate::status::Status;
 use anyhow::{Context, bail, ensure};
 use inarow::{Cell, Engine, ErrorKind, Format, Game, Limits, Move, Player, Record, Rules};

@@ -1,9 +1,9 @@
 //! `inarow review`: where was the game lost?
 
 use crate::input::InputArgs;
-use crate::report;
 use crate::searching::{self, MemoryArgs};
 use crate::status::Status;
+use crate::{interrupt, report};
 use inarow::printable;
 use inarow::{Error, Outcome, Record, Review};
 use serde::Serialize;
@@ -54,7 +54,7 @@ struct Reviewed<'a> {
 const KEYS: [&str; 5] = ["result", "mistakes", "winner", "won_from", "unresolved"];
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let watch = searching::watch_for_interrupt();
+    let watch = interrupt::watch();
     let mut limits = args.memory.limits(args.time, args.input.threads(), &watch);
     limits.nodes = args.nodes;
     let bar = report::progress_bar("{wide_bar} {pos}/{len} games, {eta} left");

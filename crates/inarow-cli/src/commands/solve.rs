@@ -1,14 +1,14 @@
 //! `inarow solve`: who can force a win?
 
 use crate::input::InputArgs;
-use crate::report;
 use crate::searching::{self, MemoryArgs};
 use crate::status::Status;
+use crate::{interrupt, output, report};
 use inarow::printable;
 use inarow::{Cell, Player, Position, Record, Solution, SolveOptions, Threats, Value};
 use serde::Serialize;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Find whether the side to move wins, draws or loses with best play
@@ -61,12 +61,14 @@ const KEYS: [&str; 8] =
     ["turn", "value", "at_least", "at_most", "move", "variation", "nodes", "seconds"];
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    args.proof.as_deref().map_or(Ok(()), searching::check_writable)?;
     anyhow::ensure!(
         !args.shortest || args.threats != Some(Threats::Vct),
         "--shortest goes with --threats vcf"
     );
-    let watch = searching::watch_for_interrupt();
+    let watch = interrupt::watch();
+    if let Some(path) = &args.proof {
+        check_proof_path(path, &args.input)?;
+    }
     let mut options = SolveOptions::default();
     (options.all, options.proof) = (args.all, args.proof.is_some());
     (options.threats, options.shortest) = (args.threats, args.shortest);
@@ -116,9 +118,30 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     })
 }
 
-fn save_proof(solution: Solution, path: &std::path::Path) -> anyhow::Result<Status> {
+fn check_proof_path(path: &Path, input: &InputArgs) -> anyhow::Result<()> {
+    // In a folder of games, only an earlier proof may be replaced.
+    let is_input = input.names(path) || input.holds(path) && path.is_file() && !is_proof(path);
+    anyhow::ensure!(
+        !is_input,
+        "--proof would replace {}, which is input: name another file",
+        path.display()
+    );
+    output::check_writable(path)
+}
+
+fn is_proof(path: &Path) -> bool {
+    let starts_as_one = |mut text: Box<dyn Read>| {
+        let mut start = [0; 12];
+        text.read_exact(&mut start).is_ok() && start == *b"inarow-proof"
+    };
+    let open = || std::fs::File::open(path);
+    open().is_ok_and(|file| starts_as_one(Box::new(file)))
+        || open().is_ok_and(|file| starts_as_one(Box::new(flate2::read::GzDecoder::new(file))))
+}
+
+fn save_proof(solution: Solution, path: &Path) -> anyhow::Result<Status> {
     match (solution.proof, solution.value) {
-        (Some(proof), _) => searching::write_whole(path, proof.as_bytes())?,
+        (Some(proof), _) => output::write_whole(path, proof.as_bytes())?,
         (None, Value::Win | Value::Draw | Value::Loss) => {
             report::say("no proof was written: it needs more memory than --memory allows");
             return Ok(Status::Invalid);

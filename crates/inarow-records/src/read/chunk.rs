@@ -24,5 +24,6 @@ pub(crate) enum Piece {
     Chunk(Chunk),
     /// A file in a folder or archive that holds no games.
     Skipped,
+    Notice(crate::notice::Notice),
     Unreadable(io::Error),
 }

@@ -1,9 +1,11 @@
 //! Files, folders, archives and pipes as one sequence of text chunks.
 
 use super::chunk::{Chunk, Piece};
+use super::own_output::OwnOutput;
 use super::sniff;
 use crate::formats::cursor::Context;
 use crate::formats::{self, detect, lines};
+use crate::notice::{Notice, NoticeKind};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
 use inarow_base::decode;
@@ -87,6 +89,31 @@ impl Iterator for Inputs {
 /// Nobody wants more pieces.
 struct Gone;
 
+enum Listed {
+    Named(Input),
+    /// A file in a folder, which is read only to its present length: a pipe of the user's may be
+    /// adding our output to it.
+    Found {
+        path: PathBuf,
+        length: u64,
+    },
+    Unread(Piece),
+}
+
+fn also_output(path: &Path, is_found: bool) -> Listed {
+    let message = "the output goes to this file";
+    if !is_found {
+        return Listed::Unread(unreadable(path, &io::Error::other(message)));
+    }
+    Listed::Unread(Piece::Notice(Notice {
+        kind: NoticeKind::PassedOver,
+        source: path.display().to_string(),
+        line: 1,
+        message: format!("not read, as {message}"),
+        hint: None,
+    }))
+}
+
 struct Cutter<'a> {
     options: ReadOptions,
     send: &'a mut dyn FnMut(Piece) -> Result<(), Gone>,
@@ -95,50 +122,65 @@ struct Cutter<'a> {
 
 impl Cutter<'_> {
     fn inputs(&mut self, inputs: Vec<Input>) -> Result<(), Gone> {
+        let own_output =
+            if self.options.spares_output { OwnOutput::find() } else { OwnOutput::default() };
+        // Everything is listed before anything is read, and so before any output is written.
         let mut listed = Vec::new();
         for input in inputs {
-            let Input::Path(path) = input else {
-                listed.push(Ok((input, false)));
-                continue;
-            };
-            for entry in walkdir::WalkDir::new(&path)
-                .follow_links(true)
-                .sort_by_file_name()
-                .into_iter()
-                .filter_entry(is_visible)
-            {
-                match entry {
-                    Ok(entry) if entry.file_type().is_dir() => {}
-                    // A pipe or device is read only if it is named: it may never end.
-                    Ok(entry) if entry.depth() > 0 && !entry.file_type().is_file() => {
-                        (self.send)(Piece::Skipped)?
-                    }
-                    Ok(entry) => {
-                        self.progress
-                            .total
-                            .fetch_add(entry.metadata().map_or(0, |data| data.len()), Relaxed);
-                        listed.push(Ok((Input::Path(entry.path().into()), entry.depth() > 0)));
-                    }
-                    Err(error) => {
-                        let path = error.path().unwrap_or(&path).to_owned();
-                        listed.extend(
-                            error.into_io_error().map(|error| Err(unreadable(&path, &error))),
-                        );
-                    }
+            match input {
+                Input::Path(path) => self.list(&path, &own_output, &mut listed),
+                Input::Stdin if own_output.is_stdin() => {
+                    listed.push(also_output(Path::new("-"), false))
                 }
+                named => listed.push(Listed::Named(named)),
             }
         }
         for entry in listed {
             let unnamed = Source::new("-".into(), false);
             match entry {
-                Err(piece) => (self.send)(piece)?,
-                Ok((Input::Path(path), found)) => self.file(&path, found)?,
-                Ok((Input::Stdin, _)) => self.unpack(unnamed, &mut io::stdin().lock(), 0)?,
-                Ok((Input::Bytes(bytes), _)) => self.unpack(unnamed, &mut &bytes[..], 0)?,
-                Ok((Input::Argument { name, text }, _)) => self.argument(name, text)?,
+                Listed::Unread(piece) => (self.send)(piece)?,
+                Listed::Found { path, length } => self.file(&path, Some(length))?,
+                Listed::Named(Input::Path(path)) => self.file(&path, None)?,
+                Listed::Named(Input::Stdin) => self.unpack(unnamed, &mut io::stdin().lock(), 0)?,
+                Listed::Named(Input::Bytes(bytes)) => self.unpack(unnamed, &mut &bytes[..], 0)?,
+                Listed::Named(Input::Argument { name, text }) => self.argument(name, text)?,
             }
         }
         Ok(())
+    }
+
+    /// Lists a file, or the files under a folder.
+    fn list(&self, root: &Path, own_output: &OwnOutput, listed: &mut Vec<Listed>) {
+        let walk = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name();
+        for entry in walk.into_iter().filter_entry(is_visible) {
+            let entry = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => entry,
+                Err(error) => {
+                    let path = error.path().unwrap_or(root).to_owned();
+                    listed.extend(
+                        error
+                            .into_io_error()
+                            .map(|error| Listed::Unread(unreadable(&path, &error))),
+                    );
+                    continue;
+                }
+            };
+            let is_regular = entry.file_type().is_file();
+            let is_found = entry.depth() > 0;
+            let length = entry.metadata().map_or(0, |data| data.len());
+            self.progress.total.fetch_add(length, Relaxed);
+            listed.push(if is_regular && own_output.is_file(entry.path()) {
+                also_output(entry.path(), is_found)
+            } else if !is_found {
+                Listed::Named(Input::Path(entry.into_path()))
+            } else if is_regular {
+                Listed::Found { path: entry.into_path(), length }
+            } else {
+                // A pipe or device is read only if it is named: it may never end.
+                Listed::Unread(Piece::Skipped)
+            });
+        }
     }
 
     fn argument(&mut self, name: String, text: String) -> Result<(), Gone> {
@@ -161,18 +203,23 @@ impl Cutter<'_> {
         }))
     }
 
-    fn file(&mut self, path: &Path, found: bool) -> Result<(), Gone> {
-        let source = Source::new(path.display().to_string(), found);
+    /// Reads a named file, or one that was found with this length.
+    fn file(&mut self, path: &Path, found: Option<u64>) -> Result<(), Gone> {
+        let source = Source::new(path.display().to_string(), found.is_some());
         match File::open(path) {
             Err(error) => (self.send)(unreadable(path, &error)),
             Ok(file) => {
-                let mut file = Counted { file, progress: self.progress };
+                let file = Counted { file, progress: self.progress };
                 match path
                     .extension()
                     .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
                 {
                     true => self.zip(source, io::BufReader::new(file), 0),
-                    false => self.unpack(source, &mut io::BufReader::new(&mut file), 0),
+                    false => self.unpack(
+                        source,
+                        &mut io::BufReader::new(file.take(found.unwrap_or(u64::MAX))),
+                        0,
+                    ),
                 }
             }
         }

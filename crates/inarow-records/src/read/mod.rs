@@ -6,6 +6,7 @@ pub(crate) mod input;
 pub(crate) mod job;
 mod ledger;
 mod memo;
+mod own_output;
 pub(crate) mod reader;
 mod scan;
 mod sniff;

@@ -113,6 +113,7 @@ impl Iterator for Reader {
                     self.fresh = true;
                 }
                 Piece::Skipped => self.ledger.skipped += 1,
+                Piece::Notice(notice) => self.notices.push(notice),
                 Piece::Unreadable(error) => return Some(Err(error)),
             }
         }

@@ -122,6 +122,7 @@ impl<J: Job, S: Sink<J::Note>> Scan<'_, J, S> {
                     now.failure = self.take_turn(&mut now, chunk, ahead, &mut scratch).err();
                 }
                 Piece::Skipped => now.ledger.skipped += 1,
+                Piece::Notice(notice) => now.sink.notice(notice),
                 Piece::Unreadable(error) => now.sink.unreadable(error),
             }
             let total = self.progress.total.load(Relaxed);

@@ -18,7 +18,7 @@ def parse_reply(line: bytes) -> object:
 
 
 # Each subcommand, what it reads, and how many times as fast as Python it is to be.
-TARGETS = [("judge", "games", 20), ("finish", "boards", 100), ("track", "events", 25)]
+TARGETS = [("judge", "games", 40), ("finish", "boards", 100), ("track", "events", 25)]
 COUNT = 1_000_000
 
 

@@ -45,6 +45,17 @@ def long_game(bench: Bench, shape: Callable[..., Iterable[str]], moves: int) -> 
     return ours
 
 
+def half_full(bench: Bench, side: int) -> Run:
+    """`finish` on an empty board, with half of its cells as the stones."""
+    stones = side * side // 2
+    with inputs.temporary(["." * side] * side) as path:
+        options = ["--game", f"{side},{side},{side // 2}", "--stones", str(stones)]
+        ours = bench.inarow("finish", *options, stdin=path)
+    if sum(line.count(b"O") for line in ours.lines()) != stones:
+        raise BenchError(f"finish did not place {stones:,} stones")
+    return ours
+
+
 def run(bench: Bench) -> Iterator[Row]:
     yield stream(bench)
     for game, side, stones in LIVE_GAMES:
@@ -53,6 +64,9 @@ def run(bench: Bench) -> Iterator[Row]:
     for name, shape in SHAPES:
         large, small = (long_game(bench, shape, moves) for moves in (10 * tenth, tenth))
         yield growth(f"{10 * tenth:,} moves vs a tenth, {name}", large, small, 25)
+    side = bench.sized(2000)
+    large, small = half_full(bench, 3 * side), half_full(bench, side)
+    yield growth(f"finish, half of {9 * side * side:,} cells vs a ninth", large, small, 12)
 
 
 def jobs(earlier: Bench) -> Iterator[Job]:

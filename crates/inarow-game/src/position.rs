@@ -4,7 +4,7 @@ use crate::cell::CellExt;
 use crate::cell::{Cell, Move, Player};
 use crate::error::ErrorExt;
 use crate::error::{Error, ErrorKind};
-use crate::grid::{Grid, Store, with_store};
+use crate::grid::{Grid, Store, Tiny, with_store};
 use crate::outcome::{Outcome, Reason};
 use crate::referee;
 use crate::rules::Rules;
@@ -71,10 +71,6 @@ impl Position {
             Outcome::Pending => self.play_recorded(mv.into()),
             _ => Err(self.state.after_end(&self.rules, mv.into())),
         }
-    }
-
-    fn replay_any(&mut self, moves: &[Move]) -> Result<(), Error> {
-        with_store!(&mut self.grid, mut store => self.state.replay(store, &self.rules, moves))
     }
 
     /// All that tells positions apart but their stones.
@@ -215,16 +211,23 @@ pub impl Position {
         with_store!(&mut self.grid, mut store => self.state.play(store, &self.rules, mv))
     }
 
-    /// Plays recorded moves up to the first illegal one, whose number the error gives.
+    /// The end of a legal game of tic-tac-toe without passes, the game that comes by the million.
+    /// Only its last move can decide it, so only that goes through the referee.
     #[inline(always)]
+    fn of_classic_game(moves: &[Move]) -> Option<Position> {
+        let rules = Rules::CLASSIC;
+        let (&last, earlier) = moves.split_last().filter(|_| moves.len() as u64 <= rules.area())?;
+        let mut store = Tiny::of_quiet_moves(&rules, earlier)?;
+        let mut state = Position::new(rules).state;
+        state.stones = earlier.len() as u32;
+        state.turn = Turn::whole(&rules, [Player::A, Player::B][earlier.len() % 2]);
+        state.play(&mut store, &rules, last).ok()?;
+        Some(Position { rules, grid: Grid::Tiny(store), state })
+    }
+
+    /// Plays recorded moves up to the first illegal one, whose number the error gives.
     fn replay(&mut self, moves: &[Move]) -> Result<(), Error> {
-        match &mut self.grid {
-            // The same code with the rules as constants, for the game that comes by the million.
-            Grid::Tiny(store) if self.rules == Rules::CLASSIC => {
-                self.state.replay(store, &Rules::CLASSIC, moves)
-            }
-            _ => self.replay_any(moves),
-        }
+        with_store!(&mut self.grid, mut store => self.state.replay(store, &self.rules, moves))
     }
 
     /// Takes back `mv`, the last move, which was played in the state `before`.

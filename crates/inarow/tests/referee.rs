@@ -157,3 +157,32 @@ fn specs_and_cell_names_round_trip() {
         assert_eq!(huge.cell(&huge.name(Cell::new(col, col))), Ok(Cell::new(col, col)));
     }
 }
+
+#[test]
+fn tic_tac_toe_records_take_a_short_cut_to_the_same_result() {
+    let mut random = fastrand::Rng::with_seed(4);
+    let (mut text, mut expected) = (String::new(), Vec::new());
+    for _ in 0..100_000 {
+        let mut cells: Vec<Cell> = Rules::default().cells().collect();
+        random.shuffle(&mut cells);
+        if random.bool() {
+            cells.insert(random.usize(..=9), Cell::new(random.u32(..4), random.u32(..10) / 2 * 2));
+        }
+        cells.truncate(random.usize(1..=10));
+        let moves: Vec<String> = cells.iter().map(Cell::to_string).collect();
+        text += &format!("[{}]\n", moves.join(","));
+        expected.push(cells.iter().try_fold(Naive::new(Rules::default()), |board, &cell| {
+            let is_legal = board.outcome == Outcome::Pending && board.empties().contains(&cell);
+            is_legal.then(|| board.after(cell))
+        }));
+    }
+    let records: Vec<_> = Reader::from_bytes(text, ReadOptions::default()).collect();
+    assert_eq!(records.len(), expected.len());
+    for (record, board) in records.into_iter().map(Result::unwrap).zip(expected) {
+        let position = record.position().ok();
+        let found = position.as_ref().map(|end| (end.outcome(), Naive::of(end).rows()));
+        assert_eq!(found, board.map(|board| (board.outcome, board.rows())), "{:?}", record.moves());
+        let replayed = record.game().ok();
+        assert_eq!(position.as_ref(), replayed.as_ref().map(Game::position));
+    }
+}

@@ -1,6 +1,7 @@
 //! Small boards as one word per player.
 
 use super::store::Store;
+use crate::cell::Move;
 use crate::cell::PlayerExt;
 use crate::cell::{Cell, Player};
 use crate::rules::Rules;
@@ -13,6 +14,21 @@ impl Tiny {
     #[inline]
     pub fn fits(rules: &Rules) -> bool {
         rules.area() + u64::from(rules.rows()) <= 64 && rules.cols() < 62
+    }
+
+    /// The stones of `moves`, which alternate from A, if each has a cell of its own and no side has
+    /// `k` in a row. A run never goes away, so it is enough to look for one at the end.
+    #[inline(always)]
+    pub fn of_quiet_moves(rules: &Rules, moves: &[Move]) -> Option<Tiny> {
+        let (mut mover, mut other, mut repeated) = (0, 0, 0);
+        for mv in moves {
+            let bit = Tiny::bit(rules, mv.cell().filter(|&cell| rules.contains(cell))?);
+            repeated |= (mover | other) & bit;
+            (mover, other) = (other, mover | bit);
+        }
+        let is_quiet = (repeated == 0) & !has_run(rules, mover) & !has_run(rules, other);
+        let stones = if moves.len().is_multiple_of(2) { [mover, other] } else { [other, mover] };
+        is_quiet.then_some(Tiny(stones))
     }
 
     #[inline]
@@ -41,13 +57,18 @@ impl Store for Tiny {
 
     #[inline(always)]
     fn may_reach_k(&self, rules: &Rules, cell: Cell, player: Player) -> bool {
-        let stones = self.0[player.index()] | Tiny::bit(rules, cell);
-        let shifts = [1, rules.cols(), rules.cols() + 1, rules.cols() + 2];
-        let lengthen = |runs: [u64; 4]| std::array::from_fn(|i| runs[i] & (runs[i] >> shifts[i]));
-        let runs = match rules.k() {
-            3 => lengthen(lengthen([stones; 4])),
-            k => (1..k.min(64)).fold([stones; 4], |runs, _| lengthen(runs)),
-        };
-        runs[0] | runs[1] | runs[2] | runs[3] != 0
+        has_run(rules, self.0[player.index()] | Tiny::bit(rules, cell))
     }
+}
+
+/// Whether `stones` hold `k` in a row.
+#[inline(always)]
+fn has_run(rules: &Rules, stones: u64) -> bool {
+    let shifts = [1, rules.cols(), rules.cols() + 1, rules.cols() + 2];
+    let lengthen = |runs: [u64; 4]| std::array::from_fn(|i| runs[i] & (runs[i] >> shifts[i]));
+    let runs = match rules.k() {
+        3 => lengthen(lengthen([stones; 4])),
+        k => (1..k.min(64)).fold([stones; 4], |runs, _| lengthen(runs)),
+    };
+    runs[0] | runs[1] | runs[2] | runs[3] != 0
 }

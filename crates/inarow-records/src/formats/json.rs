@@ -25,6 +25,10 @@ pub(crate) fn read_plain_line(text: &[u8], record: &mut Record) -> Option<usize>
 fn read_plain_list(text: &[u8], moves: &mut Vec<Move>) -> Option<usize> {
     let digit = |byte: u8| u32::from(byte.wrapping_sub(b'0'));
     let mut at = 1;
+    while let Some(cell) = small_cell_before_another(&text[at..]) {
+        moves.push(Move::Place(cell));
+        at += "[0,0],".len();
+    }
     loop {
         let cell = match *text.get(at..)? {
             [b'[', row @ b'0'..=b'9', b',', col @ b'0'..=b'9', b']', ..] => {
@@ -50,6 +54,17 @@ fn read_plain_list(text: &[u8], moves: &mut Vec<Move>) -> Option<usize> {
             _ => return None,
         }
     }
+}
+
+/// The cell that starts `text`, if that is like `[0,0],[` with digits up to 7. One comparison
+/// checks all seven bytes.
+#[inline(always)]
+fn small_cell_before_another(text: &[u8]) -> Option<Cell> {
+    const PATTERN: u64 = u64::from_le_bytes(*b"[0,0],[\0");
+    const FREE_BITS: u64 = u64::from_le_bytes([0, 7, 0, 7, 0, 0, 0, 0xff]);
+    let differing = u64::from_le_bytes(*text.first_chunk()?) ^ PATTERN;
+    let [_, row, _, col, ..] = differing.to_le_bytes();
+    (differing & !FREE_BITS == 0).then(|| Cell::new(row.into(), col.into()))
 }
 
 /// Reads the number after the byte at `at`, and stops on the `end` that must follow it.

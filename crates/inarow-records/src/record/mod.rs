@@ -135,11 +135,12 @@ impl Record {
     /// Like [`Record::position`], but a fault also tells how far the game got.
     #[inline(always)]
     pub fn judge(&self) -> Result<Position, Refusal> {
-        if self.rules == Rules::CLASSIC && self.error.is_none() && !self.has_setup() {
-            let mut position = Position::new(Rules::CLASSIC);
-            if position.replay(&self.moves).is_ok() {
-                return Ok(position);
-            }
+        if self.rules == Rules::CLASSIC
+            && self.error.is_none()
+            && !self.has_setup()
+            && let Some(position) = Position::of_classic_game(&self.moves)
+        {
+            return Ok(position);
         }
         if self.assumed { self.replay_under_each_rule() } else { self.replay(self.rules) }
     }

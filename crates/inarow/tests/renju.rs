@@ -3,7 +3,7 @@
 mod naive;
 
 use inarow::{Cell, Player, Position, Rules};
-use naive::{Naive, cells, point, rules, shared_table, table};
+use naive::{Naive, cells, mirror_image, point, rules, shared_table, table};
 use std::collections::BTreeMap;
 
 fn fouls(position: &Position) -> Vec<(Cell, &'static str)> {
@@ -27,20 +27,16 @@ fn agreed_fouls(position: &Position) -> Vec<(Cell, &'static str)> {
     expected
 }
 
-/// One of the eight mirror images of a cell of the 15×15 board.
-fn mirrored(cell: Cell, image: u32) -> Cell {
-    let row = if image & 1 == 0 { cell.row } else { 14 - cell.row };
-    let col = if image & 2 == 0 { cell.col } else { 14 - cell.col };
-    if image & 4 == 0 { Cell::new(row, col) } else { Cell::new(col, row) }
-}
-
 #[test]
 fn each_clause_of_the_rule_in_every_mirror_image() {
     let rules = rules("renju");
     for row in table("fouls.tsv") {
         for image in 0..8 {
             let [a, b, asked] = [1, 2, 3].map(|column| -> Vec<Cell> {
-                cells(rules, &row[column]).into_iter().map(|cell| mirrored(cell, image)).collect()
+                cells(rules, &row[column])
+                    .into_iter()
+                    .map(|cell| mirror_image(rules, cell, image))
+                    .collect()
             });
             let position = Position::setup(rules, &a, &b, Some((Player::A, 1))).unwrap();
             let foul = agreed_fouls(&position).into_iter().find(|&(cell, _)| cell == asked[0]);

@@ -6,11 +6,12 @@ use std::path::Path;
 
 pub const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 pub type Point = (i32, i32);
+pub type Key = (Vec<u8>, Player, u32);
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Naive {
     pub rules: Rules,
-    pub name: String,
+    pub name: &'static str,
     pub cells: Vec<Option<Player>>,
     pub turn: Player,
     pub left: u32,
@@ -29,9 +30,18 @@ pub fn along((row, col): Point, (down, right): Point, steps: i32) -> Point {
     (row + down * steps, col + right * steps)
 }
 
+/// Where `cell` lies in one of the eight mirror images of a square board.
+pub fn mirror_image(rules: Rules, cell: Cell, image: u32) -> Cell {
+    let last = rules.rows() - 1;
+    let row = if image & 1 == 0 { cell.row } else { last - cell.row };
+    let col = if image & 2 == 0 { cell.col } else { last - cell.col };
+    if image & 4 == 0 { Cell::new(row, col) } else { Cell::new(col, row) }
+}
+
 impl Naive {
     pub fn new(rules: Rules) -> Naive {
-        let name = rules.to_string().split(':').next().unwrap().to_string();
+        let is_named = |name: &&str| rules.to_string().starts_with(name);
+        let name = ["standard", "renju", "caro"].into_iter().find(is_named).unwrap_or("freestyle");
         let cells = vec![None; (rules.rows() * rules.cols()) as usize];
         Naive {
             rules,
@@ -89,7 +99,7 @@ impl Naive {
             let (length, k) = (last - first + 1, self.rules.k() as i32);
             let closed = [first - 1, last + 1].map(|end| self.at(along(at, direction, end)))
                 == [Some(Some(player.other())); 2];
-            match (&self.name[..], player) {
+            match (self.name, player) {
                 ("standard", _) | ("renju", Player::A) => length == k,
                 ("caro", _) => length == k && !closed,
                 _ => length >= k,
@@ -176,18 +186,25 @@ impl Naive {
         Some(empty.map(|(row, col)| Cell::new(row as u32, col as u32)).collect())
     }
 
-    /// The empty cells of each `k` in a row that `player` could fill with at most `most` stones.
+    /// The empty cells of each `k` in a row that `player` has begun, and could fill with at most
+    /// `most` stones. A line may come more than once.
     pub fn gaps(&self, player: Player, most: usize) -> Vec<Vec<Cell>> {
+        let cols = self.rules.cols() as usize;
         let mut gaps = Vec::new();
-        for first in self.all().into_iter().map(point) {
+        for index in (0..self.cells.len()).filter(|&index| self.cells[index] == Some(player)) {
+            let stone = ((index / cols) as i32, (index % cols) as i32);
             for direction in DIRECTIONS {
-                gaps.extend(self.gaps_from(first, direction, player, most));
+                // A line's first stone has only gaps before it.
+                for steps in 0..=most as i32 {
+                    let first = along(stone, direction, -steps);
+                    gaps.extend(self.gaps_from(first, direction, player, most));
+                }
             }
         }
         gaps
     }
 
-    /// Those of [`Naive::gaps`] whose line goes through `at`.
+    /// The same for the lines through `at`.
     pub fn gaps_through(&self, at: Point, player: Player, most: usize) -> Vec<Vec<Cell>> {
         let mut gaps = Vec::new();
         for direction in DIRECTIONS {
@@ -230,6 +247,22 @@ impl Naive {
         let mut next = self.clone();
         next.play(cell);
         next
+    }
+
+    /// One of the eight mirror images of a square board.
+    pub fn mirrored(&self, image: u32) -> Naive {
+        let mut mirrored = self.clone();
+        for (cell, &stone) in self.all().into_iter().zip(&self.cells) {
+            mirrored.set(point(mirror_image(self.rules, cell, image)), stone);
+        }
+        mirrored
+    }
+
+    /// The stones and the turn, in a form that is quick to hash.
+    pub fn key(&self) -> Key {
+        let code =
+            |stone: &Option<Player>| stone.map_or(0, |player| 1 + u8::from(player == Player::B));
+        (self.cells.iter().map(code).collect(), self.turn, self.left)
     }
 
     pub fn rows(&self) -> Vec<String> {
@@ -283,11 +316,11 @@ pub fn cells(rules: Rules, names: &str) -> Vec<Cell> {
 
 /// Unpruned search, but for stopping at a win, with a memory of whole positions.
 #[derive(Default)]
-pub struct Minimax(std::collections::HashMap<(Vec<Option<Player>>, Player, u32), Outcome>);
+pub struct Minimax(std::collections::HashMap<Key, Outcome>);
 
 impl Minimax {
     pub fn outcome(&mut self, board: &Naive) -> Outcome {
-        let key = (board.cells.clone(), board.turn, board.left);
+        let key = board.key();
         if board.outcome != Outcome::Pending {
             return board.outcome;
         } else if let Some(&outcome) = self.0.get(&key) {

@@ -1,0 +1,105 @@
+//! The vocabulary of a certificate, which its writer and its reader share.
+
+use inarow_game::{Cell, Player};
+
+/// The first word of a certificate. The version follows it.
+pub(crate) const HEADER: &str = "inarow-proof";
+pub(crate) const VERSION: u32 = 1;
+
+/// The first words of the two kinds of claim.
+pub(crate) const WINS: &str = "wins";
+pub(crate) const STOPPED: &str = "stopped";
+
+/// A reference to a step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Step(pub u32);
+
+impl Step {
+    /// No step: the game is over.
+    pub const END: Step = Step(0);
+}
+
+/// An argument of a step.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token {
+    Cell(Cell),
+    Step(Step),
+}
+
+/// How a step argues. The *prover* is the side that the claim favours, and the *doubter* the other.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    /// The prover plays a cell.
+    Play,
+    /// Every move of the doubter is answered.
+    Each,
+    /// The prover threatens to win at a cell, and each defence is answered.
+    Four,
+    /// The prover threatens to fill a line, and each stone on it is answered.
+    Block,
+    /// B cannot win from the empty board, by strategy stealing.
+    Steal,
+    /// The defender can block every line. A step of one of the next three kinds shows how.
+    Breaker,
+    /// It answers each cell of a pair with the other.
+    Pairs,
+    /// It blocks groups of lines that share no cell one by one.
+    Split,
+    /// It has answers whose zones leave no move over.
+    Zones,
+}
+
+impl Kind {
+    /// In the order of declaration.
+    pub(crate) const ALL: [Kind; 9] = [
+        Kind::Play,
+        Kind::Each,
+        Kind::Four,
+        Kind::Block,
+        Kind::Steal,
+        Kind::Breaker,
+        Kind::Pairs,
+        Kind::Split,
+        Kind::Zones,
+    ];
+
+    /// The word that starts such a step.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Kind::Play => "play",
+            Kind::Each => "each",
+            Kind::Four => "four",
+            Kind::Block => "block",
+            Kind::Steal => "steal",
+            Kind::Breaker => "breaker",
+            Kind::Pairs => "pairs",
+            Kind::Split => "split",
+            Kind::Zones => "zones",
+        }
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Kind> {
+        Kind::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+}
+
+/// That a player can, or cannot, force a win.
+#[derive(Clone, Copy, Debug)]
+pub struct Claim {
+    pub attacker: Player,
+    pub wins: bool,
+    /// The step that shows it.
+    pub step: Step,
+}
+
+impl Claim {
+    /// The claim that `attacker` can force a win.
+    pub fn wins(attacker: Player, step: Step) -> Claim {
+        Claim { attacker, wins: true, step }
+    }
+
+    /// The side that the claim favours.
+    pub(crate) fn prover(self) -> Player {
+        if self.wins { self.attacker } else { self.attacker.other() }
+    }
+}

@@ -2,9 +2,11 @@
 
 mod naive;
 
-use inarow::count;
+use inarow::{Limits, StopReason, count};
 use inarow::{Outcome, Player, Position, Solution, SolveOptions, Value, solve, verify};
 use naive::{Minimax, Naive, cells, random_position, rules, table};
+use std::sync::Arc;
+use std::time::Duration;
 
 fn proven(position: &Position, configure: impl Fn(&mut SolveOptions)) -> Solution {
     let mut options = SolveOptions::default();
@@ -117,10 +119,27 @@ fn limits_give_unknown_with_bounds_and_a_tiny_table_is_only_slower() {
 }
 
 #[test]
-fn a_time_that_is_already_up_gives_unknown() {
-    let mut options = SolveOptions::default();
-    options.limits.time = Some(std::time::Duration::ZERO);
-    assert_eq!(solve(&Position::new(rules("9,9,5")), &options).unwrap().value, Value::Unknown);
+fn an_unknown_value_names_the_limit_that_was_reached() {
+    let stopped_by = |spec: &str, limit: fn(&mut Limits)| {
+        let mut options = SolveOptions::default();
+        limit(&mut options.limits);
+        let solution = solve(&Position::new(rules(spec)), &options).unwrap();
+        assert_eq!(solution.value == Value::Unknown, solution.stopped_by.is_some());
+        solution.stopped_by
+    };
+    let stop = |limits: &mut Limits| limits.watch.insert(Arc::default()).stop();
+
+    assert_eq!(stopped_by("3,3,3", |_| {}), None);
+    assert_eq!(stopped_by("9,9,5", |limits| limits.nodes = Some(1)), Some(StopReason::Nodes));
+    assert_eq!(
+        stopped_by("9,9,5", |limits| limits.time = Some(Duration::ZERO)),
+        Some(StopReason::Time)
+    );
+    assert_eq!(stopped_by("9,9,5", stop), Some(StopReason::Requested));
+    assert_eq!(
+        stopped_by("17,17,17,2,1", |limits| limits.memory_mib = 1),
+        Some(StopReason::Memory)
+    );
 }
 
 #[test]

@@ -102,7 +102,9 @@ impl<'a, const N: usize> PositionChecker<'a, N> {
                 return self.check_breaker(Some(cell), next).map(Some);
             }
             _ => {
-                return Err(Flaw::new("this step has the wrong form, or the wrong side is to move"));
+                return Err(Flaw::new(
+                    "this step has the wrong form, or the wrong side is to move",
+                ));
             }
         }
         Ok(None)

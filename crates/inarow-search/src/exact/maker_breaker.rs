@@ -154,8 +154,7 @@ fn solve_connected<const N: usize>(
     accelerated!({
         let nodes_before = worker.nodes();
 
-        // Step 1. Probe the table.
-        // Step 2. Try the static tests, unless the table says that they fail.
+        // Step 1. Probe the table, and try the static tests if it knows nothing.
         let key = lines::key(lines, Salt::Maker);
         let static_verdict = match worker.table.probe(key) {
             Probe::Solved(verdict) => return Ok(Some(verdict)),
@@ -163,7 +162,7 @@ fn solve_connected<const N: usize>(
             Probe::Missing => static_verdict(worker, lines),
         };
 
-        // Step 3. Search, if that is wanted.
+        // Step 2. Search, if that is wanted.
         let verdict = match static_verdict {
             Some(verdict) => verdict,
             None if effort == Effort::Static => {
@@ -178,7 +177,7 @@ fn solve_connected<const N: usize>(
             }
         };
 
-        // Step 4. Store the verdict.
+        // Step 3. Store the verdict.
         worker.table.store(key, verdict, worker.nodes() - nodes_before);
         Ok(Some(verdict))
     })

@@ -17,9 +17,6 @@ const FIRST_ENTRIES: usize = 256;
 /// The table is kept large enough for one entry in this many nodes. Many nodes store none.
 const NODES_PER_ENTRY: u64 = 2;
 
-/// The stack for each word of a set. With 16 words a game may be 1,024 moves long, and a frame
-/// holds a set for each cell.
-const STACK_PER_WORD: usize = 16 << 20;
 /// The paths of all threads may take one part in this many of the memory.
 const MEMORY_PARTS: usize = 3;
 /// What a path may take in any case: more than it can on a board small enough to be solved.
@@ -145,12 +142,21 @@ fn run_threads<const N: usize>(attempt: &Attempt<N>) -> Result<Verdict<N>, Stopp
         turn: attempt.position.current_turn(),
     };
 
-    let results = threads::with_stack(attempt.threads, STACK_PER_WORD * N, || {
+    let results = threads::with_stack(attempt.threads, stack_bytes(N), || {
         let result = search_from_root(attempt, &root);
         attempt.control.allow(0);
         result
     });
     results.into_iter().fold(Err(Stopped), Result::or)
+}
+
+/// The stack for sets of so many `words`. A game has up to 64 moves for each word, and the frames of
+/// a move hold a few sets for each cell: 340 KiB with 16 words. Only what is used takes memory.
+fn stack_bytes(words: usize) -> usize {
+    const PER_WORD_SQUARED: usize = 3 << 19;
+    const LEAST: usize = 16 << 20;
+
+    (PER_WORD_SQUARED * words * words).max(LEAST)
 }
 
 /// A thread that was overtaken starts again. The table leads it back to open work at once.

@@ -53,7 +53,8 @@ impl Theorems {
     /// Any empty cell may be played, and a player wins exactly by filling a window, in any order.
     /// So the live windows are the whole position, an extra stone never hurts, a cell is no better
     /// than one that lies on all of its windows, and the stones of a turn can be swapped. A rule
-    /// that has this has [`blocking`](Self::blocking) and [`local_threats`](Self::local_threats) too.
+    /// that has this has [`blocking`](Self::blocking) and [`local_threats`](Self::local_threats)
+    /// too.
     #[inline]
     pub fn lines_decide(self) -> bool {
         self.lines_decide
@@ -67,7 +68,8 @@ impl Theorems {
     }
 
     /// Blocking holds, and `defender` can answer each stone of the attacker with one of its own.
-    /// So a win for Breaker in the Maker–Breaker game, by a pairing or otherwise, stops the attacker.
+    /// So a win for Breaker in the Maker–Breaker game, by a pairing or otherwise, stops the
+    /// attacker.
     #[inline]
     pub fn pairing(self, defender: Player) -> bool {
         self.blocking(defender) && self.one_stone_a_turn

@@ -1,8 +1,8 @@
 //! Certificates of a position's value. Programs use the crate `inarow` instead.
 //!
 //! `docs/proofs.md` defines the format. The searches record [`Steps`], and write those that a claim
-//! needs. [`verify()`] reads and checks them with the referee, and with nothing of the searches: this
-//! crate does not depend on them.
+//! needs. [`verify()`] reads and checks them with the referee, and with nothing of the searches:
+//! this crate does not depend on them.
 
 mod check;
 mod format;

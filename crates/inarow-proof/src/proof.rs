@@ -59,7 +59,8 @@ impl Proof {
         Some(Statement { kind: step.kind, tokens, is_shared: step.references > 1 })
     }
 
-    /// Counts a reference to the step of this number. It must exist already, so there are no cycles.
+    /// Counts a reference to the step of this number. It must exist already, so there are no
+    /// cycles.
     pub fn refer_to(&mut self, number: u32) -> Result<Step, Error> {
         let Some(steps) = self.steps.get_mut(..number as usize) else {
             return Err(invalid(format!("step {number} does not come earlier")));

@@ -5,13 +5,15 @@ use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Player, Value};
 use std::time::Duration;
 
-/// A kind of win in which the defender is never free. `docs/threats.md` defines both for every rule.
+/// A kind of win in which the defender is never free. `docs/threats.md` defines both for every
+/// rule.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Threats {
     /// By continuous fours: each move threatens to win at once.
     Vcf,
-    /// By continuous threats: fours, and moves that would leave a win by fours if the defender passed.
+    /// By continuous threats: fours, and moves that would leave a win by fours if the defender
+    /// passed.
     Vct,
 }
 

@@ -1,7 +1,7 @@
 //! The transposition table, shared by all threads without locks, and its keys.
 //!
-//! Keys have 128 bits, so a false match needs some 2⁶⁴ entries. An entry may be evicted at any time:
-//! the searches are depth-first, and only redo the work.
+//! Keys have 128 bits, so a false match needs some 2⁶⁴ entries. An entry may be evicted at any
+//! time: the searches are depth-first, and only redo the work.
 
 use inarow_base::bits::Bits;
 use inarow_game::Player;
@@ -159,7 +159,8 @@ impl<const N: usize> Table<N> {
         (entry.key == key && !entry.is_empty()).then_some((entry.data >> PRIORITY_BITS, entry.set))
     }
 
-    /// Stores an entry that took `work` nodes, in place of the one in its bucket that took the least.
+    /// Stores an entry that took `work` nodes, in place of the one in its bucket that took the
+    /// least.
     #[inline(always)]
     pub fn put(&self, key: Key, data: u64, set: Bits<N>, work: u64) {
         // The logarithm of the work, and one more to set the entry apart from an empty slot.

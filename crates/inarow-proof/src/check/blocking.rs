@@ -1,7 +1,7 @@
 //! Checks the steps that show a defender can block every line, though the attacker moves first.
 //!
-//! They are about the Maker–Breaker game on a family of lines, and know nothing of a game's rule but
-//! its symmetries. Each step yields a zone: the cells that the defender's strategy may use. The
+//! They are about the Maker–Breaker game on a family of lines, and know nothing of a game's rule
+//! but its symmetries. Each step yields a zone: the cells that the defender's strategy may use. The
 //! strategy works even if the attacker holds every cell outside its zone.
 
 use super::context::{Context, branches};

@@ -1,7 +1,8 @@
 //! Checks the steps about positions, by playing them through the referee.
 //!
 //! The *prover* is the side that the claim favours, and the *doubter* the other. Every way of
-//! leaving out a move of the doubter rests on one of the rule's [`Theorems`], and is refused without it.
+//! leaving out a move of the doubter rests on one of the rule's [`Theorems`], and is refused
+//! without it.
 
 use super::blocking::BlockingChecker;
 use super::context::{Branch, Context, branches};
@@ -179,7 +180,8 @@ impl<'a, const N: usize> PositionChecker<'a, N> {
             && a.dominators(cell, answered).meets(b.dominators(cell, answered))
     }
 
-    /// `four T (C N)...`: the prover would win at `threat`, so all moves but the defences lose at once.
+    /// `four T (C N)...`: the prover would win at `threat`, so all moves but the defences lose at
+    /// once.
     fn check_four(&mut self, threat: Cell, listed: &[Branch]) -> Result<(), Flaw> {
         let position = &self.position;
         let doubter = position.mover();
@@ -202,7 +204,8 @@ impl<'a, const N: usize> PositionChecker<'a, N> {
     }
 
     /// `block (C N)...`: the prover would fill a line of listed cells next turn. So a stone of this
-    /// turn must take one of them, and as the order within a turn does not matter, let it be the next.
+    /// turn must take one of them, and as the order within a turn does not matter, let it be the
+    /// next.
     fn check_block(&mut self, listed: &[Branch]) -> Result<(), Flaw> {
         require(self.theorems.lines_decide(), "`block` needs a \"k or more\" rule")?;
 

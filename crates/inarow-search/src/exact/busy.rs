@@ -1,7 +1,8 @@
 //! How threads spread out over one tree: the simplified ABDADA scheme.
 //!
 //! All threads search from the root. Each marks the move that it is searching, and the others put a
-//! marked move off until they have tried the rest. A lost mark only makes two threads do the same work.
+//! marked move off until they have tried the rest. A lost mark only makes two threads do the same
+//! work.
 
 use crate::table::Key;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -45,7 +45,8 @@ pub(super) fn threat_sequence<const N: usize>(lines: &[Bits<N>]) -> Option<Verdi
 struct Sequence<const N: usize> {
     maker: Bits<N>,
     breaker: Bits<N>,
-    /// The next threat must use a line through one of these: Maker's last stone, or at first any cell.
+    /// The next threat must use a line through one of these: Maker's last stone, or at first any
+    /// cell.
     last: Bits<N>,
 }
 

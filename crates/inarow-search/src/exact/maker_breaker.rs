@@ -23,7 +23,8 @@ use inarow_proof::{Kind, Step};
 
 /// Maker's weights about halve with each cell more, as the potential does.
 const MAKER_WEIGHTS: Weights = [0, 4096, 128, 96, 56, 32, 16, 8];
-/// Breaker's are much flatter, because a pairing pays nearly as much for a long line as for a short one.
+/// Breaker's are much flatter, because a pairing pays nearly as much for a long line as for a short
+/// one.
 const BREAKER_WEIGHTS: Weights = [0, 4096, 100, 54, 38, 32, 24, 20];
 
 /// How many of Breaker's moves the static tests may fail to decide before any is searched. A move

@@ -26,7 +26,8 @@ const ATTACK_WEIGHTS: Weights = [0, 4096, 224, 128, 64, 32, 8, 4];
 /// The defender's lines, as the attacker sees them. They matter less, unless they are about to
 /// give threats.
 const GUARD_WEIGHTS: Weights = [0, 4096, 256, 64, 32, 16, 8, 4];
-/// The defender's lines, as the defender sees them. Blocking alone has failed, so threats come first.
+/// The defender's lines, as the defender sees them. Blocking alone has failed, so threats come
+/// first.
 const COUNTER_WEIGHTS: Weights = [0, 4096, 512, 64, 32, 16, 8, 4];
 /// More than lines give to a cell, so that the move with which Maker wins is tried first.
 const MAKER_MOVE_BONUS: u32 = 100_000;
@@ -188,7 +189,8 @@ fn key<const N: usize>(worker: &Worker<'_, N>, node: &Node<'_, N>) -> Key {
         .plus(key_of(Player::B, Salt::PlayerB))
 }
 
-/// Cells with which the waiting side would win next turn, if the rule makes that force the next stone.
+/// Cells with which the waiting side would win next turn, if the rule makes that force the next
+/// stone.
 #[inline(always)]
 fn find_threat<const N: usize>(worker: &Worker<'_, N>, node: &Node<'_, N>) -> Option<Bits<N>> {
     let theorems = worker.theorems;
@@ -209,7 +211,8 @@ fn defences<const N: usize>(worker: &Worker<'_, N>, threat: Bits<N>) -> Bits<N> 
     worker.numbering.set_of(threat.flat_map(against))
 }
 
-/// Whether the sides alternate stone by stone from `turn` on, and a win for Breaker stops the attacker.
+/// Whether the sides alternate stone by stone from `turn` on, and a win for Breaker stops the
+/// attacker.
 #[inline(always)]
 fn blocking_applies<const N: usize>(worker: &Worker<'_, N>, turn: Turn) -> bool {
     worker.theorems.pairing(worker.defender()) && turn.left == 1
@@ -336,7 +339,8 @@ fn search_moves<const N: usize>(
             for image in worker.numbering.images(choice.symmetries, Bits::one(cell)) {
                 mustplay -= image;
             }
-            // So does every attack outside the zone of a defence. Only `each` can say so in a proof.
+            // So does every attack outside the zone of a defence. Only `each` can say so in a
+            // proof.
             if attacker_moves && kind == Kind::Each {
                 mustplay &= reply.zone;
             }
@@ -348,7 +352,8 @@ fn search_moves<const N: usize>(
     Ok(Verdict::without_zone(!attacker_moves, step).with_best(best))
 }
 
-/// Solves the position after a stone on the empty `cell`. Gives `None` if the rule allows none there.
+/// Solves the position after a stone on the empty `cell`. Gives `None` if the rule allows none
+/// there.
 #[inline(always)]
 fn play<const N: usize>(
     worker: &mut Worker<'_, N>,

@@ -1,9 +1,9 @@
 //! Exact search: can the attacker force a win?
 //!
 //! A position is its live lines, each the set of cells that a player still needs. The real game, in
-//! which both sides make lines, is `maker_maker`. At each node it first asks `maker_breaker` whether
-//! the defender can stop every line without making threats of its own: that game has far stronger
-//! shortcuts, and most draws lie in it.
+//! which both sides make lines, is `maker_maker`. At each node it first asks `maker_breaker`
+//! whether the defender can stop every line without making threats of its own: that game has far
+//! stronger shortcuts, and most draws lie in it.
 //!
 //! | Module | Job |
 //! |---|---|

@@ -7,7 +7,8 @@ use inarow_game::prelude::*;
 use inarow_game::symmetry::Symmetry;
 use inarow_game::{Cell, Player, Position, windows};
 
-/// Some of the board's symmetries, never the identity: a bit for each index into `Numbering::images`.
+/// Some of the board's symmetries, never the identity: a bit for each index into
+/// `Numbering::images`.
 #[derive(Clone, Copy)]
 pub(super) struct Symmetries(u64);
 

@@ -1,9 +1,9 @@
 //! Proofs without search that Breaker stops every line, though Maker moves first.
 //!
 //! If Breaker answers either cell of a pair with the other, no line through both is completed: the
-//! pair *covers* those lines. For the other lines, its cells count as Maker's. What the pairs leave is
-//! safe if its potential is low: by Erdős and Selfridge, Breaker, moving, stops all lines if the sum
-//! of 2^-length is below 1. Maker's first move adds the weight of one cell to that.
+//! pair *covers* those lines. For the other lines, its cells count as Maker's. What the pairs leave
+//! is safe if its potential is low: by Erdős and Selfridge, Breaker, moving, stops all lines if the
+//! sum of 2^-length is below 1. Maker's first move adds the weight of one cell to that.
 //!
 //! The search for pairs is greedy, and gives up early: a pairing that is missed costs less than a
 //! thorough search for one. Only [`has_low_potential`] decides that the lines are safe.
@@ -254,7 +254,8 @@ impl<const N: usize, const M: usize> Hypergraph<'_, N, M> {
             summary.shortest = summary.shortest.or_shorter(length, index);
 
             // Lines come in order along each row, column and diagonal, so those that one pair
-            // covers follow each other. A line with fewer than two cells in common needs a new pair.
+            // covers follow each other. A line with fewer than two cells in common needs a new
+            // pair.
             let starts_run = (line & common).len() < 2;
             summary.pairs_needed += u32::from(starts_run);
             common = if starts_run { line } else { line & common };

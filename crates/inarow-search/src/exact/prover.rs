@@ -150,8 +150,8 @@ fn run_threads<const N: usize>(attempt: &Attempt<N>) -> Result<Verdict<N>, Stopp
     results.into_iter().fold(Err(Stopped), Result::or)
 }
 
-/// The stack for sets of so many `words`. A game has up to 64 moves for each word, and the frames of
-/// a move hold a few sets for each cell: 340 KiB with 16 words. Only what is used takes memory.
+/// The stack for sets of so many `words`. A game has up to 64 moves for each word, and the frames
+/// of a move hold a few sets for each cell: 340 KiB with 16 words. Only what is used takes memory.
 fn stack_bytes(words: usize) -> usize {
     const PER_WORD_SQUARED: usize = 3 << 19;
     const LEAST: usize = 16 << 20;

@@ -4,8 +4,9 @@
 //! *Twins* are two cells on just the same lines. Pairing them stops all those lines and touches no
 //! other, so it costs Breaker nothing.
 //!
-//! An *exchange* is a line of two cells, one of which lies on no other line. Maker can take the other
-//! with a threat, and the block does nothing else. So it costs Maker nothing to play that at once.
+//! An *exchange* is a line of two cells, one of which lies on no other line. Maker can take the
+//! other with a threat, and the block does nothing else. So it costs Maker nothing to play that at
+//! once.
 
 use super::forcing::immediate_win;
 use super::lines;

@@ -9,7 +9,8 @@ use inarow_proof::Step;
 pub(super) struct Verdict<const N: usize> {
     pub attacker_wins: bool,
     /// The relevance zone: all the cells that the side that gets its way ever needs. It would still
-    /// get its way if the other side had every cell outside them. Where no zone is known, it is all.
+    /// get its way if the other side had every cell outside them. Where no zone is known, it is
+    /// all.
     pub zone: Bits<N>,
     /// A move that gets the side to move its way, or if there is none, perhaps one that resists.
     pub best: Option<u16>,

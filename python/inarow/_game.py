@@ -239,14 +239,15 @@ def read(
     force_game: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    variations: bool = False,
 ) -> Iterator[Record]:
     """Stream the records of a file, folder, `.gz` or `.zip`.
 
-    The options are `--game`, `--force-game`, `--from` and `--encoding`. What the command would say
+    The options are `--game`, `--force-game`, `--from`, `--encoding` and `--variations`. What the command would say
     of the input beside its records, such as a line that was passed over, is a `UserWarning`.
     """
     Path(path).stat()
-    reader = _native.Reader(path, game, force_game, format, encoding)
+    reader = _native.Reader(path, game, force_game, format, encoding, variations)
     return (
         Record(
             source=record.source,

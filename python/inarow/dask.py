@@ -137,6 +137,7 @@ def review_archive(
     force_game: str | None = None,
     format: str | None = None,
     encoding: str | None = None,
+    variations: bool = False,
     time: float | None = None,
     memory: int = 1024,
     in_flight: int | None = None,
@@ -146,7 +147,9 @@ def review_archive(
     A record that cannot be replayed comes with None. Only the driver reads `path`, with the
     options of `inarow.read`. Saved reviews are used only if they were made with the same `time`.
     """
-    records = read(path, game, force_game=force_game, format=format, encoding=encoding)
+    records = read(
+        path, game, force_game=force_game, format=format, encoding=encoding, variations=variations
+    )
     saved = Checkpoint(checkpoint)
     work = partial(_review_task, time=time, memory=memory)
     waiting: dict[str, list[Record]] = {}

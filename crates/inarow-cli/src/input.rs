@@ -2,7 +2,7 @@
 
 use crate::report;
 use crate::status::Status;
-use inarow::{Encoding, Format, Input, ReadOptions, Reader, Record, Rules};
+use inarow::{Encoding, Format, Input, NoticeKind, ReadOptions, Reader, Record, Rules};
 use same_file::Handle;
 use std::io::{BufRead, IsTerminal};
 use std::num::NonZeroUsize;
@@ -46,9 +46,13 @@ pub struct InputArgs {
     #[command(flatten)]
     game: GameArgs,
 
-    /// The format, if it is not to be detected: json, text, diagram, offsets, csv, psq, sgf, rif, playok or ccgc
+    /// The format, if it is not to be detected: json, text, diagram, offsets, csv, psq, sgf, rif, playok, ccgc or renlib
     #[arg(long, value_name = "FORMAT")]
     from: Option<Format>,
+
+    /// Read each line of a game tree as a game of its own, and not just the main line
+    #[arg(long)]
+    variations: bool,
 
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N")]
@@ -60,6 +64,7 @@ impl InputArgs {
         let mut options = self.game.options();
         options.format = self.from;
         options.spares_output = true;
+        options.variations = self.variations;
         options
     }
 
@@ -123,7 +128,7 @@ impl InputArgs {
         &self,
         mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        self.visit(self.open(), |record| {
+        self.visit(self.open(), &[], |record| {
             if record.rule_is_assumed() {
                 let assumed = "states no rule, so freestyle is assumed; name another with --game";
                 report::say_once("assumed rule", format_args!("{} {assumed}", record.source()));
@@ -132,11 +137,12 @@ impl InputArgs {
         })
     }
 
-    pub fn each_record_quietly(
+    /// For a command that takes each record whole, and so passes over no variation and assumes no rule.
+    pub fn each_tree(
         &self,
         visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        self.visit(self.open(), visit)
+        self.visit(self.open(), &[NoticeKind::Variations], visit)
     }
 
     /// Like [`InputArgs::each_record`], but no input at all stands for the empty board.
@@ -152,7 +158,7 @@ impl InputArgs {
                 .is_ok_and(|start| start.len() <= 2 && start.trim_ascii().is_empty())
         };
         if self.moves.is_none() && self.paths.is_empty() && (stdin.is_terminal() || is_empty()) {
-            return self.visit(Reader::new(vec![argument("")], self.options()), visit);
+            return self.visit(Reader::new(vec![argument("")], self.options()), &[], visit);
         }
         self.each_record(visit)
     }
@@ -160,12 +166,15 @@ impl InputArgs {
     fn visit(
         &self,
         mut reader: Reader,
+        untold: &[NoticeKind],
         mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
         let mut status = Status::Done;
         while status != Status::Interrupted {
             let record = reader.next();
-            status = reader.take_notices().iter().map(report::notice).fold(status, Status::max);
+            let mut notices = reader.take_notices();
+            notices.retain(|notice| !untold.contains(&notice.kind));
+            status = notices.iter().map(report::notice).fold(status, Status::max);
             status = status.max(match record {
                 Some(Ok(record)) => visit(record)?,
                 Some(Err(error)) => report::unreadable(&error),

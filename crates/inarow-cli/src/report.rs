@@ -7,7 +7,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use serde::{Serialize, Serializer};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Arc, Mutex, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, mpsc};
 use std::time::Duration;
 
 /// Writes a message to standard error. Nothing is to be done if that is closed.
@@ -51,6 +51,8 @@ fn advice(hint: Option<Hint>) -> &'static str {
         Some(Hint::Rule) => ": name the rule with --game",
         Some(Hint::ForceGame) => "; --force-game names another",
         Some(Hint::Offsets) => ", or use --from offsets for Gomocup openings",
+        Some(Hint::Encoding) => "; name the file's encoding with --encoding",
+        Some(Hint::Variations) => "; --variations reads every line",
         _ => "",
     }
 }
@@ -122,6 +124,15 @@ pub fn write_invalid(out: &mut Vec<u8>, record: &Record, keys: &[&str], error: &
 /// The players of a game, if the record names both.
 pub fn players(record: &Record) -> Option<String> {
     Some(format!("{} – {}", record.tag("black")?, record.tag("white")?))
+}
+
+/// SGF keeps a file's text byte for byte, which a terminal must show and not obey.
+pub fn tame_for_terminal(sgf: &mut Vec<u8>) {
+    static IS_TERMINAL: LazyLock<bool> = LazyLock::new(|| io::stdout().is_terminal());
+    if *IS_TERMINAL {
+        let tame = |line: &str| printable(line) + "\n";
+        *sgf = String::from_utf8_lossy(sgf).lines().map(tame).collect::<String>().into();
+    }
 }
 
 pub fn wants_colour() -> bool {

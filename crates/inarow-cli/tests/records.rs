@@ -263,7 +263,9 @@ fn the_reference_games_are_judged_and_survive_conversion() {
         let original = moves(&args, "");
         assert_eq!(original.len(), rows.len());
         for format in ["json", "text", "psq", "sgf"] {
-            let converted = inarow(&[&["convert", "--to", format], &args[..]].concat(), "").out;
+            // SGF would keep its encoding, and the output is taken as UTF-8 here.
+            let convert = ["convert", "--encoding", "latin1", "--to", format];
+            let converted = inarow(&[&convert, &args[..]].concat(), "").out;
             assert!(moves(&args[..2], &converted) == original, "{} as {format}", rows[0][0]);
         }
     }

@@ -62,6 +62,10 @@ pub enum Hint {
     ForceGame,
     /// The input may be Gomocup's offsets: name that format.
     Offsets,
+    /// Some text is in another encoding: name it.
+    Encoding,
+    /// A record has variations: ask for each line.
+    Variations,
 }
 
 /// A refused move, position or record: a [kind](ErrorKind) to match on and a message to show.

@@ -39,6 +39,8 @@ pub fn advice(hint: Option<Hint>) -> &'static str {
         Some(Hint::Rule) => ": name the rule with game=",
         Some(Hint::ForceGame) => "; force_game= names another",
         Some(Hint::Offsets) => ", or read Gomocup openings with format=\"offsets\"",
+        Some(Hint::Encoding) => "; name the file's encoding with encoding=",
+        Some(Hint::Variations) => "; variations=True reads every line",
         _ => "",
     }
 }

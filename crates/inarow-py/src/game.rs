@@ -179,11 +179,13 @@ impl Reader {
         force_game: Option<&str>,
         format: Option<&str>,
         encoding: Option<&str>,
+        variations: bool,
     ) -> PyResult<Reader> {
         let mut options = ReadOptions::default();
         (options.game, options.force_game, options.format) =
             (parse(game)?, parse(force_game)?, parse(format)?);
         options.encoding = parse(encoding)?;
+        options.variations = variations;
         Ok(Reader(Mutex::new(inarow::Reader::open(path, options))))
     }
 

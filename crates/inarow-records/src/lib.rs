@@ -7,7 +7,9 @@ mod options;
 mod read;
 pub mod record;
 mod track;
-pub mod write;
+mod tree;
+mod variations;
+mod write;
 
 pub use formats::json::read_move_text as read_move;
 pub use notice::{Notice, NoticeKind};
@@ -17,3 +19,4 @@ pub use read::job::{Job, Page, Place, Sink};
 pub use read::reader::Reader;
 pub use record::{Record, Refusal};
 pub use track::Tracker;
+pub use tree::{Mark, Node, Tree};

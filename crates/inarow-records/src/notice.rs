@@ -11,6 +11,10 @@ pub enum NoticeKind {
     PassedOver,
     /// An input that was named has content, but no game.
     NoGames,
+    /// A record has variations, and only its main line was read.
+    Variations,
+    /// A tag, a comment or a label does not decode.
+    Undecodable,
 }
 
 impl NoticeKind {
@@ -20,7 +24,11 @@ impl NoticeKind {
     }
 
     fn hint(self) -> Option<Hint> {
-        None
+        match self {
+            NoticeKind::Variations => Some(Hint::Variations),
+            NoticeKind::Undecodable => Some(Hint::Encoding),
+            _ => None,
+        }
     }
 }
 

@@ -28,9 +28,11 @@ pub enum Format {
     PlayOk,
     /// The format of the Chinese university computer games competitions.
     Ccgc,
+    /// RenLib's binary `.lib`.
+    RenLib,
 }
 
-const NAMES: [(&str, Format); 10] = [
+const NAMES: [(&str, Format); 11] = [
     ("json", Format::Json),
     ("text", Format::Text),
     ("diagram", Format::Diagram),
@@ -41,6 +43,7 @@ const NAMES: [(&str, Format); 10] = [
     ("rif", Format::Rif),
     ("playok", Format::PlayOk),
     ("ccgc", Format::Ccgc),
+    ("renlib", Format::RenLib),
 ];
 
 impl std::str::FromStr for Format {
@@ -90,6 +93,8 @@ pub struct ReadOptions {
     /// Never read the files that standard output and standard error go to. One in a folder is
     /// passed over with a notice, and one that is named is an error.
     pub spares_output: bool,
+    /// Makes a record of each line of a tree, from its root to a leaf, in the order of the file.
+    pub variations: bool,
 }
 
 impl ReadOptions {

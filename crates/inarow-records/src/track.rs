@@ -157,7 +157,7 @@ impl Tracker {
                 if begun.is_empty() {
                     self.answer(line, &mut replies);
                 } else if begun.len() + line.len() > RECORD_LIMIT {
-                    Tracker::refuse_line(too_large(), &mut replies);
+                    Tracker::refuse_line(too_large(RECORD_LIMIT), &mut replies);
                 } else {
                     begun.extend_from_slice(line);
                     self.answer(&begun, &mut replies);

@@ -45,7 +45,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Referee | [`Rules`], [`Position`], [`Game`]; [`Tracker`] for a server's live games |
-//! | Read and write files | [`Reader`], [`Record`]; [`scan`] for millions of records |
+//! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
 //! | Find who wins | [`solve`], [`find_win`], [`verify`] |
 //! | Play and study | [`Engine`], [`review()`], [`draw`] |
 //! | Train | [`Batch`] |
@@ -69,8 +69,8 @@ pub use inarow_game::{
 };
 pub use inarow_proof::{Verified, verify};
 pub use inarow_records::{
-    Encoding, Format, Input, Notice, NoticeKind, ReadOptions, Reader, Record, Refusal, Tracker,
-    json, read_move,
+    Encoding, Format, Input, Mark, Node, Notice, NoticeKind, ReadOptions, Reader, Record, Refusal,
+    Tracker, Tree, json, read_move,
 };
 pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch, solve};
 pub use review::{Mistake, MistakeKind, Review, review, review_each};

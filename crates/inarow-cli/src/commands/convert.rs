@@ -3,7 +3,7 @@
 use crate::input::InputArgs;
 use crate::report;
 use crate::status::Status;
-use inarow::Format;
+use inarow::{ErrorKind, Format, Record};
 use std::io::{self, Write};
 
 /// Rewrite games as JSON, text, PSQ or SGF, on standard output
@@ -23,27 +23,64 @@ pub struct Args {
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let format: Format = args.to.parse()?;
-    let (mut out, mut text, mut warned) =
-        (io::BufWriter::new(io::stdout().lock()), Vec::new(), false);
-    let status = args.input.each_record_quietly(|record| {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let mut text = Vec::new();
+    let mut left_out = Vec::new();
+    let status = args.input.each_tree(|record| {
         text.clear();
         if let Err(error) = record.write(format, &mut text) {
             let message = format_args!("not converted: {}", report::explained(&error));
-return Ok(report::fault(&record, message));
+            return Ok(report::fault(&record, message));
+        } else if format == Format::Sgf {
+            report::tame_for_terminal(&mut text);
         }
         out.write_all(&text)?;
-        if record.rule_is_assumed() {
-            if !std::mem::replace(&mut warned, true) {
-                report::say(format_args!(
-                    "{} states no rule, so none is written, and json and text then lack the size ({}×{}); name the rule with --game", record.source(), record.rules().rows(), record.rules().cols()
-                ));
+
+        for what in losses(&record, format, args) {
+            if !left_out.contains(&what) {
+                left_out.push(what);
             }
-        } else if let Err(error) = record.position() {
-            let message = format_args!("converted, but invalid: {}", report::explained(&error));
-return Ok(report::fault(&record, message));
         }
-        Ok(Status::Done)
+        Ok(check(&record))
     })?;
     out.flush()?;
+
+    if !left_out.is_empty() {
+        let advice =
+            if left_out.contains(&"variations") { "; --variations writes every line" } else { "" };
+        let format = args.to.to_lowercase();
+        report::say(format_args!(
+            "left out what {format} cannot hold: {}{advice}",
+            left_out.join(", ")
+        ));
+    }
     Ok(status)
+}
+
+fn losses(record: &Record, format: Format, args: &Args) -> Vec<&'static str> {
+    let mut losses = record.left_out(format);
+    let states_rule = !record.rule_is_assumed() && record.rules() != args.input.options().rules();
+    if format == Format::Text && states_rule {
+        losses.push("the rule and size");
+    }
+    losses
+}
+
+/// Says what is wrong with a record that was written all the same.
+fn check(record: &Record) -> Status {
+    if record.rule_is_assumed() {
+        let advice = "states no rule, so none is written; name the rule with --game";
+        report::say_once("assumed rule", format_args!("{} {advice}", record.source()));
+    }
+    match record.position() {
+        // The result depends on the rule, of which none was written.
+        Err(error) if error.kind() == ErrorKind::Ambiguous && record.rule_is_assumed() => {
+            Status::Done
+        }
+        Err(error) => report::fault(
+            record,
+            format_args!("converted, but invalid: {}", report::explained(&error)),
+        ),
+        Ok(_) => Status::Done,
+    }
 }

@@ -5,7 +5,7 @@ use crate::searching::{self, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, report};
 use inarow::printable;
-use inarow::{Error, Outcome, Record, Review};
+use inarow::{Error, Format, Outcome, Record, Review};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::time::Duration;
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Print the games as SGF, with the wins as commented variations
+    /// Print the games as SGF, with the wins added as commented variations
     #[arg(long, conflicts_with = "json")]
     sgf: bool,
 }
@@ -120,7 +120,8 @@ fn write_review(
     if args.json {
         report::write_sound(out, record, Reviewed { result: game.position().outcome(), review });
     } else if args.sgf {
-        out.extend(review.sgf(record)?.bytes());
+        review.annotate(record)?.write(Format::Sgf, out)?;
+        report::tame_for_terminal(out);
     } else {
         out.extend(review.notes(&game, report::wants_colour()).bytes());
         out.push(b'\n');

@@ -11,14 +11,15 @@ mod offsets;
 mod playok;
 pub(crate) mod psq;
 pub(crate) mod remark;
+pub(crate) mod renlib;
 mod rif;
 pub(crate) mod sgf;
-mod stated;
+pub(crate) mod stated;
 mod text;
 mod typography;
 
 use crate::options::{Format, ReadOptions};
-use crate::record::Record;
+use crate::record::{RECORD_LIMIT, Record};
 use cursor::{Cursor, Starved};
 
 /// Reads the next record, or stops at its start.
@@ -28,11 +29,17 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
         Some(Format::Csv) => csv::read(cursor, record),
         Some(Format::Psq) => psq::read(cursor, record),
         Some(Format::Sgf) => sgf::read(cursor, record),
+        Some(Format::RenLib) => renlib::read(cursor, record),
         Some(Format::Rif) => rif::read(cursor, record),
         Some(Format::PlayOk) => playok::read(cursor, record),
         Some(Format::Ccgc) => ccgc::read(cursor, record),
         _ => lines::read(cursor, record),
     }
+}
+
+/// The most bytes that one record may take, after unpacking.
+pub(crate) fn record_limit(format: Option<Format>) -> usize {
+    if format == Some(Format::Sgf) { sgf::GAME_LIMIT } else { RECORD_LIMIT }
 }
 
 /// Where the last whole record of `text` probably ends. A wrong guess only costs time, but SGF

@@ -4,12 +4,41 @@ use super::cursor::{Cursor, Starved};
 use super::stated::Stated;
 use super::{remark, typography};
 use crate::record::Record;
+use crate::record::extras::Extra;
 use crate::record::tags::outcome_named;
 use inarow_base::decode;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
 use inarow_game::{Cell, Error, ErrorKind, Move, Outcome, Player, notation};
+
+/// What starts our own lines for the names that cannot stand in the usual place. A JSON string follows.
+pub(crate) const NAME_LABELS: [&str; 2] = ["Black:", "White:"];
+
+/// Whether a line with just `name` is read as that name, and not as a move, a header or a remark.
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    let line = typography::plain(name.as_bytes());
+    let is_usual =
+        |byte: &u8| !byte.is_ascii() || byte.is_ascii_alphanumeric() || b" .-_'()+".contains(byte);
+    name.starts_with(char::is_alphabetic)
+        && name.trim() == name
+        && !name.contains(char::is_control)
+        && line.iter().all(is_usual)
+        && !is_header(&line)
+        && !remark::is_remark(&line)
+        && !is_all_cells(&line)
+}
+
+fn is_all_cells(line: &[u8]) -> bool {
+    notation::moves(&Variant::Freestyle.rules(), line).all(|cell| cell.is_ok())
+}
+
+/// The side and the name of a line that starts with one of [`NAME_LABELS`].
+fn labelled_name(line: &[u8]) -> Option<(&'static str, String)> {
+    NAME_LABELS.iter().zip(["black", "white"]).find_map(|(label, side)| {
+        Some((side, serde_json::from_slice(line.strip_prefix(label.as_bytes())?).ok()?))
+    })
+}
 
 fn unquoted(line: &[u8]) -> &[u8] {
     let line = line.strip_prefix(decode::BOM).unwrap_or(line).trim_ascii();
@@ -124,6 +153,10 @@ impl Psq<'_> {
             return self.stone(x, y, fields, line).map_err(|error| self.record.at_next_move(error));
         }
         self.in_trailer = self.fields > 0 || self.stated.size.is_some();
+        if let Some((side, name)) = labelled_name(raw) {
+            self.record.tags.set(side, name.as_bytes());
+            return Ok(());
+        }
         let line = String::from_utf8_lossy(line);
         let line = line.trim_matches([' ', '\t', '\r', ',', ';', '"']);
         let (first, rest) = line
@@ -164,10 +197,9 @@ impl Psq<'_> {
 
     /// Whether a line where a player's name may stand is rather a move that was mistyped.
     fn is_meant_as_move(&self, line: &str) -> bool {
-        let cells = notation::moves(&Variant::Freestyle.rules(), line.as_bytes());
         line.matches(',').count() == 2 && line.ends_with(char::is_numeric)
             || line.contains(char::is_numeric) && !line.contains(char::is_alphabetic)
-            || self.fields == 0 && !line.is_empty() && { cells }.all(|cell| cell.is_ok())
+            || self.fields == 0 && !line.is_empty() && is_all_cells(line.as_bytes())
     }
 
     fn stone(&mut self, x: u64, y: u64, fields: usize, line: &[u8]) -> Result<(), Error> {
@@ -177,6 +209,10 @@ impl Psq<'_> {
             return Err(not_a_move(line));
         }
         self.fields = fields;
+        let time = line.trim_ascii_end().iter().rev().take_while(|byte| byte.is_ascii_digit());
+        if fields == 3 && { time }.any(|&digit| digit != b'0') {
+            self.record.extras.note(Extra::Times);
+        }
         let index = |number: u64| number.checked_sub(1).and_then(|index| u32::try_from(index).ok());
         let (Some(row), Some(col)) = (index(y), index(x)) else {
             return Err(Error::new(

@@ -4,10 +4,11 @@ use super::chunk::{Chunk, Piece};
 use super::own_output::OwnOutput;
 use super::sniff;
 use crate::formats::cursor::Context;
-use crate::formats::{self, detect, lines};
+use crate::formats::{self, detect, lines, renlib};
 use crate::notice::{Notice, NoticeKind};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
+use crate::record::{RECORD_LIMIT, too_large};
 use inarow_base::decode;
 use inarow_game::Error;
 use inarow_game::prelude::*;
@@ -255,12 +256,40 @@ impl Cutter<'_> {
                     Ok(_) => self.zip(source, io::Cursor::new(bytes), layers),
                 }
             }
+            _ if renlib::claims(&magic, &source, self.options.format) => {
+                self.library(source, &mut reader)
+            }
+            // A linker's library, whose name also ends in `.lib`.
+            [b'!', b'<', b'a', b'r'] if !source.found => self
+                .refuse(source, Error::syntax("this is a library of program code, not of games")),
+            _ if source.found
+                && (magic == b"!<ar" || self.options.format == Some(Format::RenLib)) =>
+            {
+                (self.send)(Piece::Skipped)
+            }
             _ => match decode::utf8_reader(reader, self.options.named_encoding()) {
                 Ok(mut text) => {
                     self.cut(Source { is_decoded: text.is_decoded, ..source }, &mut text.reader)
                 }
                 Err(error) => self.refuse(source, damaged(&error)),
             },
+        }
+    }
+
+    /// Sends a RenLib file as one chunk. It is no text, so it is not decoded.
+    fn library(&mut self, source: Source, reader: &mut dyn Read) -> Result<(), Gone> {
+        let mut text = Vec::new();
+        match reader.take(RECORD_LIMIT as u64 + 1).read_to_end(&mut text) {
+            Err(error) => self.refuse(source, damaged(&error)),
+            Ok(length) if length > RECORD_LIMIT => self.refuse(source, too_large(RECORD_LIMIT)),
+            Ok(_) => (self.send)(Piece::Chunk(Chunk {
+                source: Arc::new(source),
+                start: Some(Context::new(Some(Format::RenLib), false)),
+                last: true,
+                text,
+                first_line: 1,
+                damage: None,
+            })),
         }
     }
 

@@ -1,6 +1,7 @@
 //! From files to records: `input` cuts them into chunks, `stream` joins the records that a cut
 //! divided, and `reader` hands those over one by one, or `scan` to several threads at once.
 
+mod branches;
 mod chunk;
 pub(crate) mod input;
 pub(crate) mod job;

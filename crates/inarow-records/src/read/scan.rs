@@ -141,6 +141,10 @@ impl<J: Job, S: Sink<J::Note>> Scan<'_, J, S> {
         if chunk.last && chunk.start.is_none() {
             return None;
         }
+        // Its lines would overflow the page, and the work would be done twice.
+        if self.plan.options.variations && chunk.text.len() > MOST_HELD / 8 {
+            return None;
+        }
         let guess = chunk.start.is_none().then(|| lock(&self.latest).clone());
         let mut stream = Stream::new(guess.clone().unwrap_or_default(), self.plan.options);
         scratch.page.start(&chunk.source, self.plan.several);

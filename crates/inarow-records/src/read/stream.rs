@@ -1,5 +1,6 @@
 //! From chunks to records: keeps what a format needs between chunks, and joins divided records.
 
+use super::branches::Branches;
 use super::chunk::Chunk;
 use crate::formats::cursor::{Context, Cursor, List};
 use crate::formats::{self, diagram, lines};
@@ -29,6 +30,7 @@ pub(crate) struct Stream {
     /// Whether the source holds more than white space.
     has_content: bool,
     notices: Vec<Unplaced>,
+    branches: Branches,
 }
 
 impl Stream {
@@ -48,6 +50,7 @@ impl Stream {
             records: 0,
             has_content: false,
             notices: Vec::new(),
+            branches: Branches::default(),
         }
     }
 
@@ -84,7 +87,7 @@ impl Stream {
     #[inline(always)]
     pub fn next(&mut self, record: &mut Record) -> bool {
         record.reset(self.rules);
-        let plain = if self.retry_at == 0 {
+        let plain = if self.retry_at == 0 && !self.branches.are_waiting() {
             lines::read_plain(&self.text[self.at..], &self.context, record)
         } else {
             None
@@ -116,7 +119,12 @@ impl Stream {
     }
 
     fn next_of_any_form(&mut self, record: &mut Record) -> bool {
-        if self.text.len() - self.at < self.retry_at && !self.last {
+        if self.branches.are_waiting() {
+            self.branches.next(record, &self.options);
+            record.index = self.records;
+            self.records += 1;
+            return true;
+        } else if self.text.len() - self.at < self.retry_at && !self.last {
             return false;
         }
         record.reset(self.rules);
@@ -133,9 +141,10 @@ impl Stream {
             notices: &mut self.notices,
         };
         let starved = formats::read(&mut cursor, record).is_err();
+        let limit = formats::record_limit(cursor.context.format);
         let too_long =
             if starved { text.len() - cursor.at } else { cursor.at.saturating_sub(record.offset) }
-                > RECORD_LIMIT;
+                > limit;
         if too_long {
             if starved {
                 record.offset = cursor.at;
@@ -143,7 +152,7 @@ impl Stream {
                 cursor.context.skipping |=
                     matches!(cursor.context.format, Some(Format::Psq | Format::Sgf | Format::Rif));
             }
-            record.error = Some(too_large());
+            record.refuse(too_large(limit));
         }
         (self.at, self.retry_at) = (cursor.at, 0);
         if starved && !too_long {
@@ -152,6 +161,7 @@ impl Stream {
                 return false;
             }
         }
+        self.branches.inspect(record, &self.options, &mut self.notices);
         record.index = self.records;
         self.records += 1;
         true
@@ -163,7 +173,8 @@ impl Stream {
         let unread = self.text.len() - self.at;
         if !self.last {
             // Doubling keeps the work on a long record linear.
-            self.retry_at = if unread < 64 << 10 { 0 } else { (2 * unread).min(RECORD_LIMIT + 1) };
+            let limit = formats::record_limit(self.context.format);
+            self.retry_at = if unread < 64 << 10 { 0 } else { (2 * unread).min(limit + 1) };
             return false;
         }
         record.reset(self.rules);

@@ -1,10 +1,12 @@
 //! One game as a file gives it, in one type for every format.
 
+pub(crate) mod extras;
 pub(crate) mod source;
 pub(crate) mod tags;
 
 use crate::json::format;
 use crate::json::scan::{Value, is_number};
+use extras::{Extra, Extras, Origin};
 use inarow_base::decode;
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
@@ -17,11 +19,13 @@ use tags::Tags;
 /// The most bytes that one record may take, after unpacking.
 pub const RECORD_LIMIT: usize = 64 << 20;
 
-pub(crate) fn too_large() -> Error {
-    Error::limit(format!("the record is larger than {} MiB", RECORD_LIMIT >> 20))
+pub(crate) fn too_large(limit: usize) -> Error {
+    Error::limit(format!("the record is larger than {} MiB", limit >> 20))
 }
 
 /// One game as a file gives it. It may be damaged or illegal: [`Record::position`] tells.
+///
+/// Its moves are the main line. [`Record::tree`] has the variations and comments.
 #[derive(Clone, Debug, Default)]
 pub struct Record {
     pub(crate) source: Option<Arc<Source>>,
@@ -43,6 +47,7 @@ pub struct Record {
     /// The colour that an SGF file gives each move.
     pub(crate) movers: Vec<Player>,
     pub(crate) tags: Tags,
+    pub(crate) extras: Extras,
     pub(crate) recorded: Option<Outcome>,
     pub(crate) error: Option<Error>,
 }
@@ -109,6 +114,17 @@ impl Record {
     /// The name and text of every tag, in the file's order.
     pub fn tags(&self) -> Vec<(String, String)> {
         self.tags.all()
+    }
+
+    /// Whether the record's [tree](Record::tree) has more than its main line.
+    pub fn has_variations(&self) -> bool {
+        self.extras.has(Extra::Variations) && !matches!(self.extras.origin, Origin::Moves)
+    }
+
+    /// Whether a tag, a comment or a label does not decode in the encoding that was named for it.
+    #[inline]
+    pub fn has_undecodable_text(&self) -> bool {
+        self.extras.has(Extra::Undecodable) || self.tags.is_undecodable()
     }
 
     /// Replays the record and returns its last position, or its first fault.
@@ -212,12 +228,21 @@ impl Record {
         self.turn.is_some() || !self.setup[0].is_empty() || !self.setup[1].is_empty()
     }
 
+    pub(crate) fn check_on_board(&self) -> Result<(), Error> {
+        let outside = |(played, mv): (usize, &Move)| {
+            let cell = mv.cell().filter(|&cell| !self.rules.contains(cell))?;
+            Some(self.rules.off_board(cell).at_move(played))
+        };
+        self.moves.iter().enumerate().find_map(outside).map_or(Ok(()), Err)
+    }
+
     /// Empties the record for the next one, keeping its buffers.
     #[inline]
     pub(crate) fn reset(&mut self, rules: Rules) {
         self.rules = rules;
         self.id.clear();
         self.tags.clear();
+        self.extras.clear();
         self.assumed = false;
         self.board.clear();
         self.setup.iter_mut().for_each(Vec::clear);
@@ -239,6 +264,12 @@ impl Record {
         } else if !id.is_empty() {
             self.set_id(|out| format::append(out, &decode::text(id, encoding_rs::UTF_8)));
         }
+    }
+
+    /// Makes `error` the fault, in place of any other, of a record that has no tree to offer either.
+    pub(crate) fn refuse(&mut self, error: Error) {
+        self.error = Some(error);
+        self.extras.clear();
     }
 
     /// Keeps the first fault.

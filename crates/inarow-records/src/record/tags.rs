@@ -1,6 +1,7 @@
 //! What a record says besides its moves: its players and its result.
 
-use encoding_rs::{GB18030, UTF_8};
+use crate::tree::{property, text};
+use encoding_rs::{Encoding, UTF_8};
 use inarow_base::decode;
 use inarow_game::prelude::*;
 use inarow_game::{Outcome, Player};
@@ -11,13 +12,14 @@ use std::ops::Range;
 pub(crate) const USUAL: [&str; 4] = ["black", "white", "event", "date"];
 
 /// A record's tags, which are decoded only on demand. Names are in lower case, with `_` between
-/// words. Those in `formats::sgf::TAGS` have an SGF property of their own, so prefer them.
+/// words. Those in [`property::TAGS`] have an SGF property of their own, so prefer them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tags {
     /// Where each name and its value lie in `bytes`.
     entries: Vec<(Range<usize>, Range<usize>)>,
     bytes: Vec<u8>,
-    pub encoding: Option<&'static encoding_rs::Encoding>,
+    /// The encoding of values that are as an SGF file has them, escapes and all. Others are UTF-8.
+    pub sgf_encoding: Option<&'static Encoding>,
 }
 
 impl Tags {
@@ -25,7 +27,7 @@ impl Tags {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.bytes.clear();
-        self.encoding = None;
+        self.sgf_encoding = None;
     }
 
     /// A later value replaces an earlier one, and an empty one removes the tag.
@@ -42,15 +44,17 @@ impl Tags {
 
     pub fn text(&self, name: &str) -> Option<String> {
         let (_, value) = self.raw().rfind(|(known, _)| *known == name.as_bytes())?;
-        self.decode(value)
+        self.decode(name, value)
     }
 
     /// Every name and its text, in the order in which they were last set.
     pub fn all(&self) -> Vec<(String, String)> {
         let mut seen = HashSet::new();
         let latest = self.raw().rev().filter(|(name, _)| seen.insert(*name));
-        let decoded =
-            |(name, value)| Some((String::from_utf8_lossy(name).into(), self.decode(value)?));
+        let decoded = |(name, value)| {
+            let name = String::from_utf8_lossy(name);
+            self.decode(&name, value).map(|text| (name.into(), text))
+        };
         let mut all: Vec<_> = latest.filter_map(decoded).collect();
         all.reverse();
         all
@@ -61,15 +65,21 @@ impl Tags {
         self.entries.iter().map(move |(name, value)| (bytes(name), bytes(value)))
     }
 
-    fn decode(&self, bytes: &[u8]) -> Option<String> {
-        // Labels lie both ways, so UTF-8 is tried first. What is falsely labelled UTF-8 is mostly GBK.
-        let labelled =
-            self.encoding.map(|encoding| if encoding == UTF_8 { GB18030 } else { encoding });
-        let legacy = labelled.filter(|_| std::str::from_utf8(bytes).is_err());
-        let text = legacy.and_then(|encoding| {
-            encoding.decode_without_bom_handling_and_without_replacement(bytes)
-        });
-        (!bytes.is_empty()).then(|| text.unwrap_or_else(|| decode::text(bytes, UTF_8)).into_owned())
+    /// SGF's reader checks its own values.
+    #[inline]
+    pub fn is_undecodable(&self) -> bool {
+        let is_damaged = |(_, value)| decode::is_damaged(&decode::text(value, UTF_8));
+        self.sgf_encoding.is_none() && !self.bytes.is_ascii() && self.raw().any(is_damaged)
+    }
+
+    fn decode(&self, name: &str, value: &[u8]) -> Option<String> {
+        let is_one_line = || name != "info" && property::of_tag(name).is_some();
+        let text = match self.sgf_encoding {
+            None => decode::text(value, UTF_8).into(),
+            Some(encoding) if is_one_line() => text::read_line(value, encoding).trim_ascii().into(),
+            Some(encoding) => text::read(value, encoding).trim_ascii().into(),
+        };
+        Some(text).filter(|text: &String| !text.is_empty())
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::findings::{Mistake, MistakeKind, Review};
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Error, Game, Move, Outcome, Reason, Rules};
-use inarow_records::Record;
-use inarow_records::write::SgfWriter;
+use inarow_game::{Cell, Error, Game, Outcome, Reason, Rules};
+use inarow_records::{Format, Node, Record, Tree};
+use std::collections::HashSet;
 use std::fmt::Write;
 
 fn names(rules: &Rules, cells: &[Cell]) -> String {
@@ -108,55 +108,58 @@ impl Review {
         out
     }
 
-    /// `record`, which must be the one reviewed, as SGF with each win that was missed or allowed as a
-    /// commented variation.
-    pub fn sgf(&self, record: &Record) -> Result<String, Error> {
+    /// `record`, which must be the one reviewed, with the notes added to its tree: each win that was
+    /// missed or allowed is a commented variation. No move or note that the tree has is repeated.
+    pub fn annotate(&self, record: &Record) -> Result<Record, Error> {
         let game = &record.game()?;
-        let mut writer = SgfWriter::new(record)?;
-        writer.text("C", &summary(game, self));
-        // The main line comes first, so the side lines close it from the inside out.
-        let mut side_lines = Vec::new();
-        for played in 0..=game.moves().len() {
-            let branches_here = |mistake: &&Mistake| branch_point(mistake) == played;
-            let differs = |mistake: &Mistake| {
-                !mistake
-                    .variation
-                    .iter()
-                    .map(|&cell| Move::Place(cell))
-                    .eq(game.moves()[played..].iter().copied())
-            };
-            let mut branches: Vec<&Mistake> = self
-                .mistakes
-                .iter()
-                .filter(branches_here)
-                .filter(|mistake| differs(mistake))
-                .collect();
-            branches.dedup_by(|one, other| one.variation == other.variation);
-            let side_line = |mistake: &&Mistake| {
-                writer.side_line(
-                    mistake.variation.iter().map(|&cell| Move::Place(cell)),
-                    &remark(game, mistake),
-                )
-            };
-            let text: String = branches.iter().map(side_line).collect();
-            if !text.is_empty() {
-                side_lines.push(text);
-                writer.open_branch(played == game.moves().len());
-            }
-            if let Some(&mv) = game.moves().get(played) {
-                writer.play(mv);
-                let remarks: Vec<String> = self
-                    .mistakes
-                    .iter()
-                    .filter(|mistake| mistake.ply == played + 1)
-                    .map(|mistake| remark(game, mistake))
-                    .collect();
-                if !remarks.is_empty() {
-                    writer.text("C", &remarks.join("\n"));
+        let mut tree = record.tree()?;
+        let positions = positions(&tree);
+        let main_line: HashSet<Node> = tree.main_line().collect();
+
+        // A line for each sentence, so that a later review adds only what it finds different.
+        tree.add_comment(tree.root(), &summary(game, self).replace(". ", ".\n"));
+        for mistake in &self.mistakes {
+            let remark = remark(game, mistake);
+            tree.add_comment(positions[mistake.ply], &remark);
+
+            let mut node = positions[branch_point(mistake)];
+            for &cell in &mistake.variation {
+                let is_on_main_line = main_line.contains(&node);
+                if is_on_main_line && tree.children(node).next().is_none() {
+                    // The game must still end where it did.
+                    tree.add_empty(node);
+                }
+                node = tree.play(node, cell)?;
+                if is_on_main_line && !main_line.contains(&node) {
+                    tree.add_comment(node, &remark);
                 }
             }
         }
-        side_lines.iter().rev().for_each(|text| writer.close_branch(text));
-        Ok(writer.finish())
+
+        let mut annotated = record.clone();
+        annotated.set_tree(tree);
+        Ok(annotated)
     }
+
+    /// The [annotated](Review::annotate) record as SGF, with its text turned into UTF-8 if need be.
+    pub fn sgf(&self, record: &Record) -> Result<String, Error> {
+        let mut annotated = self.annotate(record)?;
+        let mut tree = annotated.tree()?;
+        tree.recode();
+        annotated.set_tree(tree);
+
+        let mut sgf = Vec::new();
+        annotated.write(Format::Sgf, &mut sgf)?;
+        Ok(String::from_utf8_lossy(&sgf).into())
+    }
+}
+
+/// The node of the main line where the game starts, and then that of each move.
+fn positions(tree: &Tree) -> Vec<Node> {
+    let has_move = |node: &Node| tree.played(*node).is_some();
+    let sets_up = |node: &Node| {
+        tree.properties(*node).iter().any(|(name, _)| matches!(&name[..], "AB" | "AW" | "PL"))
+    };
+    let start = tree.main_line().take_while(|node| !has_move(node)).filter(sets_up).last();
+    [start.unwrap_or(tree.root())].into_iter().chain(tree.main_line().filter(has_move)).collect()
 }

@@ -1,0 +1,106 @@
+//! SGF collections. A record gets the main line of a game, and its text for the tree.
+
+mod bounds;
+mod line;
+mod moves;
+mod other_games;
+mod parse;
+pub(crate) mod root;
+mod scan;
+mod value;
+
+pub(crate) use bounds::{is_root, likely_end, opens_tree};
+pub(crate) use line::read_nodes;
+pub(crate) use parse::parse;
+pub(crate) use scan::MAX_DEPTH;
+
+use super::cursor::{Cursor, Starved};
+use crate::record::Record;
+use crate::record::extras::{Extra, Origin};
+use encoding_rs::UTF_8;
+use inarow_game::Error;
+use inarow_game::prelude::*;
+use line::Line;
+use scan::{End, Scanner};
+
+/// The most bytes of one game. The largest RenLib libraries come to a third of it.
+pub(crate) const GAME_LIMIT: usize = 256 << 20;
+
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
+    let is_headless = find_game(cursor)?;
+    let start = cursor.at;
+    let bound = cursor.context.is_riddled().then(|| bounds::next_tree(cursor.text, start));
+    let text = &cursor.text[..bound.flatten().unwrap_or(cursor.text.len())];
+    let is_decoded = cursor.source.is_some_and(|source| source.is_decoded);
+
+    let mut encoding = is_decoded.then_some(UTF_8);
+    let (scanner, line, end) = loop {
+        record.offset = start;
+        if is_headless {
+            record.error =
+                Some(Error::syntax("these moves belong to no game: an opening `(` is missing"));
+        }
+        let mut scanner = Scanner::new(text, start, cursor.last, encoding);
+        let mut line = Line::new(record, cursor.options);
+        let end = scanner.scan(&mut line)?;
+        if !scanner.is_named_late {
+            break (scanner, line, end);
+        }
+        encoding = Some(scanner.encoding());
+        record.reset(cursor.options.rules());
+    };
+    line.finish(scanner.encoding());
+
+    cursor.at = scanner.at;
+    cursor.context.overruns = cursor.context.overruns.saturating_add(scanner.overruns);
+    if scanner.has_undecodable_text {
+        record.extras.note(Extra::Undecodable);
+    }
+    match end {
+        End::Closed if scanner.is_sound && !is_headless => {
+            record.extras.sgf.clear();
+            record.extras.sgf.extend_from_slice(&text[start..scanner.at]);
+            let is_decoded = is_decoded && scanner.has_foreign_text();
+            record.extras.origin =
+                Origin::Sgf { is_decoded, given_side: line::given_side(cursor.options) };
+        }
+        End::Closed => {}
+        End::CutOff => {
+            record.error = Some(Error::syntax("the game is cut off: a bracket is never closed"));
+        }
+        End::TooDeep => {
+            record.error =
+                Some(Error::limit(format!("variations nest more than {MAX_DEPTH} deep")));
+            cursor.context.skipping = true;
+        }
+    }
+    Ok(())
+}
+
+/// Moves on to the next game. Text between games is allowed, but a move in it belongs to a game
+/// that has lost its start: then the result is true.
+fn find_game(cursor: &mut Cursor) -> Result<bool, Starved> {
+    let text = cursor.text;
+    loop {
+        let Some(found) = memchr::memchr2(b'(', b'[', &text[cursor.at..]) else {
+            cursor.at = cursor.at.max(text.len().saturating_sub(4));
+            return Err(Starved);
+        };
+        let at = cursor.at + found;
+        let rest = &text[at..];
+        let is_skipping = cursor.context.skipping;
+        if rest.len() < 16 && !cursor.last && !rest.contains(&b')') {
+            return Err(Starved);
+        } else if bounds::opens_game(rest)
+            || !is_skipping && (opens_tree(rest) || bounds::is_lone(rest))
+        {
+            cursor.at = at;
+            cursor.context.skipping = false;
+            return Ok(false);
+        } else if !is_skipping && [b";B[", b";W["].iter().any(|node| text[..=at].ends_with(*node)) {
+            cursor.at = at - 2;
+            return Ok(true);
+        }
+        cursor.at = at + 1;
+    }
+}

@@ -1,0 +1,52 @@
+//! Tells Go and SGF's other games from ours.
+//!
+//! `GM` alone cannot: Gomoku programs write 1, which is Go, and 5. A Go editor also adds its komi
+//! and its rules to a game of Gomoku, so nothing on a board of 15 is refused.
+
+use crate::formats::stated::Stated;
+use crate::tree::property::Key;
+use inarow_game::prelude::*;
+use inarow_game::{Error, Hint};
+
+const GO: u32 = 1;
+/// The other numbers that SGF assigns, less Gomoku's and those that its programs use by mistake.
+fn is_other_game(number: u32) -> bool {
+    matches!(number, 2 | 3 | 6..=40)
+}
+
+const GO_RULES: [&str; 9] =
+    ["japanese", "chinese", "korean", "aga", "bga", "goe", "ing", "nz", "tromp-taylor"];
+
+#[derive(Default)]
+pub(super) struct Signs {
+    /// The value of `GM`.
+    pub number: Option<u32>,
+    has_go_rules: bool,
+    /// Whether there is a komi or a handicap.
+    has_odds: bool,
+}
+
+impl Signs {
+    pub fn note(&mut self, key: Key, value: &str) {
+        match &key {
+            b"GM  " => self.number = value.parse().ok(),
+            b"RU  " => self.has_go_rules = GO_RULES.iter().any(|go| go.eq_ignore_ascii_case(value)),
+            _ => self.has_odds |= value.parse::<f64>().is_ok_and(|odds| odds != 0.0),
+        }
+    }
+
+    /// Only Go's rules by name count against a game that the user has given.
+    pub fn check(&self, stated: &Stated, is_given: bool) -> Result<(), Error> {
+        if stated.rule.is_some() || stated.size == Some((15, 15)) {
+            return Ok(());
+        }
+        let message = match self.number.unwrap_or(GO) {
+            GO if self.has_go_rules || self.has_odds && !is_given => "this is a game of Go".into(),
+            number if is_other_game(number) && !is_given => {
+                format!("GM[{number}] is not a game of k in a row")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::limit(message).with_hint(Hint::ForceGame))
+    }
+}

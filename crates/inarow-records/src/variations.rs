@@ -1,0 +1,168 @@
+//! From a record to its tree and back, and each line of a tree as a record.
+
+use crate::formats::sgf;
+use crate::options::ReadOptions;
+use crate::record::Record;
+use crate::record::extras::{Extra, Origin};
+use crate::tree::nodes::Form;
+use crate::tree::{Node, Tree};
+use inarow_game::Error;
+use inarow_game::prelude::*;
+use inarow_game::turn::Turn;
+use std::sync::Arc;
+
+/// The most nodes and values on all the lines of one tree together. Lines share their starts, so a
+/// small file can stand for a vast number. The largest real libraries have a tenth of this.
+const MOST_ON_LINES: u64 = 2_000_000_000;
+
+impl Record {
+    /// The whole game: its variations, comments, marks and labels, and every other SGF property. A
+    /// record of another format is one line, with its tags and setup at the root.
+    ///
+    /// It is built anew by each call. Illegal moves are no obstacle, but a record that cannot be
+    /// read is, and so is one that SGF cannot hold, such as a board of over 52 a side.
+    pub fn tree(&self) -> Result<Tree, Error> {
+        self.shared_tree().map(Arc::unwrap_or_clone)
+    }
+
+    /// Takes back an edited [tree](Record::tree), whose main line becomes the record's moves.
+    pub fn set_tree(&mut self, mut tree: Tree) {
+        sgf::root::state_game(&mut tree, self);
+        let mut edited = Record {
+            source: self.source.take(),
+            id: std::mem::take(&mut self.id),
+            index: self.index,
+            line: self.line,
+            ..Record::default()
+        };
+        sgf::read_nodes(&tree, tree.main_line(), &ReadOptions::default(), &mut edited);
+
+        if tree.main_line().any(|node| tree.next_sibling(node).is_some()) {
+            edited.extras.note(Extra::Variations);
+        }
+        for extra in [Extra::Times, Extra::Undecodable] {
+            if self.extras.has(extra) {
+                edited.extras.note(extra);
+            }
+        }
+        edited.extras.origin = Origin::Tree(Arc::new(tree));
+        *self = edited;
+    }
+
+    pub(crate) fn shared_tree(&self) -> Result<Arc<Tree>, Error> {
+        let mut tree = match &self.extras.origin {
+            Origin::Moves => return self.tree_of_moves().map(Arc::new),
+            Origin::Tree(tree) => return Ok(Arc::clone(tree)),
+            Origin::Line(tree, leaf) => tree.line(*leaf),
+            Origin::Sgf { .. } => self.parsed_tree()?,
+        };
+        sgf::root::state_game(&mut tree, self);
+        Ok(Arc::new(tree))
+    }
+
+    fn empty_tree(&self) -> Result<Tree, Error> {
+        let start = self.start(self.rules).map(|start| start.current_turn());
+        Tree::new(self.rules, start.unwrap_or(Turn::first(&self.rules)))
+    }
+
+    fn tree_of_moves(&self) -> Result<Tree, Error> {
+        self.error.clone().map_or(Ok(()), Err)?;
+        let mut tree = self.empty_tree()?;
+        self.check_on_board()?;
+        sgf::root::describe(&mut tree, self)?;
+
+        let mut turn = self.start(self.rules)?.current_turn();
+        let mut node = tree.root();
+        for &mv in &self.moves {
+            node = tree.push(node);
+            tree.set_move(node, (turn.player, mv), Form::Plain);
+            turn = turn.after(mv, &self.rules);
+        }
+        tree.link();
+        Ok(tree)
+    }
+
+    /// The tree as the file has it, which may not state the game that the user gave.
+    fn parsed_tree(&self) -> Result<Tree, Error> {
+        let Origin::Sgf { is_decoded, given_side } = self.extras.origin else { return self.tree() };
+        let mut tree = self.empty_tree()?;
+        tree.encoding = self.tags.sgf_encoding.unwrap_or(tree.encoding);
+        let mut tree = sgf::parse(tree, &self.extras.sgf, given_side)?;
+        if is_decoded {
+            tree.recode();
+        }
+        Ok(tree)
+    }
+}
+
+/// The lines of a tree that are still to be read.
+pub(crate) struct Lines {
+    tree: Arc<Tree>,
+    /// From the root to the first node of the next line that is not on the line before.
+    path: Vec<Node>,
+    /// Where the tree is in the text.
+    offset: usize,
+    has_undecodable_text: bool,
+}
+
+impl Lines {
+    pub fn of(record: &Record) -> Result<Lines, Error> {
+        let tree = match &record.extras.origin {
+            Origin::Tree(tree) => Arc::clone(tree),
+            _ => Arc::new(record.parsed_tree()?),
+        };
+        if weight_of_lines(&tree) > MOST_ON_LINES {
+            let billions = MOST_ON_LINES / 1_000_000_000;
+            return Err(Error::limit(format!(
+                "the lines have over {billions} billion nodes in all"
+            )));
+        }
+        let has_undecodable_text = record.extras.has(Extra::Undecodable);
+        Ok(Lines { path: vec![tree.root()], tree, offset: record.offset, has_undecodable_text })
+    }
+
+    /// Reads the next line into a record that was reset. False if that was the last.
+    pub fn read(&mut self, options: &ReadOptions, record: &mut Record) -> bool {
+        let leaf = descend(&self.tree, &mut self.path);
+        record.offset = self.offset;
+        sgf::read_nodes(&self.tree, self.path.iter().copied(), options, record);
+        record.extras.origin = Origin::Line(Arc::clone(&self.tree), leaf);
+        if self.has_undecodable_text {
+            record.extras.note(Extra::Undecodable);
+        }
+
+        while let Some(node) = self.path.pop() {
+            if let Some(sibling) = self.tree.next_sibling(node) {
+                self.path.push(sibling);
+                return true;
+            }
+        }
+        false
+    }
+}
+
+/// Extends `path` by first children, and returns the leaf.
+fn descend(tree: &Tree, path: &mut Vec<Node>) -> Node {
+    let mut last = path[path.len() - 1];
+    while let Some(child) = tree.children(last).next() {
+        path.push(child);
+        last = child;
+    }
+    last
+}
+
+/// The nodes and values of each line, added up.
+fn weight_of_lines(tree: &Tree) -> u64 {
+    // Each node on the way to the current one, with the weight of the line down to it.
+    let mut path: Vec<(Node, u64)> = Vec::new();
+    let mut total = 0;
+    for node in tree.nodes() {
+        while path.pop_if(|(above, _)| Some(*above) != tree.parent(node)).is_some() {}
+        let weight = path.last().map_or(0, |&(_, above)| above) + 1 + tree.spelt(node).len() as u64;
+        path.push((node, weight));
+        if tree.children(node).next().is_none() {
+            total += weight;
+        }
+    }
+    total
+}

@@ -27,11 +27,13 @@ pub trait Trial {
 
 impl Window {
     /// The length of black's run through the centre.
+    #[inline]
     fn run(self) -> u32 {
         (self.black >> 5).trailing_ones() + (self.black << 27).leading_ones()
     }
 
     /// The empty cells that would make exactly five through the centre.
+    #[inline]
     fn five_points(self) -> u32 {
         (1..=5).fold(0, |points, start| {
             let gaps = 0b11111 << start & !self.black;
@@ -41,12 +43,14 @@ impl Window {
     }
 
     /// How many fours pass through the centre. A straight four has two ways to five, but is one four.
+    #[inline]
     fn fours(self) -> u32 {
         let points = self.five_points();
         if points & points >> 5 != 0 { 1 } else { points.count_ones() }
     }
 
     /// The empty cells that would make a straight four through the centre.
+    #[inline]
     fn straight_four_points(self) -> u32 {
         (2..=5).fold(0, |points, start| {
             let gaps = 0b1111 << start & !self.black;

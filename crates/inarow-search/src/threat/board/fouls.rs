@@ -31,16 +31,25 @@ impl Board {
     /// A white stone adds no black stone and no shape, so it never turns this from false to true.
     #[inline(always)]
     pub fn may_be_foul(&self, point: Point, player: Player) -> bool {
-        // A shape is half of a foul, and a crowded line may be a whole one.
-        let halves = |direction: usize| {
-            let (number, bit) = locate(point, direction);
-            let line = self.line(direction, number);
-            let shapes = line.makers(Shape::Four, BLACK) | line.makers(Shape::Three, BLACK);
-            let near = around(line.stones(BLACK), bit, FIVE_RADIUS);
-            let is_crowded = near.count_ones() >= STONES_FOR_FOUL_ON_ONE_LINE;
-            ((shapes >> bit) & 1) + 2 * u32::from(is_crowded)
-        };
-        self.rules.has_fouls(player) && halves(0) + halves(1) + halves(2) + halves(3) >= 2
+        if !self.rules.has_fouls(player) {
+            return false;
+        }
+        let halves = self.halves_of_foul(point, 0)
+            + self.halves_of_foul(point, 1)
+            + self.halves_of_foul(point, 2)
+            + self.halves_of_foul(point, 3);
+        halves >= 2
+    }
+
+    /// Along one line, a shape is half of a foul, and a crowd of black stones may be a whole one.
+    #[inline(always)]
+    fn halves_of_foul(&self, point: Point, direction: usize) -> u32 {
+        let (number, bit) = locate(point, direction);
+        let line = self.line(direction, number);
+        let shapes = line.makers(Shape::Four, BLACK) | line.makers(Shape::Three, BLACK);
+        let near = around(line.stones(BLACK), bit, FIVE_RADIUS);
+        let is_crowded = near.count_ones() >= STONES_FOR_FOUL_ON_ONE_LINE;
+        ((shapes >> bit) & 1) + 2 * u32::from(is_crowded)
     }
 
     /// The foul that a stone of `player` on the empty `point` would be.

@@ -64,6 +64,7 @@ impl Footprint {
     }
 
     /// Notes the fives that `defender` threatens on `board`.
+    #[inline(always)]
     pub fn note_counter_fours(&mut self, board: &Board, defender: Player) {
         board.each_point(Shape::Five, defender, |five, _| {
             // A stone on the five point always ends the threat. Unless lines decide, so may one at an

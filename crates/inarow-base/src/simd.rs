@@ -28,3 +28,22 @@ pub fn run_accelerated<T>(body: impl FnOnce() -> T) -> T {
 fn run_plain<T>(body: impl FnOnce() -> T) -> T {
     body()
 }
+
+/// Asks for the start of `item` to be brought into the cache, where the processor takes such hints.
+#[inline(always)]
+pub fn prefetch<T>(item: &T) {
+    let address = std::ptr::from_ref(item).cast::<i8>();
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = Level::baseline().as_sse2() {
+        prefetch_x86(sse2, address);
+    }
+    let _ = address;
+}
+
+#[cfg(target_arch = "x86_64")]
+kernel!(
+    #[inline(always)]
+    fn prefetch_x86(sse2: Sse2, address: *const i8) {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address);
+    }
+);

@@ -168,6 +168,33 @@ impl<const N: usize> Table<N> {
         self.insert(Entry { key, data: data << PRIORITY_BITS | u64::from(priority), set });
     }
 
+    /// Stores an entry in place of the one in its bucket whose data has the least `worth`. It is for
+    /// estimates, which unlike solved positions go stale.
+    #[inline(always)]
+    pub fn put_by(&self, key: Key, data: u64, set: Bits<N>, worth: impl Fn(u64) -> i32) {
+        let claim = |slot: &&Slot<N>| match slot.data.load(Relaxed) {
+            _ if slot.may_hold(key) => i32::MIN,
+            0 => i32::MIN + 1,
+            data => worth(data >> PRIORITY_BITS),
+        };
+        if let Some(slot) = self.bucket(key).iter().min_by_key(claim) {
+            slot.write(Entry { key, data: data << PRIORITY_BITS | 1, set });
+        }
+    }
+
+    /// The memory that it takes now.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.buckets[..])
+    }
+
+    /// Like [`Table::touch`], for a caller with much to do meanwhile: it never waits.
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        let [first, .., last] = self.bucket(key);
+        inarow_base::simd::prefetch(first);
+        inarow_base::simd::prefetch(last);
+    }
+
     /// Starts to bring the key's bucket into the cache.
     #[inline(always)]
     pub fn touch(&self, key: Key) {

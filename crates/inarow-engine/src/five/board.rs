@@ -1,338 +1,380 @@
-//! A five-in-a-row board that keeps, for each empty cell, the shapes that a stone there would make.
+//! A board that knows, for each empty cell, what a stone of either side would make there.
+//!
+//! Sides are 0 for A and 1 for B. Each stone leaves a log of what it changed. That serves to take
+//! it back, and lets the evaluation catch up only when it is asked.
 
-use super::network::{FEATURES, Features, Tables, VALUE_UNIT, head_layers};
-use super::shapes::{CODES, Cross, Shapes, class};
+use super::code::{self, Code, PLACES, REACH};
+use super::lines::Lines;
+use super::patterns::{Pattern, Patterns};
+use super::shapes::Shape;
+use super::shapes::class::{self, Class};
+use super::tally::Tally;
+use crate::memory::POINTS;
+use inarow_base::accelerated;
 use inarow_base::bits::ones;
-use inarow_base::simd::{Level, dispatch, f32x16, i16x32, prelude::*};
-use inarow_game::geometry::{locate, point, point_at};
+use inarow_base::simd::{Level, dispatch, prelude::*, u8x64};
+use inarow_game::geometry::{Point, STRIDES, cell, point};
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Player, Position};
-use inarow_search::network::Row;
+use inarow_game::{Player, Position, renju};
 use inarow_search::table::Key;
 
-pub(super) const SIZE: usize = 1024;
-/// The urgency of a cell that is taken, forbidden, or in line with no stone.
-pub(super) const NO_MOVE: i16 = -16_000;
+/// Part of the key while B is to move.
+const B_TO_MOVE: Key = Key(0x6a09_e667_f3bc_c908, 0xbb67_ae85_84ca_a73b);
 
-pub(super) fn index(cell: Cell) -> usize {
-    point(cell).into()
-}
+/// A stone changes at most this many cells.
+const MOST_CHANGES: usize = 4 * 2 * REACH;
 
-/// An empty cell as it was before a move, for each player.
+/// An empty cell. A taken one stays as it was before.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Square {
-    crosses: [Cross; 2],
+    codes: [Code; 4],
+    features: [u16; 4],
+    /// For each side, the shapes in the four directions as digits in base 16.
     shapes: [u16; 2],
-    urgencies: [i16; 2],
-    at: u16,
+    /// One more than the place of its last change in the log, or 0 if it has had none.
+    version: u32,
 }
 
-/// For one player, how many empty cells would make each.
+/// One line of an empty cell, before a stone came near.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Totals {
-    pub fives: i16,
-    pub open_fours: i16,
+pub struct Change {
+    /// The line's feature before, and after.
+    pub features: [u16; 2],
+    pub version: u32,
+    code: Code,
+    point: Point,
+    shapes: [u16; 2],
+    classes: [Class; 2],
+    direction: u8,
 }
 
-impl Totals {
-    #[inline(always)]
-    fn replace(&mut self, old: Cross, new: Cross) {
-        self.fives += i16::from(new.class() == class::FIVE) - i16::from(old.class() == class::FIVE);
-        self.open_fours +=
-            i16::from(new.class() == class::OPEN_FOUR) - i16::from(old.class() == class::OPEN_FOUR);
-    }
-}
-
-/// What a move replaced.
+/// A stone, with what it replaced.
 #[derive(Clone, Copy)]
-struct Earlier {
-    squares: [Square; 41],
-    count: usize,
-    totals: [Totals; 2],
-    sums: [Features; 2],
+pub struct Stone {
+    /// No other stone that this board has had shares it.
+    pub serial: u64,
+    pub point: Point,
+    /// Where its changes start and end in the log.
+    pub changes: (usize, usize),
+    side: usize,
+    classes: [Class; 2],
+    tallies: [Tally; 2],
+    key: Key,
 }
 
-/// The sums and totals while a move is made, in registers.
-struct Running<S: Simd> {
-    sums: [f32x16<S>; 2],
-    totals: [Totals; 2],
-}
-
-/// What is known of each cell, for each player.
-pub(super) struct Cells {
-    /// The shapes in the four directions, as digits in base 16.
-    shapes: [[u16; 2]; SIZE],
-    pub crosses: [[Cross; 2]; SIZE],
-    pub classes: [[u8; SIZE]; 2],
-    /// How likely each move is to be the best.
-    pub urgencies: [[i16; SIZE]; 2],
-}
-
-impl Cells {
-    #[inline(always)]
-    fn get(&self, at: usize) -> Square {
-        let urgencies = [self.urgencies[0][at], self.urgencies[1][at]];
-        Square { crosses: self.crosses[at], shapes: self.shapes[at], urgencies, at: at as u16 }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, square: &Square) {
-        let at = usize::from(square.at) % SIZE;
-        (self.shapes[at], self.crosses[at]) = (square.shapes, square.crosses);
-        for side in 0..2 {
-            self.classes[side][at] = square.crosses[side].class();
-            self.urgencies[side][at] = square.urgencies[side];
-        }
-    }
-
-    /// Gives a cell new shapes, and brings all that follows from them up to date.
-    #[inline(always)]
-    fn reshape<S: Simd>(
-        &mut self,
-        at: usize,
-        shapes: [u16; 2],
-        reader: Reader,
-        running: &mut Running<S>,
-    ) {
-        let cross = |side: usize| reader.shapes[side].crosses[usize::from(shapes[side])];
-        let (old, crosses) = (self.crosses[at], [cross(0), cross(1)]);
-        let likings = [
-            reader.tables.urgencies[crosses[0].blend()],
-            reader.tables.urgencies[crosses[1].blend()],
-        ];
-        let mut urgencies = [NO_MOVE; 2];
-        for side in 0..2 {
-            let simd = running.sums[side].simd;
-            let (new, gone) = (
-                &reader.tables.features[crosses[side].blend()],
-                &reader.tables.features[old[side].blend()],
-            );
-            running.sums[side] +=
-                f32x16::from_slice(simd, &new.0) - f32x16::from_slice(simd, &gone.0);
-            running.totals[side].replace(old[side], crosses[side]);
-            let playable = (crosses[0].blend() | crosses[1].blend() != 0)
-                & (crosses[side].class() != class::FOUL);
-            urgencies[side] = std::hint::select_unpredictable(
-                playable,
-                likings[side][0] + likings[1 - side][1],
-                NO_MOVE,
-            );
-        }
-        self.set(&Square { crosses, shapes, urgencies, at: at as u16 });
-    }
-}
-
-/// The tables that a board is read with.
-#[derive(Clone, Copy)]
-struct Reader<'a> {
-    tables: &'a Tables,
-    shapes: [&'static Shapes; 2],
-}
-
-impl Reader<'_> {
-    /// `shapes` with those along `direction` read anew, for the empty cell that is `bit` of the line `closed`.
-    #[inline(always)]
-    fn read(self, shapes: [u16; 2], direction: usize, closed: [u64; 2], bit: u32) -> [u16; 2] {
-        let code = |cells: u64| CODES[(cells >> bit) as usize % 2048];
-        let read = |side: usize| {
-            let code = code(closed[1 - side] & !closed[side]) + 2 * code(closed[side]);
-            shapes[side] & !(15 << (4 * direction))
-                | u16::from(self.shapes[side].lines[usize::from(code)]) << (4 * direction)
-        };
-        [read(0), read(1)]
-    }
-}
-
-/// Cells are numbered `32 * row + col`.
-pub(super) struct Board<'a> {
+#[derive(Clone)]
+pub struct Board {
+    pub patterns: &'static Patterns,
     level: Level,
-    reader: Reader<'a>,
-    /// 1 for a player who has fouls.
-    fouls: [usize; 2],
-    /// The cells of a line whose shapes a stone at bit 5 can change.
+    /// The places of a window at which a stone can change the cell's shapes.
     reach: u64,
-    rows: usize,
-    /// For each direction and line: what is closed to each player, the edge included, moved up five bits.
-    closed: [[[u64; 2]; 64]; 4],
-    pub cells: Box<Cells>,
-    pub totals: [Totals; 2],
-    /// Each player's features over all empty cells.
-    sums: [Features; 2],
-    /// One for each move on the board, and then spare ones.
-    history: Vec<Earlier>,
-    moves: usize,
-    pub key: u64,
+    /// How many pairs of rows there are.
+    row_pairs: usize,
+    lines: Lines,
+    squares: Box<[Square; POINTS]>,
+    classes: Box<[[Class; POINTS]; 2]>,
+    tallies: [Tally; 2],
+    mover: usize,
+    key: Key,
+    stones: Vec<Stone>,
+    /// The changes of all stones, and then spare room.
+    log: Vec<Change>,
+    serial: u64,
 }
 
-impl<'a> Board<'a> {
-    pub fn new(position: &Position, tables: &'a Tables) -> Board<'a> {
-        let (rules, players) = (position.rules(), [Player::A, Player::B]);
-        let exact = |player| !rules.run_wins(player, 6, || false);
-        let shapes = players.map(|player| Shapes::get(exact(player), rules.has_fouls(player)));
+/// The point at a place of the window around `centre`.
+#[inline(always)]
+fn at_place(centre: Point, direction: usize, place: usize) -> usize {
+    let offset = place.wrapping_sub(REACH).wrapping_mul(STRIDES[direction]);
+    usize::from(centre).wrapping_add(offset) % POINTS
+}
+
+#[inline(always)]
+fn with_shape(shapes: u16, direction: usize, shape: u8) -> u16 {
+    shapes & !(15 << (4 * direction)) | u16::from(shape) << (4 * direction)
+}
+
+impl Board {
+    pub fn new(position: &Position) -> Board {
+        let rules = position.rules();
+        let patterns = Patterns::of(&rules);
+        // The fifth cell matters only where it can spoil a five.
+        let sees_ends = patterns.traits.exact || patterns.traits.closable;
         let mut board = Board {
+            patterns,
             level: Level::new(),
-            reader: Reader { tables, shapes },
-            fouls: players.map(|player| rules.has_fouls(player).into()),
-            // The fifth cell matters only where an overline does not win.
-            reach: if exact(Player::A) { 0x7ff } else { 0x3fe },
-            rows: rules.rows() as usize,
-            closed: [[[!0; 2]; 64]; 4],
-            cells: Box::new(Cells {
-                shapes: [[0; 2]; SIZE],
-                crosses: [[Cross::default(); 2]; SIZE],
-                classes: [[0; SIZE]; 2],
-                urgencies: [[NO_MOVE; SIZE]; 2],
-            }),
-            totals: Default::default(),
-            sums: Default::default(),
-            history: Vec::new(),
-            moves: 0,
-            key: 0,
+            reach: if sees_ends { 0b111_1101_1111 } else { 0b011_1101_1110 },
+            row_pairs: rules.rows().div_ceil(2) as usize,
+            lines: Lines::new(rules.cells()),
+            squares: Box::new([Square::default(); POINTS]),
+            classes: Box::new([[class::IDLE; POINTS]; 2]),
+            tallies: Default::default(),
+            mover: position.mover().index(),
+            key: Key::default(),
+            stones: Vec::new(),
+            log: Vec::new(),
+            serial: 0,
         };
-        for cell in rules.cells() {
-            [0, 1]
-                .into_iter()
-                .filter(|&side| position.get(cell).is_none_or(|owner| owner.index() == side))
-                .for_each(|side| board.flip(index(cell), side));
+        rules.cells().for_each(|cell| board.clear(point(cell)));
+        for player in [Player::A, Player::B] {
+            position.each_stone(player, |cell| board.place(point(cell), player.index()));
         }
-        dispatch!(board.level, simd => {
-            let mut running = board.running(simd);
-            for at in position.empty_cells().map(index) {
-                let shapes = (0..4).fold([0; 2], |shapes, direction| {
-                    let (line, bit) = locate(at as u16, direction);
-                    board.reader.read(shapes, direction, board.closed[direction][line], bit)
-                });
-                board.cells.reshape(at, shapes, board.reader, &mut running);
-            }
-            board.settle(running);
-        });
         board
     }
 
-    #[inline(always)]
-    fn running<S: Simd>(&self, simd: S) -> Running<S> {
-        Running {
-            sums: [self.sums[0].0.simd_into(simd), self.sums[1].0.simd_into(simd)],
-            totals: self.totals,
-        }
-    }
-
-    #[inline(always)]
-    fn settle<S: Simd>(&mut self, Running { sums, totals }: Running<S>) {
-        (self.sums, self.totals) = ([Features(*sums[0]), Features(*sums[1])], totals);
-    }
-
-    /// Closes a cell to `side`, or opens it.
-    #[inline(always)]
-    fn flip(&mut self, at: usize, side: usize) {
+    /// Sets up a cell of the empty board.
+    fn clear(&mut self, point: Point) {
+        let square = &mut self.squares[usize::from(point)];
         for direction in 0..4 {
-            let (line, bit) = locate(at as u16, direction);
-            self.closed[direction][line][side] ^= 32 << bit;
-        }
-    }
+            let empty = self.lines.empty_around(point, direction);
+            let before = (empty % (1 << REACH)).count_ones() as usize;
+            let after = (empty >> (REACH + 1)).count_ones() as usize;
+            square.codes[direction] = code::empty_line(before, after);
 
-    pub fn play(&mut self, at: usize, mover: usize) {
-        if self.moves == self.history.len() {
-            let (totals, sums) = Default::default();
-            self.history.push(Earlier { squares: [Square::default(); 41], count: 0, totals, sums });
-        }
-        self.key ^= Key::stone(at as u16, [Player::A, Player::B][mover]).0;
-        self.flip(at, 1 - mover);
-        dispatch!(self.level, simd => {
-            let (mut running, reader, at) = (self.running(simd), self.reader, at % SIZE);
-            let (cells, earlier) = (&mut *self.cells, &mut self.history[self.moves]);
-            (earlier.totals, earlier.sums, earlier.squares[0]) = (self.totals, self.sums, cells.get(at));
-            cells.reshape(at, [0; 2], reader, &mut running);
-            let mut count = 1;
-            for direction in 0..4 {
-                let (line, bit) = locate(at as u16, direction);
-                let closed = self.closed[direction][line];
-                for bit in ones((!(closed[0] | closed[1]) & self.reach << bit) >> 5) {
-                    let near = usize::from(point_at(direction, line, bit)) % SIZE;
-                    earlier.squares[count] = cells.get(near);
-                    cells.reshape(near, reader.read(cells.shapes[near], direction, closed, bit), reader, &mut running);
-                    count += 1;
-                }
+            let pattern = self.patterns.get(square.codes[direction]);
+            for (shapes, shape) in square.shapes.iter_mut().zip(pattern.shapes) {
+                *shapes = with_shape(*shapes, direction, shape);
             }
-            earlier.count = count;
-            self.settle(running);
-        });
-        self.moves += 1;
+        }
     }
 
-    pub fn undo(&mut self, at: usize, mover: usize) {
-        self.moves -= 1;
-        let earlier = &self.history[self.moves];
-        earlier.squares[..earlier.count].iter().for_each(|square| self.cells.set(square));
-        (self.totals, self.sums) = (earlier.totals, earlier.sums);
-        self.key ^= Key::stone(at as u16, [Player::A, Player::B][mover]).0;
-        self.flip(at, 1 - mover);
+    pub fn play(&mut self, point: Point) {
+        self.place(point, self.mover);
+        self.pass();
     }
 
-    /// The cells where `side` makes a four or more.
-    pub fn fours(&self, side: usize) -> impl Iterator<Item = usize> {
-        let words = self.cells.classes[side].as_chunks::<8>().0[..4 * self.rows].iter().enumerate();
-        words.flat_map(move |(word, bytes)| {
-            ones(u64::from_le_bytes(*bytes) & 0x8080_8080_8080_8080)
-                .map(move |bit| 8 * word + bit as usize / 8)
-        })
+    /// Hands the move to the other side. A second pass takes the first back.
+    pub fn pass(&mut self) {
+        self.mover ^= 1;
     }
 
-    pub fn five(&self, side: usize) -> usize {
-        self.fours(side).find(|&at| self.cells.classes[side][at] == class::FIVE).unwrap_or(0)
+    fn place(&mut self, point: Point, side: usize) {
+        let at = usize::from(point) % POINTS;
+        let start = self.stones.last().map_or(0, |stone| stone.changes.1);
+        if self.log.len() < start + MOST_CHANGES {
+            self.log.resize(start + MOST_CHANGES, Change::default());
+        }
+        self.serial += 1;
+        let mut stone = Stone {
+            serial: self.serial,
+            point,
+            changes: (start, start),
+            side,
+            classes: [self.classes[0][at], self.classes[1][at]],
+            tallies: self.tallies,
+            key: self.key,
+        };
+
+        stone.changes.1 += accelerated! { self.tell_neighbours(point, side, start) };
+        for side in 0..2 {
+            self.tallies[side].replace(stone.classes[side], class::IDLE);
+            self.classes[side][at] = class::IDLE;
+        }
+        self.lines.flip(point, side);
+        self.key = self.key.plus(Key::stone(point, [Player::A, Player::B][side]));
+        self.stones.push(stone);
     }
 
-    /// Visits the moves of `mover` whose urgency is within `margin` of the greatest.
+    /// Brings the empty cells in line with a new stone up to date, and logs them from `start` on.
+    /// Returns their number.
     #[inline(always)]
-    pub fn each_likely(&self, mover: usize, margin: i16, mut visit: impl FnMut(usize)) {
-        let rows = &self.cells.urgencies[mover].as_chunks::<32>().0[..self.rows];
-        dispatch!(self.level, simd => {
-            let mut most = i16x32::splat(simd, NO_MOVE);
-            for row in rows {
-                most = most.max(i16x32::from_slice(simd, row));
+    fn tell_neighbours(&mut self, stone: Point, side: usize, start: usize) -> usize {
+        // One loop over all four lines has one end for the processor to guess, and not four.
+        let line = |direction| {
+            (self.lines.empty_around(stone, direction) & self.reach) << (16 * direction)
+        };
+        let neighbours = line(0) | line(1) | line(2) | line(3);
+
+        let count = neighbours.count_ones() as usize;
+
+        // Short loops that each miss the cache once, so that the misses overlap.
+        let patterns = self.patterns;
+        let squares = &mut *self.squares;
+        let mut news = [(0, 0, Pattern::default()); MOST_CHANGES];
+        for (bit, new) in ones(neighbours).zip(&mut news) {
+            let direction = bit as usize / 16 % 4;
+            let place = bit as usize % 16;
+            let at = at_place(stone, direction, place);
+            let added = code::stone(side, (PLACES - 1).wrapping_sub(place));
+            let code = squares[at].codes[direction] + added;
+            *new = ((4 * at + direction) as u32, code, patterns.get(code));
+        }
+
+        let classes = &mut *self.classes;
+        let log = &mut self.log[start..start + count];
+        for (index, (change, &(line, code, pattern))) in log.iter_mut().zip(&news).enumerate() {
+            let at = line as usize / 4 % POINTS;
+            let direction = line as usize % 4;
+            let square = &mut squares[at];
+            *change = Change {
+                features: [square.features[direction], pattern.feature],
+                version: square.version,
+                code: square.codes[direction],
+                point: at as Point,
+                shapes: square.shapes,
+                classes: [classes[0][at], classes[1][at]],
+                direction: direction as u8,
+            };
+            square.codes[direction] = code;
+            square.features[direction] = pattern.feature;
+            square.version = (start + index + 1) as u32;
+            for (shapes, shape) in square.shapes.iter_mut().zip(pattern.shapes) {
+                *shapes = with_shape(*shapes, direction, shape);
             }
-            let least = (most.reduce_max() - margin).max(NO_MOVE);
-            for (number, row) in rows.iter().enumerate() {
-                for col in ones(i16x32::from_slice(simd, row).simd_gt(least).to_bitmask()) {
-                    visit(32 * number + col as usize);
+        }
+
+        let mut tallies = self.tallies;
+        let tables = patterns.classes;
+        for change in &*log {
+            let at = usize::from(change.point) % POINTS;
+            for side in 0..2 {
+                let class = tables[side][usize::from(squares[at].shapes[side])];
+                classes[side][at] = class;
+                tallies[side].replace(change.classes[side], class);
+            }
+        }
+        self.tallies = tallies;
+        count
+    }
+
+    /// Takes back the last stone.
+    pub fn undo(&mut self) {
+        let Some(stone) = self.stones.pop() else { return };
+        let squares = &mut *self.squares;
+        let classes = &mut *self.classes;
+        let mut restore_classes = |at: usize, earlier: [Class; 2]| {
+            classes[0][at] = earlier[0];
+            classes[1][at] = earlier[1];
+        };
+        for change in &self.log[stone.changes.0..stone.changes.1] {
+            let at = usize::from(change.point) % POINTS;
+            let square = &mut squares[at];
+            square.codes[usize::from(change.direction) % 4] = change.code;
+            square.features[usize::from(change.direction) % 4] = change.features[0];
+            square.shapes = change.shapes;
+            square.version = change.version;
+            restore_classes(at, change.classes);
+        }
+        restore_classes(usize::from(stone.point) % POINTS, stone.classes);
+
+        self.lines.flip(stone.point, stone.side);
+        self.tallies = stone.tallies;
+        self.key = stone.key;
+        self.mover = stone.side;
+    }
+
+    pub fn mover(&self) -> usize {
+        self.mover % 2
+    }
+
+    pub fn other(&self) -> usize {
+        1 - self.mover()
+    }
+
+    pub fn key(&self) -> Key {
+        if self.mover == 0 { self.key } else { self.key.plus(B_TO_MOVE) }
+    }
+
+    pub fn key_after(&self, point: Point) -> Key {
+        let key = self.key.plus(Key::stone(point, [Player::A, Player::B][self.mover()]));
+        if self.mover == 0 { key.plus(B_TO_MOVE) } else { key }
+    }
+
+    pub fn tally(&self, side: usize) -> Tally {
+        self.tallies[side]
+    }
+
+    #[inline(always)]
+    pub fn class(&self, side: usize, point: Point) -> Class {
+        self.classes[side][usize::from(point) % POINTS]
+    }
+
+    /// Oldest first.
+    pub fn stones(&self) -> &[Stone] {
+        &self.stones
+    }
+
+    pub fn changes(&self, stone: &Stone) -> &[Change] {
+        &self.log[stone.changes.0..stone.changes.1]
+    }
+
+    /// The empty cells that are in line with a stone, and near it.
+    pub fn near(&self, stone: &Stone) -> impl Iterator<Item = Point> {
+        self.changes(stone).iter().map(|change| change.point)
+    }
+
+    #[inline(always)]
+    pub fn version(&self, point: Point) -> usize {
+        self.squares[usize::from(point) % POINTS].version as usize
+    }
+
+    /// The features of the four lines through an empty cell.
+    #[cfg(any(test, feature = "training"))]
+    pub fn features(&self, point: Point) -> [u16; 4] {
+        self.squares[usize::from(point)].features
+    }
+
+    /// Whether the side to move must not play on the empty `point`.
+    #[inline(always)]
+    pub fn is_forbidden(&mut self, point: Point) -> bool {
+        match self.class(self.mover(), point) {
+            class::FOUL => true,
+            class::SUSPECT => renju::foul(&mut self.lines, cell(point)).is_some(),
+            _ => false,
+        }
+    }
+
+    /// Visits the cells where A has at least the first class, or B at least the second.
+    #[inline(always)]
+    pub fn each_of_either(&self, least: [Class; 2], mut visit: impl FnMut(Point)) {
+        let [of_a, of_b] = [0, 1].map(|side| self.classes[side].as_chunks::<64>().0);
+        dispatch!(self.level, simd => {
+            for (pair, (of_a, of_b)) in of_a.iter().zip(of_b).take(self.row_pairs).enumerate() {
+                let found = u8x64::from_slice(simd, of_a).simd_ge(least[0])
+                    | u8x64::from_slice(simd, of_b).simd_ge(least[1]);
+                for bit in ones(found.to_bitmask()) {
+                    visit(64 * pair as Point + bit as Point);
                 }
             }
         });
     }
 
-    /// Which of the network's biases applies with `mover` to move.
-    pub fn bias(&self, mover: usize) -> usize {
-        self.fouls[mover] + 2 * self.fouls[1 - mover]
+    /// Visits the cells where `side` has at least this class.
+    #[inline(always)]
+    pub fn each_of(&self, side: usize, least: Class, visit: impl FnMut(Point)) {
+        let mut both = [Class::MAX; 2];
+        both[side] = least;
+        self.each_of_either(both, visit);
     }
 
-    pub fn evaluate(&self, mover: usize) -> i32 {
-        let (mut sums, bias) = (Row::ZERO, self.bias(mover));
-        sums.0[..FEATURES].copy_from_slice(&self.sums[mover].0);
-        sums.0[FEATURES..].copy_from_slice(&self.sums[1 - mover].0);
-        let odds = dispatch!(self.level, simd => head_layers(simd, &self.reader.tables.weights, bias, &sums).1);
-        ((odds * VALUE_UNIT) as i32).clamp(-8000, 8000)
+    /// One of the cells where `side` has at least this class. There must be one.
+    pub fn any_of(&self, side: usize, least: Class) -> Point {
+        let mut found = 0;
+        self.each_of(side, least, |point| found = point);
+        found
     }
-}
 
-#[test]
-fn playing_and_undoing_leave_what_a_fresh_board_has() {
-    let mut random = fastrand::Rng::with_seed(1);
-    for spec in ["freestyle:32", "standard:9", "renju", "32,6,5"] {
-        let mut position = Position::new(spec.parse().unwrap());
-        let mut board = Board::new(&position, Tables::trained());
-        while let Some(mover) =
-            position.turn().filter(|_| position.stones() < 60).map(Player::index)
-        {
-            let moves: Vec<Cell> = position.legal_moves().collect();
-            let [tried, cell] = [(); 2].map(|()| moves[random.usize(..moves.len())]);
-            board.play(index(tried), mover);
-            board.undo(index(tried), mover);
-            board.play(index(cell), mover);
-            position = position.after(cell);
-            let fresh = Board::new(&position, Tables::trained());
-            assert!(board.cells.classes == fresh.cells.classes, "{spec}");
-            assert!(board.cells.urgencies == fresh.cells.urgencies, "{spec}");
-            assert!(board.evaluate(mover).abs_diff(fresh.evaluate(mover)) <= 1, "{spec}");
+    /// Visits the cells on which the side to move brings the other's class at `threat` below
+    /// `danger`, which is a five or an open four.
+    #[inline(always)]
+    pub fn each_defence(&self, threat: Point, danger: Class, mut visit: impl FnMut(Point)) {
+        visit(threat);
+        if danger == class::FIVE && !self.patterns.traits.closable {
+            return;
+        }
+
+        let attacker = self.other();
+        let square = &self.squares[usize::from(threat) % POINTS];
+        let shapes = square.shapes[attacker];
+        for direction in (0..4).filter(|line| shapes >> (4 * line) & 15 >= Shape::Four as u16) {
+            for place in ones(self.lines.empty_around(threat, direction) & self.reach) {
+                let code = square.codes[direction] + code::stone(self.mover(), place as usize);
+                let left = with_shape(shapes, direction, self.patterns.get(code).shapes[attacker]);
+                if self.patterns.classes[attacker][usize::from(left)] < danger {
+                    visit(at_place(threat, direction, place as usize) as Point);
+                }
+            }
         }
     }
 }

@@ -1,65 +1,105 @@
-//! The quick and incomplete search for wins by fours that settles the leaves of alpha-beta.
+//! The quick search for wins by continuous fours that settles the leaves of alpha-beta.
+//!
+//! The wins that it finds are real, but unlike the solver it misses some: it tries only fours that
+//! build on another line, each in line with the one before, and it soon gives up.
 
-use super::Search;
+use super::board::Board;
 use super::shapes::class;
-use inarow_search::control::Meter;
+use inarow_game::geometry::Point;
 
 /// The clock is not read during a search for fours, and a crowded board has millions of them.
-const MOST_FOURS: u64 = 100;
+const MOST_FOURS: u64 = 60;
 
-/// Whether two cells are in line, and less than five steps apart.
-fn are_near(one: usize, other: usize) -> bool {
-    let gap = one.abs_diff(other);
-    [1, 31, 32, 33].iter().any(|&step| gap.is_multiple_of(step) && gap / step < 5)
+#[derive(Clone, Default)]
+pub struct Fours {
+    /// The moves still to try, for all depths.
+    stack: Vec<Point>,
+    /// How many fours the last search played.
+    pub played: u64,
 }
 
-impl Search<'_> {
-    pub(super) fn wins_by_fours(&mut self, mover: usize, meter: &mut Meter) -> bool {
-        self.fours_win(mover, None, meter.nodes + MOST_FOURS, meter)
+impl Fours {
+    /// In how many stones the side to move wins by fours. Neither side may be able to make five.
+    #[inline(always)]
+    pub fn win(&mut self, board: &mut Board) -> Option<usize> {
+        self.played = 0;
+        let least = weakest_useful(board)?;
+        board.each_of(board.mover(), least, |point| self.stack.push(point));
+        self.try_fours(board, 0)
     }
 
-    /// Whether fours from the one at `last` on win for `mover`, before the count of nodes is `ceiling`.
-    fn fours_win(
-        &mut self,
-        mover: usize,
-        last: Option<usize>,
-        ceiling: u64,
-        meter: &mut Meter,
-    ) -> bool {
-        let (board, other, start) = (&self.board, 1 - mover, self.moves.len());
-        match board.totals[other].fives {
-            0 if board.totals[mover].open_fours > 0 => return true,
-            _ if meter.nodes >= ceiling => {}
-            // A four that builds on no other line leads nowhere.
-            0 => self.moves.extend(
-                board
-                    .fours(mover)
-                    .filter(|&at| board.cells.crosses[at][mover].builds())
-                    .filter(|&at| last.is_none_or(|last| are_near(at, last)))
-                    .map(|at| at as i32),
-            ),
-            1 => self.moves.extend(
-                Some(board.five(other))
-                    .filter(|&at| board.cells.classes[mover][at] >= class::FOUR)
-                    .map(|at| at as i32),
-            ),
+    /// Tries the fours on the stack from `start`, and takes them off.
+    fn try_fours(&mut self, board: &mut Board, start: usize) -> Option<usize> {
+        let mover = board.mover();
+        self.stack[start..].sort_by_key(|&point| std::cmp::Reverse(board.class(mover, point)));
+
+        let win = (start..self.stack.len()).find_map(|index| {
+            if self.played >= MOST_FOURS {
+                return None;
+            }
+            self.played += 1;
+            board.play(self.stack[index]);
+            let win = self.defend(board);
+            board.undo();
+            win
+        });
+        self.stack.truncate(start);
+        win.map(|stones| stones + 1)
+    }
+
+    /// In how many stones the side to move loses, after a four against it.
+    fn defend(&mut self, board: &mut Board) -> Option<usize> {
+        let start = self.stack.len();
+        let five = board.any_of(board.other(), class::FIVE);
+        board.each_defence(five, class::FIVE, |block| self.stack.push(block));
+
+        let longest = (start..self.stack.len()).try_fold(2, |longest: usize, index| {
+            let block = self.stack[index];
+            if board.is_forbidden(block) {
+                return Some(longest);
+            }
+            board.play(block);
+            let win = self.go_on(board);
+            board.undo();
+            Some(longest.max(win? + 1))
+        });
+        self.stack.truncate(start);
+        longest
+    }
+
+    /// In how many stones the side to move wins, after its four was blocked.
+    fn go_on(&mut self, board: &mut Board) -> Option<usize> {
+        let mover = board.mover();
+        let start = self.stack.len();
+        if board.tally(mover).fives() > 0 {
+            return Some(1);
+        }
+
+        match board.tally(board.other()).fives() {
+            0 if board.tally(mover).has_open_four() => return Some(3),
+            0 => {
+                let least = weakest_useful(board)?;
+                let last_four = &board.stones()[board.stones().len() - 2];
+                let near = board.near(last_four);
+                self.stack.extend(near.filter(|&point| board.class(mover, point) >= least));
+            }
+            // The block made a four, so the attack goes on only if blocking that makes one too.
+            1 => {
+                let block = board.any_of(board.other(), class::FIVE);
+                self.stack.extend((board.class(mover, block) >= class::FOUR).then_some(block));
+            }
             _ => {}
         }
-        let wins = (start..self.moves.len()).any(|index| {
-            let at = self.moves[index] as usize;
-            meter.nodes += 1;
-            self.board.play(at, mover);
-            let (block, fives) = (self.board.five(mover), self.board.totals[mover].fives);
-            let mut wins = fives > i16::from(self.board.cells.classes[other][block] != class::FOUL);
-            if !wins && fives == 1 {
-                self.board.play(block, other);
-                wins = self.fours_win(mover, Some(at), ceiling, meter);
-                self.board.undo(block, other);
-            }
-            self.board.undo(at, mover);
-            wins
-        });
-        self.moves.truncate(start);
-        wins
+        self.try_fours(board, start)
+    }
+}
+
+/// The weakest class of four that can lead to a win, unless there is surely none.
+#[inline(always)]
+fn weakest_useful(board: &Board) -> Option<class::Class> {
+    if board.tally(board.other()).may_have_foul() {
+        Some(class::FOUR)
+    } else {
+        board.tally(board.mover()).has_building_four().then_some(class::BUILDING_FOUR)
     }
 }

@@ -1,98 +1,158 @@
-//! The evaluation: a small network over the shapes on the empty cells.
+//! The weights of the evaluation, and its layers.
 //!
-//! Its first layers turn a cell's four shapes into features and a liking for the move there, and are
-//! worked out once for all blends. The last turns each player's sum of features into the odds of a win.
+//! Everything is seen twice, once by each side. Each line through an empty cell has a vector: that
+//! of the stones on it, plus that of the two shapes under the rule. A cell adds up its four lines
+//! and clips the sum, so it sees how they work together. The sum over all cells goes through two
+//! layers to the odds of a win. The first of them also says what to look for in a cell, and the
+//! product of that with a cell's vector is the policy: how likely the move there is to be best.
 
-use super::shapes::{BLEND_ROOM, SHAPES, blends, boxed};
-use inarow_base::simd::{Level, Simd, dispatch};
-use inarow_search::network::{Row, Vector, WIDTH, read_rows};
-use std::sync::LazyLock;
+use super::code::SIGHTS;
+use super::patterns::{Feature, Patterns, Traits};
+use super::shapes::SHAPES;
+use inarow_base::simd::Simd;
+use inarow_game::Rules;
+use inarow_search::network::{Row, WIDTH};
+use std::sync::{LazyLock, OnceLock};
 
-pub(super) const FEATURES: usize = WIDTH / 2;
-/// The lanes after the features: how good the cell is for its player to take, and for the other.
-pub(super) const TAKE: usize = FEATURES;
-pub(super) const DENY: usize = FEATURES + 1;
-/// Keeps the sums over a board about as large as the weights.
-pub(super) const FEATURE_SCALE: f32 = 1.0 / 8.0;
-/// A factor of e in the odds of a win, and in the chance that a move is best.
-pub(super) const VALUE_UNIT: f32 = 300.0;
-pub(super) const URGENCY_UNIT: f32 = 128.0;
+/// The first line of a file of weights. The number changes with the layout or the inputs.
+const HEADER: &[u8] = b"inarow five 2\n";
+/// The file holds each weight times this, as a little-endian `i16`.
+const FILE_UNIT: f32 = 1024.0;
 
-/// Where each part of the weights starts.
-pub(super) mod row {
-    use super::{SHAPES, WIDTH};
+/// A cell's vector is clipped between 0 and this.
+pub const CLIP: f32 = 4.0;
+/// Keeps the sum over a board about as large as the weights.
+pub const POOL_SCALE: f32 = 1.0 / 16.0;
+/// The search holds a cell's vector times this, in integers.
+pub const CELL_UNIT: f32 = 128.0;
 
-    /// For a player without fouls, then for one with them.
-    pub const SHAPE: usize = 0;
-    pub const MIX: usize = SHAPE + 2 * SHAPES;
-    /// If nobody has fouls, if the side to move has, and if the other has.
-    pub const BIAS: usize = MIX + WIDTH;
-    pub const HEAD: usize = BIAS + 3;
-    pub const OUT: usize = HEAD + WIDTH;
+/// The ways to play that have weights of their own: see [`role`].
+pub const ROLES: usize = 5;
+
+/// Where each part of the weights starts. A matrix has a row for each of its inputs, and where
+/// there are two, that for the side to move comes first.
+pub mod row {
+    use super::{ROLES, SHAPES, SIGHTS, WIDTH};
+
+    pub const SIGHT: usize = 0;
+    pub const SHAPES_BY_ROLE: usize = SIGHT + SIGHTS;
+    pub const FIRST_BIAS_BY_ROLE: usize = SHAPES_BY_ROLE + ROLES * SHAPES * SHAPES;
+    pub const FIRST: usize = FIRST_BIAS_BY_ROLE + ROLES;
+    pub const SECOND_BIAS_BY_ROLE: usize = FIRST + 2 * WIDTH;
+    pub const SECOND: usize = SECOND_BIAS_BY_ROLE + ROLES;
+    /// From the first layer, and from the second.
+    pub const ODDS: usize = SECOND + WIDTH;
+    pub const POLICY_BIAS: usize = ODDS + 2;
+    pub const POLICY: usize = POLICY_BIAS + 2;
+    pub const COUNT: usize = POLICY + 2 * WIDTH;
 }
 
-pub(super) type Weights = [Row; row::OUT + 1];
+/// Freestyle, standard, Caro, Renju's Black or Renju's White.
+pub fn role(traits: Traits, side: usize) -> usize {
+    if traits.fouls {
+        3 + side
+    } else if traits.closable {
+        2
+    } else {
+        usize::from(traits.exact)
+    }
+}
 
+/// The two rows whose sum is the vector of a line, as `side` sees it.
+#[inline(always)]
+pub fn rows_of(feature: Feature, traits: Traits, side: usize) -> [usize; 2] {
+    let shapes = feature.shapes[side] as usize * SHAPES + feature.shapes[1 - side] as usize;
+    [
+        row::SIGHT + usize::from(feature.sights[side]),
+        row::SHAPES_BY_ROLE + role(traits, side) * SHAPES * SHAPES + shapes,
+    ]
+}
+
+/// The first layer, from the sums over the board as the side to move and the other see it.
+#[inline(always)]
+pub fn first_layer<S: Simd>(simd: S, weights: &[Row], role: usize, pooled: &[Row; 2]) -> Row {
+    let bias = weights[row::FIRST_BIAS_BY_ROLE + role].load(simd);
+    let own = bias.plus_product(&pooled[0], &weights[row::FIRST..]);
+    let other = Row::ZERO.load(simd).plus_product(&pooled[1], &weights[row::FIRST + WIDTH..]);
+    (own + other).relu().store()
+}
+
+#[inline(always)]
+pub fn second_layer<S: Simd>(simd: S, weights: &[Row], role: usize, first: &Row) -> Row {
+    let bias = weights[row::SECOND_BIAS_BY_ROLE + role].load(simd);
+    bias.plus_product(first, &weights[row::SECOND..]).relu().store()
+}
+
+/// The logarithm of the odds that the side to move wins.
+#[inline(always)]
+pub fn odds<S: Simd>(simd: S, weights: &[Row], first: &Row, second: &Row) -> f32 {
+    first.load(simd).dot(&weights[row::ODDS]) + second.load(simd).dot(&weights[row::ODDS + 1])
+}
+
+/// What the policy looks for in a cell as the side to move sees it (0), or the other (1).
+#[inline(always)]
+pub fn policy_layer<S: Simd>(simd: S, weights: &[Row], first: &Row, view: usize) -> Row {
+    let bias = weights[row::POLICY_BIAS + view].load(simd);
+    bias.plus_product(first, &weights[row::POLICY + view * WIDTH..]).store()
+}
+
+/// A vector in integers for each side.
 #[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Features(pub [f32; FEATURES]);
+#[repr(align(128))]
+pub struct Views(pub [[i16; WIDTH]; 2]);
 
-/// The network in the form that the search uses.
-pub(crate) struct Tables {
-    pub(super) features: Box<[Features; BLEND_ROOM]>,
-    /// To take the cell, and to deny it.
-    pub(super) urgencies: Box<[[i16; 2]; BLEND_ROOM]>,
-    pub(super) weights: Box<Weights>,
+pub struct Network {
+    pub(super) weights: Vec<Row>,
+    /// For each rule, the vector of each of its features.
+    lines: [OnceLock<Vec<Views>>; Traits::COUNT],
 }
 
-/// The hidden layer and the output for one blend.
-#[inline(always)]
-pub(super) fn cell_layers<S: Simd>(
-    simd: S,
-    weights: &Weights,
-    fouls: usize,
-    shapes: [usize; 4],
-) -> (Row, Row) {
-    let row = |line: usize| &weights[row::SHAPE + fouls * SHAPES + shapes[line]];
-    let hidden = (row(0).load(simd) + row(1) + row(2) + row(3)).relu().store();
-    (hidden, Row::ZERO.load(simd).plus_product(&hidden, &weights[row::MIX..]).store())
-}
-
-/// The hidden layer, and the logarithm of the odds that the side to move wins. Its features come first in `sums`.
-#[inline(always)]
-pub(super) fn head_layers<S: Simd>(
-    simd: S,
-    weights: &Weights,
-    bias: usize,
-    sums: &Row,
-) -> (Vector<S>, f32) {
-    let hidden =
-        weights[row::BIAS + bias].load(simd).plus_product(sums, &weights[row::HEAD..]).relu();
-    (hidden, hidden.dot(&weights[row::OUT]))
-}
-
-impl Tables {
-    pub fn trained() -> &'static Tables {
-        static TRAINED: LazyLock<Tables> =
-            LazyLock::new(|| Tables::new(&read_rows(include_bytes!("weights.bin"))));
+impl Network {
+    /// The network that is built in.
+    pub fn trained() -> &'static Network {
+        static TRAINED: LazyLock<Network> = LazyLock::new(|| {
+            Network::read(include_bytes!("weights.bin")).expect("weights.bin has today's layout")
+        });
         &TRAINED
     }
 
-    pub(super) fn new(weights: &Weights) -> Tables {
-        let mut outputs = vec![Row::ZERO; BLEND_ROOM];
-        let all = (0..2).flat_map(|fouls| blends().map(move |shapes| (fouls, shapes)));
-        for (output, (fouls, shapes)) in outputs.iter_mut().zip(all).skip(1) {
-            *output = dispatch!(Level::new(), simd => cell_layers(simd, weights, fouls, shapes).1);
-        }
-        let urgency = |blend: usize, lane: usize| {
-            (outputs[blend].0[lane].clamp(-30.0, 30.0) * URGENCY_UNIT) as i16
-        };
-        Tables {
-            features: boxed(|blend| {
-                Features(std::array::from_fn(|lane| outputs[blend].0[lane] * FEATURE_SCALE))
-            }),
-            urgencies: boxed(|blend| [urgency(blend, TAKE), urgency(blend, DENY)]),
-            weights: Box::new(*weights),
-        }
+    pub(super) fn new(weights: Vec<Row>) -> Network {
+        Network { weights, lines: Default::default() }
     }
+
+    /// `None` if the file is of another version or length.
+    pub(super) fn read(file: &[u8]) -> Option<Network> {
+        let body = file.strip_prefix(HEADER).filter(|body| body.len() == 2 * WIDTH * row::COUNT)?;
+        let rows = body.as_chunks::<2>().0.as_chunks::<WIDTH>().0;
+        let weight = |bytes| f32::from(i16::from_le_bytes(bytes)) / FILE_UNIT;
+        Some(Network::new(rows.iter().map(|row| Row(row.map(weight))).collect()))
+    }
+
+    #[cfg(feature = "training")]
+    pub(super) fn file(&self) -> Vec<u8> {
+        let weights = self.weights.iter().flat_map(|row| row.0);
+        let bytes = weights.flat_map(|weight| ((weight * FILE_UNIT).round() as i16).to_le_bytes());
+        HEADER.iter().copied().chain(bytes).collect()
+    }
+
+    /// The vector of each feature of the rule.
+    pub(super) fn lines(&self, rules: &Rules) -> &[Views] {
+        let patterns = Patterns::of(rules);
+        let view = |feature, side| {
+            let [sight, shapes] =
+                rows_of(feature, patterns.traits, side).map(|at| self.weights[at]);
+            std::array::from_fn(|lane| to_integer((sight.0[lane] + shapes.0[lane]) * CELL_UNIT))
+        };
+        self.lines[patterns.traits.index()].get_or_init(|| {
+            let features = patterns.features[1..].iter();
+            let views = features.map(|&feature| Views([view(feature, 0), view(feature, 1)]));
+            // A line without stones counts for nothing, so the size of the board does not matter.
+            std::iter::once(Views::default()).chain(views).collect()
+        })
+    }
+}
+
+/// The nearest integer. Unlike `round`, it needs no call on processors without SSE 4.
+fn to_integer(number: f32) -> i16 {
+    (number + 0.5f32.copysign(number)) as i16
 }

@@ -1,12 +1,15 @@
-//! What a stone would make along one line of a five-in-a-row game, and on all four together.
+//! What a stone would make along one line, and on all four together.
 //!
-//! Each shape is defined by what one more stone makes of it. They only guide the engine: the
-//! referee decides what is legal, and who has won.
+//! Each shape is defined by what one more stone makes of it, down to the rule's own word on what
+//! wins. So an overline, or a five that Caro's defender can close, needs no case of its own.
 
-use std::sync::OnceLock;
+use super::code::{self, Arm, CODES, Code, PLACES};
+use inarow_base::bits::ones;
+use inarow_game::prelude::*;
+use inarow_game::{Player, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Shape {
+pub enum Shape {
     Dead,
     ClosedOne,
     OpenOne,
@@ -19,15 +22,17 @@ enum Shape {
     /// An open three with two ways to an open four.
     WideThree,
     Four,
+    /// A four that no one stone stops.
     OpenFour,
     Five,
+    /// An overline or two fours in one line, where those are forbidden.
     Foul,
 }
 
 use Shape::*;
 
-pub(super) const SHAPES: usize = 13;
-const ALL: [Shape; SHAPES] = [
+pub const SHAPES: usize = ALL.len();
+pub const ALL: [Shape; 13] = [
     Dead,
     ClosedOne,
     OpenOne,
@@ -43,165 +48,110 @@ const ALL: [Shape; SHAPES] = [
     Foul,
 ];
 
-/// A line's code has a digit in base 3 for each of the five cells on either side of the stone:
-/// 0 for empty, 1 for the player's own, and 2 for the opponent's or the edge.
-const POWERS: [u16; 10] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19683];
-
-/// For eleven cells as bits, with the stone in the middle: the code in which those that are set have the digit 1.
-pub(super) static CODES: [u16; 2048] = {
-    let mut codes = [0; 2048];
-    let mut index = 0;
-    while index < 2048 * 10 {
-        let (cells, place) = (index / 10, index % 10);
-        codes[cells] += POWERS[place] * (cells >> (place + place / 5) & 1) as u16;
-        index += 1;
+/// The shape that `player` would make, for every code.
+pub fn of_all_codes(rules: &Rules, player: Player, arms: &[Arm]) -> Vec<Shape> {
+    let mut shapes = vec![Dead; CODES];
+    // One more stone has a higher code.
+    for code in (0..CODES as Code).rev() {
+        shapes[code as usize] = shape(rules, player, Arm::pair(arms, code), code, &shapes);
     }
-    codes
-};
-
-/// The strongest thing that a stone makes. The classes with the top bit set threaten to win at once.
-pub(super) mod class {
-    pub const QUIET: u8 = 0;
-    pub const FOUL: u8 = 1;
-    pub const FOUR: u8 = 0x83;
-    pub const OPEN_FOUR: u8 = 0x85;
-    pub const FIVE: u8 = 0x86;
+    shapes
 }
 
-/// What a stone makes on its four lines together, in one word.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Cross(u32);
-
-impl Cross {
-    /// The same for the four shapes in any order, and 0 if no line has a second stone. The blends of
-    /// a player with fouls come after all the others.
-    #[inline(always)]
-    pub fn blend(self) -> usize {
-        (self.0 >> 16) as usize % BLEND_ROOM
+fn shape(rules: &Rules, player: Player, arms: [&Arm; 2], code: Code, known: &[Shape]) -> Shape {
+    let side = player.index();
+    let run = arms[0].run[side] + 1 + arms[1].run[side];
+    if rules.run_wins(player, run, || arms.iter().all(|arm| arm.closed[side])) {
+        return Five;
+    } else if run >= 5 {
+        return if rules.has_fouls(player) { Foul } else { Dead };
     }
 
-    #[inline(always)]
-    pub fn class(self) -> u8 {
-        self.0 as u8
-    }
-
-    /// Whether two lines have an open two or better.
-    pub fn builds(self) -> bool {
-        self.0 & 1 << 8 != 0
-    }
-}
-
-/// Tables by blend are this long, so that reading them needs no check.
-pub(super) const BLEND_ROOM: usize = (2 * BLENDS).next_power_of_two();
-/// How many blends there are: the ways to choose four shapes.
-pub(super) const BLENDS: usize = 1820;
-
-/// The four shapes of each blend.
-pub(super) fn blends() -> impl Iterator<Item = [usize; 4]> {
-    let up_to = |most: usize| 0..=most;
-    (0..SHAPES).flat_map(move |d| {
-        up_to(d).flat_map(move |c| up_to(c).flat_map(move |b| up_to(b).map(move |a| [a, b, c, d])))
-    })
-}
-
-pub(super) struct Shapes {
-    /// By a line's code.
-    pub lines: Box<[u8; 1 << 16]>,
-    /// By four shapes, as the digits of a number in base 16.
-    pub crosses: Box<[Cross; 1 << 16]>,
-}
-
-impl Shapes {
-    pub fn get(exact: bool, fouls: bool) -> &'static Shapes {
-        static ALL_RULES: [OnceLock<Shapes>; 3] = [const { OnceLock::new() }; 3];
-        ALL_RULES[usize::from(exact) + usize::from(fouls)].get_or_init(|| {
-            let mut shapes = vec![Dead; 1 << 16];
-            // One more stone has a higher code.
-            for code in (0..3 * POWERS[9]).rev() {
-                shapes[usize::from(code)] = shape(code, &shapes, exact, fouls);
-            }
-            let lines = |number: usize| {
-                [0, 4, 8, 12].map(|shift| ALL.get(number >> shift & 15).copied().unwrap_or(Dead))
-            };
-            Shapes {
-                lines: boxed(|code| shapes[code] as u8),
-                crosses: boxed(|number| cross(lines(number), fouls)),
-            }
-        })
-    }
-}
-
-pub(super) fn boxed<T, const N: usize>(item: impl FnMut(usize) -> T) -> Box<[T; N]> {
-    (0..N)
-        .map(item)
-        .collect::<Box<[T]>>()
-        .try_into()
-        .unwrap_or_else(|_| unreachable!("the length is fixed"))
-}
-
-fn shape(code: u16, known: &[Shape], exact: bool, fouls: bool) -> Shape {
-    let digits = POWERS.map(|power| code / power % 3);
-    let run = 1
-        + digits[..5].iter().rev().take_while(|&&digit| digit == 1).count()
-        + digits[5..].iter().take_while(|&&digit| digit == 1).count();
-    if run >= 5 {
-        return if run == 5 || !exact {
-            Five
-        } else if fouls {
-            Foul
-        } else {
-            Dead
-        };
-    }
+    let empty = u64::from(Arm::empty_places(arms));
+    let after = |side, place: u32| known[(code + code::stone(side, place as usize)) as usize];
+    // The outermost places are in no five with the cell.
+    let inner = (1 << (PLACES - 1)) - 2;
     let mut places = [0u16; SHAPES];
-    for place in (1..9).filter(|&place| digits[place] == 0) {
-        places[known[usize::from(code + POWERS[place])] as usize] |= 1 << (place + place / 5);
+    for place in ones(empty & inner) {
+        places[after(side, place) as usize] |= 1 << place;
     }
-    let count = |shapes: &[Shape]| {
-        shapes.iter().map(|&shape| places[shape as usize].count_ones()).sum::<u32>()
-    };
+
     let fives = places[Five as usize];
-    match () {
-        () if count(&[Five]) > 1 && fouls && fives & fives >> 5 == 0 => Foul,
-        () if count(&[Five]) > 1 => OpenFour,
-        () if count(&[Five]) == 1 => Four,
-        () if count(&[OpenFour]) > 1 => WideThree,
-        () if count(&[OpenFour]) == 1 => OpenThree,
-        () if count(&[Four]) > 0 => ClosedThree,
-        () if count(&[OpenThree, WideThree]) > 2 => WideTwo,
-        () if count(&[OpenThree, WideThree]) > 0 => OpenTwo,
-        () if count(&[ClosedThree]) > 0 => ClosedTwo,
-        () if count(&[OpenTwo, WideTwo]) > 0 => OpenOne,
-        () if count(&[ClosedTwo]) > 0 => ClosedOne,
-        () => Dead,
+    if fives.count_ones() > 1 && rules.has_fouls(player) && fives & fives >> 5 == 0 {
+        Foul
+    } else if fives == 0 {
+        short_of_four(&places)
+    } else if ones(empty).all(|place| after(1 - side, place) >= Four) {
+        OpenFour
+    } else {
+        Four
     }
 }
 
-fn cross(mut lines: [Shape; 4], fouls: bool) -> Cross {
-    lines.sort_unstable();
-    let count =
-        |low: Shape, high: Shape| lines.iter().filter(|shape| (low..=high).contains(shape)).count();
-    let (fours, threes) = (count(Four, OpenFour), count(OpenThree, WideThree));
-    let class = match () {
-        () if lines.contains(&Five) => class::FIVE,
-        () if fouls && (lines.contains(&Foul) || fours > 1 || threes > 1) => class::FOUL,
-        () if lines.contains(&OpenFour) || fours > 1 => class::OPEN_FOUR,
-        () if fours > 0 => class::FOUR,
-        () => class::QUIET,
-    };
-    // The place in the order of `blends`, by the combinatorial number system.
-    let [a, b, c, d] = lines.map(|shape| shape as usize);
-    let place =
-        a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24;
-    let blend = if lines[3] > OpenOne { place + BLENDS * usize::from(fouls) } else { 0 };
-    Cross((blend as u32) << 16 | u32::from(lines[2] >= OpenTwo) << 8 | u32::from(class))
+/// The shape of a line on which one more stone makes each shape at these places.
+fn short_of_four(places: &[u16; SHAPES]) -> Shape {
+    let to = |shape: Shape| places[shape as usize];
+    let to_open_three = to(OpenThree) | to(WideThree);
+    if to(OpenFour) != 0 {
+        if to(OpenFour).count_ones() > 1 { WideThree } else { OpenThree }
+    } else if to(Four) != 0 {
+        ClosedThree
+    } else if to_open_three != 0 {
+        if to_open_three.count_ones() > 2 { WideTwo } else { OpenTwo }
+    } else if to(ClosedThree) != 0 {
+        ClosedTwo
+    } else if to(OpenTwo) | to(WideTwo) != 0 {
+        OpenOne
+    } else if to(ClosedTwo) != 0 {
+        ClosedOne
+    } else {
+        Dead
+    }
 }
 
-#[test]
-fn blends_are_numbered_in_order() {
-    assert_eq!(blends().count(), BLENDS);
-    for (number, blend) in blends().enumerate().filter(|(_, blend)| blend[3] > OpenOne as usize) {
-        let [a, b, c, d] = blend.map(|shape| ALL[shape]);
-        assert_eq!(cross([c, a, d, b], false).blend(), number);
+/// The strongest thing that a stone makes on its four lines, weakest first. A class is a byte, so
+/// that a board can be searched for one many cells at a time.
+pub mod class {
+    pub type Class = u8;
+
+    /// The cell is taken, or a stone there makes next to nothing.
+    pub const IDLE: Class = 0;
+    pub const QUIET: Class = 1;
+    pub const FOUL: Class = 2;
+    /// It looks like a double three. Whether that is forbidden depends on the rest of the board.
+    pub const SUSPECT: Class = 3;
+    pub const FOUR: Class = 4;
+    /// A four that also makes an open two or a closed three, so that more fours may follow.
+    pub const BUILDING_FOUR: Class = 5;
+    pub const FOUR_THREE: Class = 6;
+    /// An open four, or two fours.
+    pub const OPEN_FOUR: Class = 7;
+    pub const FIVE: Class = 8;
+}
+
+pub fn class_of(mut lines: [Shape; 4], has_fouls: bool) -> class::Class {
+    lines.sort_unstable();
+    let [.., second, best] = lines;
+    let count = |low, high| lines.iter().filter(|&&shape| low <= shape && shape <= high).count();
+    let fours = count(Four, OpenFour);
+
+    if lines.contains(&Five) {
+        class::FIVE
+    } else if has_fouls && (best == Foul || fours > 1) {
+        class::FOUL
+    } else if has_fouls && count(OpenThree, WideThree) > 1 {
+        class::SUSPECT
+    } else if best == OpenFour || fours > 1 {
+        class::OPEN_FOUR
+    } else if best == Four {
+        match second {
+            OpenThree | WideThree => class::FOUR_THREE,
+            OpenTwo | WideTwo | ClosedThree => class::BUILDING_FOUR,
+            _ => class::FOUR,
+        }
+    } else if best >= OpenTwo || second >= ClosedTwo {
+        class::QUIET
+    } else {
+        class::IDLE
     }
 }

@@ -1,7 +1,7 @@
 //! Alpha-beta search for any length of line and any number of stones a turn. A position is worth
 //! its live lines, each five times as much as one that lacks a stone more.
 
-use crate::Chooser;
+use crate::released::Chooser;
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
 use inarow_game::{Cell, Move, Outcome, Player, Position};

@@ -1,0 +1,97 @@
+//! What the engine is asked about a position, and what it answers.
+
+use crate::context::Line;
+use crate::deepening::Ranking;
+use crate::score::{self, WIN, is_decided};
+use inarow_game::Cell;
+use inarow_game::geometry::cell;
+use inarow_search::Limits;
+use inarow_search::control::Control;
+use std::time::Duration;
+
+/// What [`EngineExt::estimate`](crate::EngineExt::estimate) is asked. By default: the best line
+/// among all moves, in a second.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EstimateOptions {
+    /// With no time, nodes or `depth`, the time is a second.
+    pub limits: Limits,
+    /// How many of the best moves get a line. 0 counts as 1.
+    pub lines: usize,
+    /// The last depth to search, from 1 to 99.
+    pub depth: Option<u32>,
+    /// Only these moves are tried, as far as they are legal.
+    pub moves: Option<Vec<Cell>>,
+}
+
+impl Default for EstimateOptions {
+    fn default() -> EstimateOptions {
+        EstimateOptions { limits: Limits::default(), lines: 1, depth: None, moves: None }
+    }
+}
+
+/// The engine's opinion of a position, for the side to move. None of it is proven.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// Best first. There are fewer than were asked for only if there are no more moves, and so
+    /// none in a finished game.
+    pub lines: Vec<EstimatedLine>,
+    /// The last depth that was finished. Likely lines are followed further, and others less far.
+    pub depth: u32,
+    /// How many positions were visited.
+    pub nodes: u64,
+    /// All the time spent.
+    pub time: Duration,
+}
+
+/// A move, with what the engine expects of it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EstimatedLine {
+    /// The move.
+    pub cell: Cell,
+    /// The mover's expected points, from 0 to 1. It is 0 or 1 with a forced end.
+    pub chance: f64,
+    /// The same as 200 times the logarithm of the odds, which still tells apart chances that are
+    /// nearly 0 or 1. It lies within ±3,000, or with a forced end beyond ±28,000.
+    pub score: i32,
+    /// The end that the search could not avoid. It prunes moves, so this is a hint and no proof.
+    pub forced: Option<ForcedEnd>,
+    /// Legal moves that start with `cell`. They may stop short of a forced end.
+    pub variation: Vec<Cell>,
+}
+
+/// How the game ends for the mover, and in how many stones of both sides. A shorter way may exist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ForcedEnd {
+    /// The mover wins.
+    Win(u32),
+    /// The mover loses.
+    Loss(u32),
+}
+
+impl Estimate {
+    pub(crate) fn new(ranking: &Ranking, control: &Control) -> Estimate {
+        Estimate {
+            lines: ranking.lines.iter().map(EstimatedLine::new).collect(),
+            depth: ranking.depth,
+            nodes: control.nodes(),
+            time: control.started.elapsed(),
+        }
+    }
+}
+
+impl EstimatedLine {
+    fn new(line: &Line) -> EstimatedLine {
+        let stones = WIN.abs_diff(line.score.abs());
+        let end = if line.score > 0 { ForcedEnd::Win(stones) } else { ForcedEnd::Loss(stones) };
+        EstimatedLine {
+            cell: cell(line.variation[0]),
+            chance: score::chance(line.score).into(),
+            score: line.score,
+            forced: is_decided(line.score).then_some(end),
+            variation: line.variation.iter().map(|&point| cell(point)).collect(),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Which moves are worth a thought, and in what order.
+
+use super::board::Board;
+use super::evaluator::NAT;
+use super::shapes::class;
+use inarow_game::geometry::Point;
+
+/// Moves, each with a number: first its policy, then its surprise.
+pub type Moves = Vec<(Point, i32)>;
+
+/// Adds the moves that can be best, of which some may be forbidden. Only the threats on the board
+/// narrow them: a win is taken, and a threat to win is stopped or put off by a four.
+pub fn generate(board: &Board, moves: &mut Moves) {
+    let own = board.tally(board.mover());
+    let other = board.tally(board.other());
+    let add = |point| moves.push((point, 0));
+
+    if own.fives() > 0 {
+        board.each_of(board.mover(), class::FIVE, add);
+    } else if other.fives() > 0 {
+        board.each_defence(board.any_of(board.other(), class::FIVE), class::FIVE, add);
+    } else if own.has_open_four() {
+        board.each_of(board.mover(), class::OPEN_FOUR, add);
+    } else if other.has_open_four() {
+        answer_three(board, moves);
+    } else {
+        board.each_of_either([class::QUIET; 2], add);
+    }
+}
+
+/// The cells that stop every open four of the other side, and the mover's own fours.
+fn answer_three(board: &Board, moves: &mut Moves) {
+    let mut threats = 0;
+    board.each_of(board.other(), class::OPEN_FOUR, |threat| {
+        board.each_defence(threat, class::OPEN_FOUR, |defence| {
+            if threats == 0 {
+                moves.push((defence, 1));
+            } else if let Some((_, stopped)) = moves.iter_mut().find(|known| known.0 == defence) {
+                *stopped += 1;
+            }
+        });
+        threats += 1;
+    });
+
+    let is_four = |point| board.class(board.mover(), point) >= class::FOUR;
+    moves.retain(|&(point, stopped)| stopped == threats && !is_four(point));
+    board.each_of(board.mover(), class::FOUR, |point| moves.push((point, 0)));
+}
+
+/// Turns policies into surprises, and drops the moves whose surprise is surely above `most`.
+/// A move's surprise is minus the logarithm of the chance that it is best, in units of [`NAT`].
+#[inline(always)]
+pub fn to_surprises(moves: &mut Moves, most: i32) {
+    let top = moves.iter().map(|&(_, policy)| policy).max().unwrap_or(0);
+    let mut kept = 0;
+    for index in 0..moves.len() {
+        let (point, policy) = moves[index];
+        moves[kept] = (point, top - policy);
+        kept += usize::from(top - policy <= most);
+    }
+    moves.truncate(kept);
+
+    let total: u32 = moves.iter().map(|&(_, gap)| weight(gap)).sum();
+    let of_top = logarithm(total);
+    moves.iter_mut().for_each(|(_, gap)| *gap += of_top);
+}
+
+/// The weight of the likeliest move is 2 to the power of this.
+const WEIGHT_BITS: u32 = 20;
+/// The logarithm of 2, in units of [`NAT`].
+const BIT: i32 = NAT * 693 / 1000;
+
+/// About `exp(-gap)`: exact at each halving, and linear in between. Integers give every machine
+/// the same search.
+#[inline(always)]
+fn weight(gap: i32) -> u32 {
+    let whole = (1 << WEIGHT_BITS) >> (gap / BIT).min(31);
+    whole - whole * (gap % BIT) as u32 / (2 * BIT as u32)
+}
+
+/// About the logarithm of a sum of weights, likewise.
+#[inline(always)]
+fn logarithm(total: u32) -> i32 {
+    let bits = total.max(1).ilog2();
+    let fraction = ((u64::from(total) * BIT as u64) >> bits) as i32 - BIT;
+    (bits as i32 - WEIGHT_BITS as i32) * BIT + fraction
+}
+
+/// Brings the least surprising of `moves` to the front, and returns it. The earlier wins a tie.
+#[inline(always)]
+pub fn pick(moves: &mut [(Point, i32)]) -> Option<(Point, i32)> {
+    let best = (0..moves.len()).min_by_key(|&index| moves[index].1)?;
+    moves.swap(0, best);
+    Some(moves[0])
+}

@@ -1,0 +1,54 @@
+//! A position's place in the search, and what follows from that for its moves.
+
+use super::evaluator::NAT;
+use super::tuning::*;
+use crate::memory::{Entry, History, PLY};
+use crate::score::{Score, Window, is_decided};
+use inarow_game::geometry::Point;
+
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub depth: i32,
+    /// The stones and passes since the root.
+    pub ply: usize,
+    /// The move that led to it; `None` at the root and after a pass.
+    pub last: Option<Point>,
+    /// Whether some move is expected to reach beta.
+    pub expects_cut: bool,
+}
+
+impl Node {
+    pub fn child(self, last: Option<Point>, depth: i32) -> Node {
+        Node { depth, ply: self.ply + 1, last, expects_cut: !self.expects_cut }
+    }
+
+    /// The greatest surprise of a move that is tried.
+    pub fn width(self) -> i32 {
+        WIDTH_BASE + WIDTH_PER_PLY * self.depth.max(0) / PLY
+    }
+
+    /// How much less deep than the first a later move is searched.
+    pub fn reduction(self, window: Window, surprise: i32) -> i32 {
+        let per_nat = REDUCTION_BASE * PLY + REDUCTION_GROWTH * self.depth / 16;
+        let mut reduction = surprise * per_nat / (NAT * PLY);
+        if window.is_open() {
+            reduction -= PRINCIPAL_RELIEF;
+        } else if self.expects_cut {
+            reduction += CUT_REDUCTION;
+        }
+        reduction.clamp(0, self.depth.max(0))
+    }
+
+    /// The score that no other move may reach if the table's move is to count as the only good one.
+    /// `None` if the entry is too shallow or too vague to ask.
+    pub fn singular_bar(self, entry: Entry) -> Option<Score> {
+        let is_telling = entry.depth >= self.depth - 3 * PLY && !entry.may_be_lower;
+        (self.depth >= SINGULAR_DEPTH && is_telling && !is_decided(entry.score))
+            .then(|| entry.score - SINGULAR_MARGIN * self.depth / PLY)
+    }
+
+    /// What a move gains in the history by reaching beta here. A deep refutation says more.
+    pub fn history_bonus(self) -> i32 {
+        (2 * PLY + 4 * self.depth).clamp(0, History::MOST / 4)
+    }
+}

@@ -1,0 +1,427 @@
+//! Principal variation search for five in a row. The network's policy decides how deep each move
+//! is searched, and whether at all. The margins are in `tuning.rs`.
+
+use super::board::Board;
+use super::evaluator::{Evaluation, Evaluator, NAT};
+use super::fours::Fours;
+use super::moves::{self, Moves};
+use super::network::Network;
+use super::node::Node;
+use super::shapes::class;
+use super::tuning::*;
+use crate::context::{Context, MAX_PLY, Search};
+use crate::memory::{Entry, History, PLY};
+use crate::score::{DECIDED, INFINITE, Score, Window, is_decided, win_at};
+use inarow_base::accelerated;
+use inarow_game::Position;
+use inarow_game::geometry::{Point, Points};
+use inarow_search::control::Stopped;
+
+/// The search of one node's moves, as far as it has come.
+struct Progress {
+    node: Node,
+    /// Alpha rises with the best score.
+    window: Window,
+    /// The depth that an unreduced move is searched to.
+    next_depth: i32,
+    score: Score,
+    /// The last move that raised alpha.
+    best: Option<Point>,
+    tried: usize,
+}
+
+#[derive(Clone)]
+pub struct FiveSearch<'a> {
+    pub(super) board: Board,
+    pub(super) evaluator: Evaluator<'a>,
+    fours: Fours,
+    /// Lists that are not in use, kept for their room.
+    spare_lists: Vec<Moves>,
+}
+
+impl Search for FiveSearch<'_> {
+    fn root(
+        &mut self,
+        context: &mut Context,
+        allowed: &[Point],
+        first: Option<Point>,
+        depth: i32,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        context.enter(0)?;
+        let mover = self.board.mover();
+        if let Some(&five) = allowed.iter().find(|&&at| self.board.class(mover, at) == class::FIVE)
+        {
+            context.enter(1)?;
+            context.improve(0, five, win_at(1));
+            return Ok(win_at(1));
+        }
+
+        let node = Node { depth: depth * PLY, ply: 0, last: None, expects_cut: false };
+        let mut progress = self.start(node, window);
+        let mut moves = self.root_moves(allowed);
+        if let Some(first) = first {
+            self.try_move(context, &mut progress, first, 0, 0)?;
+        }
+        self.try_list(context, &mut progress, &mut moves, first)?;
+
+        // Black may have to foul, when no other cell is left.
+        if progress.tried == 0 {
+            context.enter(1)?;
+            progress.score = -win_at(1);
+            context.improve(0, allowed[0], progress.score);
+        }
+        Ok(progress.score)
+    }
+}
+
+impl<'a> FiveSearch<'a> {
+    pub fn new(position: &Position, network: &'a Network) -> FiveSearch<'a> {
+        FiveSearch {
+            board: Board::new(position),
+            evaluator: Evaluator::new(network, &position.rules()),
+            fours: Fours::default(),
+            spare_lists: Vec::new(),
+        }
+    }
+
+    /// All of `allowed` with their surprises. Those that no other node would try come last.
+    pub(super) fn root_moves(&mut self, allowed: &[Point]) -> Moves {
+        const UNHEARD_OF: i32 = 40 * NAT;
+        let mut usual = Moves::new();
+        moves::generate(&self.board, &mut usual);
+        let usual: Points = usual.iter().map(|&(point, _)| usize::from(point)).collect();
+
+        let mut moves: Moves = allowed.iter().map(|&point| (point, 0)).collect();
+        let evaluation = self.evaluator.evaluate(&self.board);
+        self.evaluator.rate(&self.board, &evaluation, &mut moves);
+        for (_, policy) in moves.iter_mut().filter(|(point, _)| !usual.has(usize::from(*point))) {
+            *policy -= UNHEARD_OF;
+        }
+        moves::to_surprises(&mut moves, i32::MAX);
+        moves
+    }
+
+    /// The score of the position: exact inside `window`, and otherwise a bound beyond it.
+    fn search(
+        &mut self,
+        context: &mut Context,
+        mut node: Node,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        context.enter(node.ply)?;
+        let own = self.board.tally(self.board.mover());
+        let other = self.board.tally(self.board.other());
+
+        // Step 1. Take a win, or block a four. Neither costs depth.
+        if own.fives() > 0 {
+            return Ok(win_at(node.ply + 1));
+        } else if node.ply >= MAX_PLY {
+            return Ok(0);
+        } else if other.fives() > 0 {
+            return self.block(context, node, window);
+        } else if own.has_open_four() {
+            return Ok(win_at(node.ply + 3));
+        }
+
+        // Step 2. Stop if a win is known that is as quick as any from here.
+        if window.alpha >= win_at(node.ply + 5) {
+            return Ok(window.alpha);
+        }
+
+        // Step 3. At a leaf, trust the evaluation unless fours win. An open three is answered first.
+        let faces_three = other.has_open_four();
+        if node.depth <= if faces_three { -LEAF_ANSWERS } else { 0 } {
+            let score = self.evaluator.evaluate(&self.board).score;
+            let win = if score < window.beta { self.win_by_fours(context, node) } else { None };
+            return Ok(win.unwrap_or(score));
+        }
+
+        // Step 4. Use what an earlier search found, unless the variation is wanted.
+        let key = self.board.key();
+        let known = context.table.get(key, node.ply);
+        if let Some(entry) = known
+            && !window.is_open()
+            && (entry.depth >= node.depth || entry.score >= DECIDED)
+            && entry.settles(window)
+        {
+            return Ok(entry.score);
+        }
+
+        // Step 5. Futility: so far above beta that the depth left will not bring it down.
+        let evaluation = self.evaluator.evaluate(&self.board);
+        let may_prune = !window.is_open() && !faces_three && !is_decided(window.beta);
+        if may_prune && evaluation.score - FUTILITY * node.depth / PLY >= window.beta {
+            return Ok(evaluation.score);
+        }
+
+        // Step 6. Look for a win by fours, on the first visit.
+        if known.is_none_or(|entry| entry.best.is_none() && entry.score >= DECIDED)
+            && let Some(win) = self.win_by_fours(context, node)
+        {
+            context.table.put(key, node.ply, Entry::new(win, Window::FULL, node.depth, None));
+            return Ok(win);
+        }
+
+        // Step 7. Razoring: so far below alpha that only those fours could have helped.
+        if may_prune
+            && evaluation.score + RAZOR_BASE + RAZOR_PER_PLY * node.depth / PLY <= window.alpha
+        {
+            return Ok(evaluation.score);
+        }
+
+        // Step 8. Null move: beta is reached even after a pass.
+        if may_prune
+            && evaluation.score >= window.beta
+            && self.holds_after_pass(context, node, window)?
+        {
+            return Ok(window.beta);
+        }
+
+        // Step 9. A node that no shallower search has cared about gets less depth.
+        let first = known.and_then(|entry| entry.best);
+        if first.is_none() && node.depth >= UNKNOWN_DEPTH && (node.expects_cut || window.is_open())
+        {
+            node.depth -= PLY;
+        }
+
+        // Step 10. Try the table's move, deeper if no other comes near it.
+        let mut progress = self.start(node, window);
+        if let Some((entry, first)) = known.zip(first) {
+            let mut extension = 0;
+            if let Some(bar) = node.singular_bar(entry) {
+                let rival = self.best_rival(context, node, &evaluation, first, bar)?;
+                if rival < bar {
+                    extension = SINGULAR_EXTENSION;
+                } else if bar >= window.beta {
+                    // Multi-cut: two moves reach beta.
+                    return Ok(bar);
+                }
+            }
+            self.try_move(context, &mut progress, first, 0, extension)?;
+        }
+
+        // Step 11. Try the other moves, the likeliest first.
+        if progress.score < window.beta {
+            self.try_others(context, &mut progress, &evaluation, first)?;
+        }
+
+        // Step 12. Remember the result.
+        let entry = Entry::new(progress.score, window, node.depth, progress.best.or(first));
+        context.table.put(key, node.ply, entry);
+        Ok(progress.score)
+    }
+
+    /// The score of a position in which the other side threatens five.
+    fn block(
+        &mut self,
+        context: &mut Context,
+        node: Node,
+        mut window: Window,
+    ) -> Result<Score, Stopped> {
+        let mut blocks = self.spare_lists.pop().unwrap_or_default();
+        moves::generate(&self.board, &mut blocks);
+
+        let mut best = -win_at(node.ply + 2);
+        for &(block, _) in &blocks {
+            if best >= window.beta || self.board.is_forbidden(block) {
+                continue;
+            }
+            self.board.play(block);
+            let score = self.search(context, node.child(Some(block), node.depth), -window);
+            self.board.undo();
+
+            best = best.max(-score?);
+            if best > window.alpha && window.is_open() {
+                window.alpha = best.min(window.beta - 1);
+                context.improve(node.ply, block, best);
+            }
+        }
+        self.put_away(blocks);
+        Ok(best)
+    }
+
+    fn win_by_fours(&mut self, context: &mut Context, node: Node) -> Option<Score> {
+        let stones = self.fours.win(&mut self.board);
+        context.meter.nodes += self.fours.played;
+        stones.map(|stones| win_at(node.ply + stones))
+    }
+
+    fn holds_after_pass(
+        &mut self,
+        context: &mut Context,
+        node: Node,
+        window: Window,
+    ) -> Result<bool, Stopped> {
+        if node.depth < PASS_DEPTH || node.last.is_none() {
+            return Ok(false);
+        }
+        let depth = node.depth * 3 / 4 - PASS_REDUCTION;
+        self.board.pass();
+        let score = self.search(context, node.child(None, depth), -window);
+        self.board.pass();
+        Ok(-score? >= window.beta)
+    }
+
+    /// Whether a move other than `first` reaches `bar` at half the depth, as a score on that side of it.
+    fn best_rival(
+        &mut self,
+        context: &mut Context,
+        node: Node,
+        evaluation: &Evaluation,
+        first: Point,
+        bar: Score,
+    ) -> Result<Score, Stopped> {
+        let mut progress =
+            self.start(Node { depth: node.depth / 2, ..node }, Window::above(bar - 1));
+        self.try_others(context, &mut progress, evaluation, Some(first))?;
+        Ok(progress.score)
+    }
+
+    fn start(&self, node: Node, window: Window) -> Progress {
+        let faces_three = self.board.tally(self.board.other()).has_open_four();
+        let next_depth = node.depth - if faces_three { ANSWER_COST } else { QUIET_COST };
+        Progress { node, window, next_depth, score: -INFINITE, best: None, tried: 0 }
+    }
+
+    /// Tries the moves of a node below the root, all but `skipped`.
+    fn try_others(
+        &mut self,
+        context: &mut Context,
+        progress: &mut Progress,
+        evaluation: &Evaluation,
+        skipped: Option<Point>,
+    ) -> Result<(), Stopped> {
+        let node = progress.node;
+        let mover = self.board.mover();
+        let faces_three = self.board.tally(self.board.other()).has_open_four();
+
+        let mut moves = self.spare_lists.pop().unwrap_or_default();
+        moves::generate(&self.board, &mut moves);
+        self.evaluator.rate(&self.board, evaluation, &mut moves);
+        let reply = node.last.and_then(|last| context.history.reply(mover, last));
+        accelerated! {
+            let most = if faces_three { i32::MAX } else { node.width() + WIDTH_WHEN_LOST };
+            moves::to_surprises(&mut moves, most);
+            for (point, surprise) in &mut moves {
+                *surprise -= context.history.merit(mover, *point) * MERIT_BONUS / History::MOST;
+                *surprise -= if Some(*point) == reply { REPLY_BONUS } else { 0 };
+            }
+        }
+        self.try_list(context, progress, &mut moves, skipped)?;
+        self.put_away(moves);
+
+        // With no move at all, the three wins, or else the board is dead.
+        if progress.tried == 0 {
+            progress.score = if faces_three { -win_at(node.ply + 4) } else { 0 };
+        }
+        Ok(())
+    }
+
+    /// Tries `moves` by rising surprise until one reaches beta or the rest are too unlikely.
+    fn try_list(
+        &mut self,
+        context: &mut Context,
+        progress: &mut Progress,
+        moves: &mut Moves,
+        skipped: Option<Point>,
+    ) -> Result<(), Stopped> {
+        let node = progress.node;
+        let mover = self.board.mover();
+        let faces_three = self.board.tally(self.board.other()).has_open_four();
+
+        for index in 0..moves.len() {
+            if progress.score >= progress.window.beta {
+                break;
+            }
+            let Some((point, surprise)) = moves::pick(&mut moves[index..]) else { break };
+            let is_lost = progress.score <= -DECIDED;
+            let widest = node.width() + if is_lost { WIDTH_WHEN_LOST } else { 0 };
+            if progress.tried > 0 && surprise > widest && !(is_lost && faces_three) {
+                break;
+            } else if Some(point) == skipped {
+                continue;
+            }
+
+            self.try_move(context, progress, point, surprise, 0)?;
+            if progress.score >= progress.window.beta {
+                let malus = -node.history_bonus();
+                for &(failed, _) in &moves[..index] {
+                    context.history.reward(mover, failed, malus);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Searches one move, unless it is forbidden, and adds its score to `progress`.
+    fn try_move(
+        &mut self,
+        context: &mut Context,
+        progress: &mut Progress,
+        point: Point,
+        surprise: i32,
+        extension: i32,
+    ) -> Result<(), Stopped> {
+        if self.board.is_forbidden(point) {
+            return Ok(());
+        }
+        let node = progress.node;
+        let child = node.child(Some(point), progress.next_depth + extension);
+        let reduction = (progress.tried > 0).then(|| node.reduction(progress.window, surprise));
+
+        if child.depth > 0 {
+            context.table.prefetch(self.board.key_after(point));
+        }
+        self.board.play(point);
+        let score = self.search_child(context, child, progress.window, reduction);
+        self.board.undo();
+        let score = score?;
+
+        progress.tried += 1;
+        progress.score = progress.score.max(score);
+        if score > progress.window.alpha {
+            progress.best = Some(point);
+            if progress.window.is_open() || node.ply == 0 {
+                context.improve(node.ply, point, score);
+            }
+            progress.window.alpha = score.min(progress.window.beta - 1);
+        }
+
+        if score >= progress.window.beta {
+            let mover = self.board.mover();
+            context.history.reward(mover, point, node.history_bonus());
+            node.last.inspect(|&last| context.history.set_reply(mover, last, point));
+        }
+        Ok(())
+    }
+
+    /// The score of the move just played. All but a node's first move have a reduction, and must
+    /// beat alpha in a null window, first with it and then without, before they get the whole window.
+    fn search_child(
+        &mut self,
+        context: &mut Context,
+        child: Node,
+        window: Window,
+        reduction: Option<i32>,
+    ) -> Result<Score, Stopped> {
+        if let Some(reduction) = reduction {
+            let null_window = -Window::above(window.alpha);
+            let reduced = Node { depth: child.depth - reduction, expects_cut: true, ..child };
+            let mut score = -self.search(context, reduced, null_window)?;
+            if score > window.alpha && reduction > 0 && child.depth > 0 && score < DECIDED {
+                score = -self.search(context, child, null_window)?;
+            }
+            if score <= window.alpha || !window.is_open() {
+                return Ok(score);
+            }
+        }
+        let expects_cut = child.expects_cut && !window.is_open();
+        Ok(-self.search(context, Node { expects_cut, ..child }, -window)?)
+    }
+
+    fn put_away(&mut self, mut list: Moves) {
+        list.clear();
+        self.spare_lists.push(list);
+    }
+}

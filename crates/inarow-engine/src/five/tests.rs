@@ -1,0 +1,173 @@
+//! The fast board, the search for fours and the network in integers, each against a slow twin.
+
+use super::board::Board;
+use super::evaluator::Evaluator;
+use super::fours::Fours;
+use super::moves::{self, Moves};
+use super::network::{self, CLIP, Network, POOL_SCALE};
+use super::shapes::class;
+use crate::score::{MOST_ESTIMATE, ODDS_UNIT};
+use fastrand::Rng;
+use inarow_base::simd::{Level, dispatch};
+use inarow_game::geometry::{cell, point};
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Move, Position, Value};
+use inarow_search::network::Row;
+use inarow_search::{SolveOptions, Threats, solve};
+
+const SPECS: [&str; 6] = ["freestyle:9", "standard:9", "renju:9", "caro:9", "32,6,5", "6,32,5"];
+
+/// Visits the positions of random games, with a board that has followed them and has taken back
+/// a stone before each move. Nobody makes five, so fours pile up.
+fn each_position(games: usize, mut visit: impl FnMut(&Position, &mut Board, &mut Evaluator)) {
+    let mut random = Rng::with_seed(1);
+    for spec in SPECS.iter().flat_map(|spec| std::iter::repeat_n(spec, games)) {
+        let mut position = Position::new(spec.parse().unwrap());
+        let mut board = Board::new(&position);
+        let mut evaluator = Evaluator::new(Network::trained(), &position.rules());
+        while position.stones() < 56 {
+            visit(&position, &mut board, &mut evaluator);
+
+            let mut moves: Vec<Cell> = position.legal_moves().collect();
+            moves.retain(|&cell| !position.wins_at(cell, position.mover()));
+            let [tried, played] = [(); 2].map(|()| *random.choice(&moves).unwrap());
+            board.play(point(tried));
+            evaluator.evaluate(&board);
+            board.undo();
+            board.play(point(played));
+            position = position.after(played);
+        }
+    }
+}
+
+fn can_make_five(position: &Position) -> bool {
+    position.empty_cells().any(|cell| position.wins_at(cell, position.mover()))
+}
+
+fn passed(position: &Position) -> Position {
+    let mut passed = position.clone();
+    passed.play(Move::Pass).unwrap();
+    passed
+}
+
+fn generated(board: &Board) -> Vec<Cell> {
+    let mut moves = Moves::new();
+    moves::generate(board, &mut moves);
+    moves.iter().map(|&(point, _)| cell(point)).collect()
+}
+
+#[test]
+fn fives_and_fouls_are_the_referees() {
+    let mut false_double_threes = 0;
+    each_position(60, |position, board, _| {
+        for cell in position.empty_cells() {
+            let class = board.class(board.mover(), point(cell));
+            let is_forbidden = position.is_forbidden(cell);
+            assert_eq!(
+                class == class::FIVE,
+                position.wins_at(cell, position.mover()),
+                "{position:?}"
+            );
+            assert_eq!(board.is_forbidden(point(cell)), is_forbidden, "{position:?} {cell:?}");
+            false_double_threes += usize::from(class == class::SUSPECT && !is_forbidden);
+        }
+    });
+    assert!(false_double_threes > 0);
+}
+
+#[test]
+fn a_board_that_has_played_and_undone_is_as_a_fresh_one() {
+    each_position(2, |position, board, evaluator| {
+        let fresh = Board::new(position);
+        assert_eq!(board.key(), fresh.key());
+        for side in 0..2 {
+            assert_eq!(board.tally(side), fresh.tally(side));
+            for point in position.rules().cells().map(point) {
+                assert_eq!(board.class(side, point), fresh.class(side, point), "{position:?}");
+            }
+        }
+        let afresh = Evaluator::new(Network::trained(), &position.rules()).evaluate(&fresh);
+        assert_eq!(evaluator.evaluate(board).score, afresh.score, "{position:?}");
+    });
+}
+
+#[test]
+fn a_move_that_is_left_out_loses_to_the_threat() {
+    let mut threats = [0; 2];
+    each_position(8, |position, board, _| {
+        let own = board.tally(board.mover());
+        let other = board.tally(board.other());
+        let faces_four = can_make_five(&passed(position));
+        let faces_three = other.has_open_four() && !own.has_open_four();
+        if can_make_five(position) || !(faces_four || faces_three) {
+            return;
+        }
+
+        threats[usize::from(faces_four)] += 1;
+        let generated = generated(board);
+        for left_out in position.legal_moves().filter(|cell| !generated.contains(cell)) {
+            let after = position.after(left_out);
+            assert!(can_make_five(&after) || !faces_four && wins_by_fours(&after), "{after:?}");
+        }
+    });
+    assert!(threats.iter().all(|&count| count > 50), "{threats:?}");
+}
+
+fn wins_by_fours(position: &Position) -> bool {
+    let mut options = SolveOptions::default();
+    options.threats = Some(Threats::Vcf);
+    solve(position, &options).unwrap().value == Value::Win
+}
+
+#[test]
+fn wins_by_fours_are_real_and_few_are_missed() {
+    let mut found = 0;
+    let mut missed = 0;
+    each_position(30, |position, board, _| {
+        let has_five = (0..2).any(|side| board.tally(side).fives() > 0);
+        if has_five || board.tally(board.mover()).has_open_four() {
+            return;
+        }
+        if Fours::default().win(board).is_some() {
+            assert!(wins_by_fours(position), "{position:?}");
+            found += 1;
+        } else {
+            missed += usize::from(wins_by_fours(position));
+        }
+    });
+    assert!(found > 100 && missed * 4 < found, "{found} found, {missed} missed");
+}
+
+/// The network's odds in floating point, from nothing but the features of the empty cells.
+fn slow_odds(position: &Position, board: &Board) -> f32 {
+    let weights = &Network::trained().weights;
+    let patterns = board.patterns;
+    let pooled = [board.mover(), board.other()].map(|side| {
+        Row(std::array::from_fn(|lane| {
+            let of_cell = |cell| {
+                let numbers = board.features(point(cell)).into_iter().filter(|&number| number != 0);
+                let features = numbers.map(|number| patterns.features[usize::from(number)]);
+                let rows =
+                    features.flat_map(|feature| network::rows_of(feature, patterns.traits, side));
+                rows.map(|row| weights[row].0[lane]).sum::<f32>().clamp(0.0, CLIP)
+            };
+            position.empty_cells().map(of_cell).sum::<f32>() * POOL_SCALE
+        }))
+    });
+
+    let role = network::role(patterns.traits, board.mover());
+    dispatch!(Level::new(), simd => {
+        let first = network::first_layer(simd, weights, role, &pooled);
+        network::odds(simd, weights, &first, &network::second_layer(simd, weights, role, &first))
+    })
+}
+
+#[test]
+fn the_network_in_integers_is_near_the_one_that_was_trained() {
+    each_position(1, |position, board, evaluator| {
+        let most = MOST_ESTIMATE as f32 / ODDS_UNIT;
+        let slow = slow_odds(position, board).clamp(-most, most);
+        let fast = evaluator.evaluate(board).score as f32 / ODDS_UNIT;
+        assert!((slow - fast).abs() < 0.25, "{slow} {fast} {position:?}");
+    });
+}

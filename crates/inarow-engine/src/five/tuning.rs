@@ -1,0 +1,46 @@
+//! The margins of the search for five in a row.
+//!
+//! Depths are in sixteenths of a move. A score of 200 is a factor of e in the odds of a win, and a
+//! surprise of 128 is one in the chance that a move is best. Change one only if `duel` confirms it.
+
+/// The depth that a move costs, and less for the answer to an open three, which has few rivals.
+pub const QUIET_COST: i32 = 16;
+pub const ANSWER_COST: i32 = 6;
+/// How far beyond the last depth an open three is still answered before the position is evaluated.
+pub const LEAF_ANSWERS: i32 = 64;
+
+/// How far the evaluation may be expected to fall for each move of depth.
+pub const FUTILITY: i32 = 60;
+/// How far it may be expected to rise: at once, and for each move of depth.
+pub const RAZOR_BASE: i32 = 150;
+pub const RAZOR_PER_PLY: i32 = 100;
+
+/// A pass is tried from this depth on, and searched to three quarters of it, less the reduction.
+pub const PASS_DEPTH: i32 = 32;
+pub const PASS_REDUCTION: i32 = 48;
+/// From this depth on, a node without a move in the table loses a move of depth.
+pub const UNKNOWN_DEPTH: i32 = 64;
+
+/// From this depth on, the table's move is extended if all others fall short of it by the margin
+/// for each move of depth.
+pub const SINGULAR_DEPTH: i32 = 96;
+pub const SINGULAR_MARGIN: i32 = 10;
+pub const SINGULAR_EXTENSION: i32 = 16;
+
+/// The greatest surprise of a move that is tried: at no depth, more for each move of depth, and
+/// more again while all moves so far have lost.
+pub const WIDTH_BASE: i32 = 280;
+pub const WIDTH_PER_PLY: i32 = 64;
+pub const WIDTH_WHEN_LOST: i32 = 320;
+
+/// The depth that a later move loses for each factor of e in its chance: at no depth, and more for
+/// each sixteen moves of depth.
+pub const REDUCTION_BASE: i32 = 6;
+pub const REDUCTION_GROWTH: i32 = 8;
+/// Less is lost on the principal variation, and more where the first move should have been enough.
+pub const PRINCIPAL_RELIEF: i32 = 12;
+pub const CUT_REDUCTION: i32 = 8;
+
+/// A move is less of a surprise if it refuted the last move before, or has refuted many.
+pub const REPLY_BONUS: i32 = 100;
+pub const MERIT_BONUS: i32 = 128;

@@ -1,10 +1,13 @@
 #!/bin/sh
-# Fuzzes one parser: fuzz/run.sh lines|offsets|csv|psq|sgf|rif|track [SECONDS]
+# Fuzzes one parser: fuzz/run.sh lines|offsets|csv|psq|sgf|renlib|rif|track [SECONDS]
 # Needs `cargo install cargo-fuzz`. Findings land in fuzz/artifacts.
 set -eu
 cd "$(dirname "$0")"
 target=records
-[ "$1" = track ] && target=track
+case $1 in
+    sgf | renlib) target=trees ;;
+    track) target=track ;;
+esac
 mkdir -p "corpus/$1"
 FORMAT=$1 exec cargo fuzz run -s none "$target" "corpus/$1" "seeds/$1" -- \
     -dict=words.dict -max_len=1024 -timeout=5 -max_total_time="${2:-120}"

@@ -143,6 +143,8 @@ fn a_given_game_is_written_beside_what_the_file_said() {
             (record.rules(), false)
         );
     }
+    let aside = only("(;SZ[15](;B[hh])(;GAME[caro:15];B[aa]))", "game=renju");
+    assert_eq!(sgf(&aside), "(;SZ[15]RU[renju](;B[hh])(;GAME[caro:15];B[aa]))");
     let again = only("(;SZ[15]RU[4]GAME[standard:15];B[hh])", "force=caro");
     assert_eq!(sgf(&again), "(;SZ[15]RU[4]GAME[caro:15];B[hh])");
 }

@@ -62,11 +62,13 @@ impl Tree {
         }
 
         self.prepare(node, &added);
-        let added = text::escaped(&added);
-        let old = self.values_of(node, COMMENT).filter(|value| !value.is_empty());
-        let whole = old.chain([added.as_bytes()]).collect::<Vec<_>>().join(&b'\n');
-        self.discard(node, |property| property.key == *COMMENT);
-        self.add(node, COMMENT, whole);
+        let separator = match self.values_of(node, COMMENT).last() {
+            None | Some([]) => "",
+            // Under a wrong label the end of a character may escape the first line break.
+            Some([.., b'\\']) => "\n\n",
+            Some(_) => "\n",
+        };
+        self.append(node, COMMENT, &(separator.to_owned() + &text::escaped(&added)));
     }
 
     /// The signs on the board at `node`.

@@ -324,6 +324,13 @@ impl Tree {
         self.keep(node, Property { key: *key, name: b"", value: value.as_ref() });
     }
 
+    /// Like [`Tree::add`], but goes on with the last value of that property if there is one.
+    pub(crate) fn append(&mut self, node: Node, key: &Key, value: &str) {
+        if !self.values.extend_last(self.slot(node).properties, *key, value.as_bytes()) {
+            self.add(node, key, value);
+        }
+    }
+
     pub(crate) fn discard(&mut self, node: Node, is_unwanted: impl FnMut(Property) -> bool) {
         self.values.remove(&mut self.slots[node.index()].properties, is_unwanted);
     }

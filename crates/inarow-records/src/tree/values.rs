@@ -85,12 +85,23 @@ impl Values {
     /// Replaces each value, in any node, for which `change` gives another.
     pub fn replace(&mut self, change: impl Fn(Property) -> Option<Vec<u8>>) {
         for place in 0..self.entries.len() {
-            let property = self.property(place);
-            if let Some(value) = change(property) {
-                let name = property.name.to_vec();
-                let start = self.store(&[]);
-                self.entries[place].bounds = [start, self.store(&name), self.store(&value)];
+            if let Some(value) = change(self.property(place)) {
+                self.set(place, &value);
             }
         }
+    }
+
+    /// Adds `more` to the end of a list's last value of this property. False if there is none.
+    pub fn extend_last(&mut self, list: List, key: Key, more: &[u8]) -> bool {
+        let place = self.places(list).find(|&place| self.entries[place].key == key);
+        place
+            .inspect(|&place| self.set(place, &[self.property(place).value, more].concat()))
+            .is_some()
+    }
+
+    fn set(&mut self, place: usize, value: &[u8]) {
+        let name = self.property(place).name.to_vec();
+        let start = self.store(&[]);
+        self.entries[place].bounds = [start, self.store(&name), self.store(value)];
     }
 }

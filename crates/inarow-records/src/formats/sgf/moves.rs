@@ -61,8 +61,10 @@ impl Dialect {
         if value.is_empty() || value.eq_ignore_ascii_case(b"pass") || value == b"tt" && side <= 19 {
             push(Move::Pass);
         } else if value.iter().any(u8::is_ascii_digit) {
-            let (rows, cols) = self.stated.size.unwrap_or((19, 19));
-            let board = Variant::Connect6.rules().resized(rows, cols)?;
+            let board = match self.stated.size {
+                None | Some((19, 19)) => Variant::Connect6.rules(),
+                Some((rows, cols)) => Variant::Connect6.rules().resized(rows, cols)?,
+            };
             let mut stones = 0;
             for mv in notation::moves(&board, value) {
                 push(mv?);

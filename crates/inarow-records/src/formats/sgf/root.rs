@@ -3,6 +3,7 @@
 use super::line;
 use crate::options::ReadOptions;
 use crate::record::Record;
+use crate::tree::property::Key;
 use crate::tree::{Tree, point, property, text};
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
@@ -94,9 +95,12 @@ pub(crate) fn state_game(tree: &mut Tree, record: &Record) {
         tree.add(root, b"SZ  ", size(&rules));
     }
     let fits = stated.size.is_none_or(|size| size == (rules.rows().into(), rules.cols().into()));
-    if tree.values.contains(*b"GAME") {
+    let has = |key: &Key| {
+        tree.main_line().any(|node| tree.spelt(node).iter().any(|property| property.key == *key))
+    };
+    if has(b"GAME") {
         tree.values.replace(|old| (old.key == *b"GAME").then(|| rules.to_string().into()));
-    } else if tree.values.contains(*b"RU  ") || !fits {
+    } else if has(b"RU  ") || !fits {
         tree.add(root, b"GAME", rules.to_string());
     } else {
         tree.add(root, b"RU  ", rule(&rules));

@@ -96,6 +96,16 @@ impl<'a> Scanner<'a> {
                 visitor.plain_node(player, Cell::new((row - b'a').into(), (col - b'a').into()));
                 (key, name) = ([colour, b' ', b' ', b' '], b"");
                 self.at += 6;
+
+                // Engines comment on every move.
+                if text[self.at..].starts_with(b"C[")
+                    && let Some(end) = value::plain_end(text, self.at + 2)
+                {
+                    key = *b"C   ";
+                    let value = &text[self.at + 2..end];
+                    visitor.property(Property { key, name: b"C", value }, self.at + 1);
+                    self.at = end + 1;
+                }
             }
 
             let rest = &text[self.at..];

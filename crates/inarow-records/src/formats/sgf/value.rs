@@ -19,6 +19,9 @@ pub(super) fn plain_end(text: &[u8], start: usize) -> Option<usize> {
         [b']', b';' | b'(' | b')' | b'[', ..]
         | [b']', b'A'..=b'Z', b'[', ..]
         | [b']', b'A'..=b'Z', b'A'..=b'Z', b'[', ..] => Some(end),
+        [b']', ref rest @ ..] => {
+            matches!(rest.trim_ascii_start(), [b';' | b'(' | b')', ..]).then_some(end)
+        }
         _ => None,
     }
 }
@@ -72,11 +75,8 @@ impl Values<'_> {
                 .strip_suffix(']')
                 .is_none_or(|before| split_backslashes(before.as_bytes()).1 % 2 == 1);
             if is_damaged || self.encoding != UTF_8 {
-                if is_text && !is_damaged {
-                    return Bracket::LikelyText;
-                } else if is_text || backslashes > 0 {
-                    return Bracket::LikelyClosing;
-                }
+                let is_trusted = is_text && !is_damaged;
+                return if is_trusted { Bracket::LikelyText } else { Bracket::LikelyClosing };
             }
         }
 
@@ -94,23 +94,33 @@ impl Values<'_> {
         let after = &self.text[at + 1..next.unwrap_or(self.text.len())];
         let is_gap = |byte: &&u8| b";() \t\r\n\xc2\xa0".contains(byte);
         let (gap, rest) = after.split_at(after.iter().take_while(is_gap).count());
-        let ends_line = gap.contains(&b')') && gap.contains(&b'\n') && self.text[at - 1] != b'\\';
-        if ends_line || bracket == Bracket::Closing && gap.iter().any(|byte| b";()".contains(byte))
-        {
+        let has_sign = gap.iter().any(|byte| b";()".contains(byte));
+        let has_backslash = self.text[at - 1] == b'\\';
+        let may_be_escaped =
+            bracket == Bracket::LikelyText || has_backslash && bracket != Bracket::Closing;
+        // A property with an escaped bracket may be SGF that a comment quotes.
+        let is_quoted = next.is_some() && after.ends_with(b"\\");
+
+        // What may follow the last line of a game: nothing yet, another game, or prose.
+        let ends_line = gap.contains(&b')') && gap.contains(&b'\n') && !has_backslash;
+        let ends_game = ends_line
+            && (next.is_none() && rest.is_empty()
+                || memchr::memmem::find(gap, b"\n(").is_some()
+                || rest.contains(&b'[') && !is_quoted);
+        if ends_game || bracket == Bracket::Closing && has_sign {
             return Some(true);
         } else if next.is_none() {
             return self.last.then_some(true);
         }
 
-        // A property with an escaped bracket may be SGF that a comment quotes.
-        let is_quoted = after.ends_with(b"\\");
-        Some(match opening_name(rest) {
-            Some(name) if is_quoted && bracket != Bracket::Closing => {
+        Some(match opening_name(rest).filter(|name| !(name.is_empty() && has_sign)) {
+            Some(name) if is_quoted && may_be_escaped => {
                 let is_move = matches!(name, b"B" | b"W");
-                !is_move && (bracket == Bracket::LikelyClosing || gap.contains(&b'('))
+                let is_escape_doubted = bracket == Bracket::LikelyClosing || gap.contains(&b'(');
+                is_escape_doubted && !is_move
             }
-            Some(_) => true,
-            None => !is_quoted && opens_property(after),
+            Some(name) => bracket != Bracket::LikelyText || !is_odd(name),
+            None => !is_quoted && opens_property(after, bracket == Bracket::Closing),
         })
     }
 }
@@ -130,12 +140,20 @@ fn opening_name(text: &[u8]) -> Option<&[u8]> {
     rest.starts_with(b"[").then_some(name)
 }
 
-/// Whether a name in capitals, or one after a `;`, opens a value anywhere in `text`.
-fn opens_property(text: &[u8]) -> bool {
+/// Whether a name is neither a move nor in the usual case.
+fn is_odd(name: &[u8]) -> bool {
+    name.first().is_some_and(|first| !first.is_ascii_uppercase()) && !matches!(name, b"b" | b"w")
+}
+
+/// Whether a move or a node opens a value anywhere in `text`, or with `any_name` a name in capitals.
+fn opens_property(text: &[u8], any_name: bool) -> bool {
     memchr::memchr_iter(b'[', text).any(|open| {
         let before = text[..open].trim_ascii_end();
         let length = before.iter().rev().take_while(|byte| byte.is_ascii_alphabetic()).count();
         let (before, name) = before.split_at(before.len() - length);
-        length > 0 && (name.iter().all(u8::is_ascii_uppercase) || before.ends_with(b";"))
+        let counts = matches!(name, b"B" | b"W")
+            || before.ends_with(b";")
+            || any_name && name.iter().all(u8::is_ascii_uppercase);
+        length > 0 && counts
     })
 }

@@ -5,7 +5,7 @@ use crate::searching::{self, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, output, report};
 use inarow::printable;
-use inarow::{Cell, Player, Position, Record, Solution, SolveOptions, Threats, Value};
+use inarow::{Cell, Player, Position, Record, Solution, SolveOptions, StopReason, Threats, Value};
 use serde::Serialize;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -99,13 +99,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             }
             Err(_) => writeln!(out, "Invalid")?,
         }
-        let ended_early = |solution: &Solution| {
-            args.time.is_none_or(|time| solution.time < time)
-                && args.nodes.is_none_or(|nodes| solution.nodes < nodes)
-        };
-        if solved.as_ref().is_ok_and(|found| found.value == Value::Unknown && ended_early(found))
-            && !watch.is_stopped()
-        {
+        if solved.as_ref().is_ok_and(|found| found.stopped_by == Some(StopReason::Memory)) {
             report::say("the search filled its memory: allow more with --memory");
         }
         let status = match (solved, &args.proof) {

@@ -28,7 +28,8 @@ DOUBT = 0.03
 # For `--time`, where the clock must never end a search.
 AMPLE_TIME = "1000"
 
-SECONDS_FIELD = re.compile(rb'"seconds": ?[^,}]*')
+# Times vary, and a later build may add keys that are null where they do not apply.
+UNCOMPARED = re.compile(rb',"(?:seconds":[^,}]*|\w+":null)')
 LAYOUT = "{:<48}{:>10}{:>10}{:>8}{:>6}{:>12}{:>12}  {}"
 
 
@@ -83,7 +84,7 @@ class Tally:
 
 def digest(run: Run) -> bytes:
     run.output.seek(0)
-    return hashlib.sha256(SECONDS_FIELD.sub(b"", run.output.read())).digest()
+    return hashlib.sha256(UNCOMPARED.sub(b"", run.output.read())).digest()
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ use crate::referee;
 use crate::rules::Rules;
 use crate::rules::RulesExt;
 use crate::turn::Turn;
+use inarow_base::accelerated;
 use std::hash::{Hash, Hasher};
 
 /// The stones on a board, the side to move and the result. A [`Game`](crate::Game) adds the history.
@@ -227,7 +228,10 @@ pub impl Position {
 
     /// Plays recorded moves up to the first illegal one, whose number the error gives.
     fn replay(&mut self, moves: &[Move]) -> Result<(), Error> {
-        with_store!(&mut self.grid, mut store => self.state.replay(store, &self.rules, moves))
+        // Most of the work is shifts by a variable, which BMI2 does in one step.
+        accelerated!(
+            with_store!(&mut self.grid, mut store => self.state.replay(store, &self.rules, moves))
+        )
     }
 
     /// Takes back `mv`, the last move, which was played in the state `before`.

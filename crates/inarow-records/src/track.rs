@@ -2,15 +2,15 @@
 
 use crate::formats::json::{read_move, scan_record};
 use crate::json::scan::{Fault, Fields, Scanner, Value, is_number};
-use crate::json::write::{end_object, write_line};
+use crate::json::write::{Object, write_line};
 use crate::options::ReadOptions;
 use crate::record::{RECORD_LIMIT, Record, too_large};
 use compact_str::CompactString;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use inarow_base::decode;
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Hint, Outcome, Reason};
 use inarow_game::{Error, ErrorKind, Player, Position, Rules};
+use inarow_game::{Hint, Reason};
 use serde::Serialize;
 use std::hash::BuildHasher;
 use std::io::{self, BufRead, BufReader, Read, Write};
@@ -67,29 +67,6 @@ impl From<Error> for Refused {
     }
 }
 
-#[derive(Serialize)]
-struct Closed {
-    closed: bool,
-}
-
-#[derive(Serialize)]
-struct Ongoing {
-    result: Outcome,
-    stones: u64,
-    turn: Player,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    left: Option<u32>,
-}
-
-#[derive(Serialize)]
-struct Finished {
-    result: Outcome,
-    reason: Option<Reason>,
-    stones: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    line: Option<Vec<Cell>>,
-}
-
 impl Tracker {
     /// A tracker with no games, whose new ones are of the game that `options` name.
     pub fn new(options: ReadOptions) -> Tracker {
@@ -135,11 +112,13 @@ impl Tracker {
             Ok(()) => self.apply(&out[start..], &fields),
             Err(fault) => Err(scanner.explain(fault, 0).into()),
         };
-        match done {
-            Ok(Some(position)) => describe(position, out),
-            Ok(None) => end_object(out, &Closed { closed: true }),
-            Err(refused) => end_object(out, &refused),
-        }
+        let reply = Object::continued(out);
+        let reply = match done {
+            Ok(Some(position)) => describe(position, reply),
+            Ok(None) => reply.field("closed", &true),
+            Err(Refused { reason, error }) => reply.word("reason", reason).field("error", &error),
+        };
+        reply.end_line();
     }
 
     /// Answers each line of `input` until it ends. The replies to all lines that have arrived are
@@ -316,16 +295,22 @@ fn check(
 }
 
 #[inline]
-fn describe(position: &Position, out: &mut Vec<u8>) {
+fn describe<'a>(position: &Position, reply: Object<'a>) -> Object<'a> {
     let stones = position.stones();
     if let Some(turn) = position.turn() {
-        let left = position.rules().has_long_turns().then(|| position.stones_left());
-        end_object(out, &Ongoing { result: Outcome::Pending, stones, turn, left });
-    } else {
-        let line = position.winning_line();
-        end_object(
-            out,
-            &Finished { result: position.outcome(), reason: position.reason(), stones, line },
-        );
+        let reply = reply
+            .word("result", "Pending")
+            .field("stones", &stones)
+            .word("turn", ["A", "B"][turn.index()]);
+        let has_long_turns = position.rules().has_long_turns();
+        return if has_long_turns { reply.field("left", &position.stones_left()) } else { reply };
+    }
+    let reply = reply
+        .word("result", position.outcome().as_str())
+        .word("reason", position.reason().map(Reason::as_str))
+        .field("stones", &stones);
+    match position.winning_line() {
+        Some(line) => reply.field("line", &line),
+        None => reply,
     }
 }

@@ -8,7 +8,6 @@ use crate::status::Status;
 use inarow::finish::Finisher;
 use inarow::scan::{Job, Page};
 use inarow::{Player, Record};
-use serde::Serialize;
 use std::path::PathBuf;
 
 /// Say whether O can complete a line with two more marks, and how
@@ -50,14 +49,6 @@ struct Question {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Finished<'a> {
-    result: &'static str,
-    board: Option<Vec<&'a str>>,
-    reason: Option<&'static str>,
-    error: Option<String>,
-}
-
 impl Job for Question {
     type Tally = ();
     type Note = Note;
@@ -72,13 +63,13 @@ impl Job for Question {
         };
         if self.json {
             let error = found.as_ref().err();
-            let fields = Finished {
-                result,
-                board: board.map(|board| board.lines().collect()),
-                reason: error.map(|error| error.kind().as_str()),
-                error: error.map(report::explained),
-            };
-            page.report(record, record.rules(), &fields);
+            page.report(record, record.rules(), |object| {
+                object
+                    .word("result", result)
+                    .field("board", &board.map(|board| Vec::from_iter(board.lines())))
+                    .word("reason", error.map(|error| error.kind().as_str()))
+                    .field("error", &error.map(report::explained))
+            });
         } else {
             page.line(result);
             board.into_iter().flat_map(|board| board.lines()).for_each(|row| page.line(row));

@@ -5,7 +5,7 @@ use crate::report;
 use crate::scan::{Contradiction, Note, Scanned, scan};
 use crate::status::Status;
 use inarow::scan::{Job, Page, Place};
-use inarow::{Cell, Outcome, Position, Reason, Record, Refusal, json, printable};
+use inarow::{Outcome, Position, Reason, Record, Refusal, json, printable};
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -38,18 +38,6 @@ type Verdict = (&'static str, Option<&'static str>);
 /// The number of games with each verdict.
 #[derive(Default)]
 pub struct Totals(Vec<(Verdict, u64)>);
-
-#[derive(Serialize)]
-struct Judged {
-    result: &'static str,
-    reason: Option<&'static str>,
-    stones: Option<u64>,
-    line: Option<Vec<Cell>>,
-    recorded: Option<Outcome>,
-    black: Option<String>,
-    white: Option<String>,
-    error: Option<String>,
-}
 
 #[derive(Serialize)]
 struct Summary<'a> {
@@ -183,17 +171,17 @@ impl Args {
                 page.note(record, Note::Contradiction(Contradiction { result, recorded }));
             }
         } else if self.json {
-            let fields = Judged {
-                result,
-                reason,
-                stones: position.map(Position::stones).or_else(|| refusal?.stones),
-                line: position.and_then(Position::winning_line),
-                recorded: record.recorded(),
-                black: record.tag("black"),
-                white: record.tag("white"),
-                error: refusal.map(|refusal| report::explained(&refusal.error)),
-            };
-            page.report(record, position.map_or(record.rules(), Position::rules), &fields);
+            page.report(record, position.map_or(record.rules(), Position::rules), |object| {
+                object
+                    .word("result", result)
+                    .word("reason", reason)
+                    .field("stones", &position.map(Position::stones).or_else(|| refusal?.stones))
+                    .field("line", &position.and_then(Position::winning_line))
+                    .word("recorded", record.recorded().map(Outcome::as_str))
+                    .field("black", &record.tag("black"))
+                    .field("white", &record.tag("white"))
+                    .field("error", &refusal.map(|refusal| report::explained(&refusal.error)))
+            });
         } else {
             page.line(result);
         }

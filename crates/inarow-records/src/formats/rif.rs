@@ -46,11 +46,11 @@ fn attributes(element: &BytesStart, mut visit: impl FnMut(&[u8], &[u8])) -> Resu
     for attribute in element.attributes().with_checks(false) {
         let attribute =
             attribute.map_err(|error| Error::syntax(format!("damaged XML: {error}")))?;
-        let mut name = [0; 32];
-        if let Some(name) = name.get_mut(..attribute.key.0.len()) {
-            name.copy_from_slice(attribute.key.0);
-            name.make_ascii_lowercase();
-            visit(name, attribute.value.trim_ascii());
+        let (name, value) = (attribute.key.0, attribute.value.trim_ascii());
+        if name.iter().any(u8::is_ascii_uppercase) {
+            visit(&name.to_ascii_lowercase(), value);
+        } else {
+            visit(name, value);
         }
     }
     Ok(())
@@ -272,8 +272,9 @@ fn game_attribute(
             }
         }
         b"rule" => {
-            stated.rule = entry(Table::Rules).and_then(|entry| entry.variant).map(Variant::rules);
-            record.tags.set("opening_rule", name(Table::Rules).unwrap_or_default());
+            let rule = entry(Table::Rules);
+            stated.rule = rule.and_then(|rule| rule.variant).map(Variant::rules);
+            record.tags.set("opening_rule", rule.map_or(&[], |rule| rule.name.as_bytes()));
         }
         b"black" => record.tags.set("black", name(Table::Players).unwrap_or_default()),
         b"white" => record.tags.set("white", name(Table::Players).unwrap_or_default()),
@@ -286,6 +287,9 @@ fn game_attribute(
             None => record.tags.set("tournament", value),
         },
         _ if value.is_empty() => {}
+        // The usual attributes, which hold nothing to decode.
+        b"round" if value.iter().all(u8::is_ascii_digit) => record.tags.set("round", value),
+        b"swap" if value.iter().all(|byte| b"R+-".contains(byte)) => record.tags.set("swap", value),
         _ => record.tags.set(&String::from_utf8_lossy(key), unescaped(value, tables).as_bytes()),
     }
 }

@@ -4,4 +4,4 @@ pub(crate) mod format;
 pub(crate) mod scan;
 pub(crate) mod write;
 
-pub use write::{write_line, write_report};
+pub use write::{Object, write_line, write_report};

@@ -1,6 +1,7 @@
 //! Lines of JSON as the command prints them.
 
 pub(crate) use super::format::append;
+use super::format::is_plain;
 use crate::record::Record;
 use inarow_game::Rules;
 use serde::Serialize;
@@ -18,15 +19,11 @@ pub fn write_line(out: &mut Vec<u8>, value: &impl Serialize) {
 /// Like [`write_line`], for an object about `record`: its `source`, `index`, `id` and `game`, and
 /// then `fields`, which must be a struct or a map.
 pub fn write_report(out: &mut Vec<u8>, record: &Record, fields: &impl Serialize) {
-    let mut heads = Heads::default();
-    heads.before_index(out, record.source());
+    let mut head = Head::of(record.source());
+    out.extend_from_slice(head.before_index());
     append(out, &record.index());
-    heads.after_index(out, record.id(), record.rules(), fields);
-}
+    head.after_index(out, record.id(), record.rules());
 
-/// Ends an object that already has a member with `fields`, and ends the line.
-#[inline]
-pub(crate) fn end_object(out: &mut Vec<u8>, fields: &impl Serialize) {
     let start = out.len();
     write_line(out, fields);
     match out[start..] {
@@ -36,37 +33,95 @@ pub(crate) fn end_object(out: &mut Vec<u8>, fields: &impl Serialize) {
     }
 }
 
-/// Writes the keys that start every report, in two parts, because a scan learns the index late.
+/// An object that is written member by member, for output that comes by the million. serde_json
+/// writes the values. Its search of each key for escapes made `judge --json` and `track` a fifth
+/// slower, so the keys are copied as they are, and must need none.
+pub struct Object<'a> {
+    out: &'a mut Vec<u8>,
+}
+
+impl<'a> Object<'a> {
+    /// Goes on with the object at the end of `out`, which already has a member.
+    #[inline(always)]
+    pub(crate) fn continued(out: &'a mut Vec<u8>) -> Object<'a> {
+        Object { out }
+    }
+
+    /// Adds a member.
+    #[inline(always)]
+    pub fn field(self, key: &'static str, value: &impl Serialize) -> Self {
+        let object = self.key(key);
+        append(object.out, value);
+        object
+    }
+
+    /// Adds a member that is `null` or, like a key, a word that needs no escapes.
+    #[inline(always)]
+    pub fn word(self, key: &'static str, word: impl Into<Option<&'static str>>) -> Self {
+        let Some(word) = word.into() else { return self.field(key, &()) };
+        debug_assert!(is_plain(word.as_bytes()));
+        let object = self.key(key);
+        object.out.push(b'"');
+        object.out.extend_from_slice(word.as_bytes());
+        object.out.push(b'"');
+        object
+    }
+
+    #[inline(always)]
+    fn key(self, key: &'static str) -> Self {
+        debug_assert!(is_plain(key.as_bytes()));
+        self.out.extend_from_slice(b",\"");
+        self.out.extend_from_slice(key.as_bytes());
+        self.out.extend_from_slice(b"\":");
+        self
+    }
+
+    #[inline(always)]
+    pub(crate) fn end_line(self) {
+        self.out.extend_from_slice(b"}\n");
+    }
+}
+
+/// The keys that start every report on one source. They come in two parts, because a scan learns
+/// the index late.
 #[derive(Default)]
-pub(crate) struct Heads {
+pub(crate) struct Head {
+    start: Vec<u8>,
     /// The last game, and its JSON.
     game: Option<(Rules, Vec<u8>)>,
 }
 
-impl Heads {
-    pub fn before_index(&self, out: &mut Vec<u8>, source: &str) {
-        out.extend_from_slice(br#"{"source":"#);
-        append(out, source);
-        out.extend_from_slice(br#","index":"#);
+impl Head {
+    pub fn of(source: &str) -> Head {
+        let mut start = br#"{"source":"#.to_vec();
+        append(&mut start, source);
+        start.extend_from_slice(br#","index":"#);
+        Head { start, game: None }
     }
 
-    pub fn after_index(
+    #[inline]
+    pub fn before_index(&self) -> &[u8] {
+        &self.start
+    }
+
+    #[inline]
+    pub fn after_index<'a>(
         &mut self,
-        out: &mut Vec<u8>,
+        out: &'a mut Vec<u8>,
         id: Option<&str>,
         rules: Rules,
-        fields: &impl Serialize,
-    ) {
+    ) -> Object<'a> {
         self.game.take_if(|(known, _)| *known != rules);
         let (_, game) = self.game.get_or_insert_with(|| {
-            let mut json = Vec::new();
+            let mut json = br#","game":"#.to_vec();
             append(&mut json, &rules);
             (rules, json)
         });
-        out.extend_from_slice(br#","id":"#);
-        out.extend_from_slice(id.unwrap_or("null").as_bytes());
-        out.extend_from_slice(br#","game":"#);
+        match id {
+            None => out.extend_from_slice(br#","id":null"#),
+            Some(id) => Object::continued(out).key("id").out.extend_from_slice(id.as_bytes()),
+        }
         out.extend_from_slice(game);
-        end_object(out, fields);
+        Object::continued(out)
     }
 }

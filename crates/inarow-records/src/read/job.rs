@@ -1,12 +1,11 @@
 //! What a scan does with each record, and where its output goes.
 
-use crate::json::write;
+use crate::json::write::{self, Head, Object};
 use crate::notice::Notice;
 use crate::record::Record;
 use crate::record::source::Source;
 use inarow_base::text::printable;
 use inarow_game::{Outcome, Player, Rules};
-use serde::Serialize;
 use std::io;
 use std::sync::Arc;
 
@@ -73,7 +72,7 @@ pub struct Page<Note> {
     source: String,
     /// The file's name for the start of each line, if results must tell files apart.
     prefix: Vec<u8>,
-    heads: write::Heads,
+    head: Head,
 }
 
 impl<Note> Page<Note> {
@@ -100,11 +99,13 @@ impl<Note> Page<Note> {
         self.padded(text, length);
     }
 
-    /// Writes a line as [`write_report`](crate::json::write_report) does, with `rules` as its `game`.
-    pub fn report(&mut self, record: &Record, rules: Rules, fields: &impl Serialize) {
-        self.heads.before_index(&mut self.out, &self.source);
+    /// Writes a line as [`write_report`](crate::json::write_report) does, with `rules` as its `game`
+    /// and the members that `fill` adds.
+    #[inline(always)]
+    pub fn report(&mut self, record: &Record, rules: Rules, fill: impl FnOnce(Object) -> Object) {
+        self.out.extend_from_slice(self.head.before_index());
         self.indices.push((self.out.len(), record.index()));
-        self.heads.after_index(&mut self.out, record.id(), rules, fields);
+        fill(self.head.after_index(&mut self.out, record.id(), rules)).end_line();
     }
 
     /// Sends a note about `record` to the [`Sink`].
@@ -120,7 +121,7 @@ impl<Note> Page<Note> {
             notes: Vec::new(),
             source: String::new(),
             prefix: Vec::new(),
-            heads: write::Heads::default(),
+            head: Head::default(),
         }
     }
 
@@ -130,6 +131,7 @@ impl<Note> Page<Note> {
         self.indices.clear();
         self.notes.clear();
         self.source.clone_from(&source.name);
+        self.head = Head::of(&source.name);
         self.prefix.clear();
         if several || source.found {
             self.prefix.extend(format!("{}: ", printable(&source.name)).bytes());

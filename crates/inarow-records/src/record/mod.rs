@@ -107,6 +107,7 @@ impl Record {
     }
 
     /// What the record gives as `black`, `white`, `event`, `date`, `round` or any other tag.
+    #[inline]
     pub fn tag(&self, name: &str) -> Option<String> {
         self.tags.text(name)
     }

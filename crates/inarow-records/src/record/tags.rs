@@ -42,6 +42,7 @@ impl Tags {
         start..self.bytes.len()
     }
 
+    #[inline]
     pub fn text(&self, name: &str) -> Option<String> {
         let (_, value) = self.raw().rfind(|(known, _)| *known == name.as_bytes())?;
         self.decode(name, value)

@@ -109,6 +109,13 @@ def test_copies_are_equal_and_independent(game, clone):
     assert twin != game and game.moves == moves
 
 
+def test_read_warns_of_a_line_that_it_passes_over(tmp_path):
+    path = tmp_path / "games.txt"
+    path.write_text("1a 2b\na1\n")
+    with pytest.warns(UserWarning, match="games.txt:1: passed over `1a 2b`"):
+        assert [record.result for record in inarow.read(path)] == ["Pending"]
+
+
 def test_read_goes_on_after_a_damaged_record(tmp_path):
     path = tmp_path / "games.jsonl.gz"
     path.write_bytes(gzip.compress(f'[[0,0],[0,0]]\n{{"id": 7, "moves": {WON}}}\n'.encode()))

@@ -1,4 +1,4 @@
-//! Cells and moves as text: `h8 i9`, `H8,I9`, `h8i9j10` or `1. h8 2. i9`.
+//! Cells and moves as text: `h8 i9`, `H8,I9`, `h8_i9`, `h8i9j10` or `1. h8 2. i9`.
 
 use crate::cell::{Cell, Move};
 use crate::error::ErrorExt;
@@ -56,6 +56,7 @@ fn is_separator(byte: u8) -> bool {
             | b'-'
             | b'+'
             | b'>'
+            | b'_'
     )
 }
 
@@ -81,7 +82,27 @@ impl Iterator for Moves<'_> {
     }
 }
 
-impl Moves<'_> {
+impl<'a> Moves<'a> {
+    /// The text after the last move that was read.
+    pub fn rest(&self) -> &'a [u8] {
+        &self.text[self.at..]
+    }
+
+    /// Whether the sign here stands between two cells. Elsewhere it marks a number or a label.
+    fn is_at_link(&self) -> bool {
+        let [sign @ (b'.' | b':' | b'*' | b'~' | b'&' | b'\\'), rest @ ..] = self.rest() else {
+            return false;
+        };
+        let word = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        // In `g1:h8 i9` the colon ends a label.
+        let ends_label = *sign == b':'
+            && rest.get(word) == Some(&b' ')
+            && !rest[word..].trim_ascii_start().is_empty();
+        self.text[..self.at].last().is_some_and(u8::is_ascii_digit)
+            && rest.first().is_some_and(u8::is_ascii_alphabetic)
+            && !ends_label
+    }
+
     fn take_while(&mut self, wanted: impl Fn(&u8) -> bool) -> usize {
         let count = self.text[self.at..].iter().take_while(|byte| wanted(byte)).count();
         self.at += count;
@@ -90,6 +111,7 @@ impl Moves<'_> {
 
     fn next_of_any_form(&mut self) -> Option<Result<Move, Error>> {
         loop {
+            self.at += usize::from(self.is_at_link());
             self.take_while(|&byte| is_separator(byte));
             let start = self.at;
             if matches!(self.text[start..], [] | [b'.'] | [b'#', ..]) {

@@ -227,7 +227,7 @@ fn bounded(value: u64, most: u32, what: &str) -> Result<u32, Error> {
     }
 }
 
-const NAMES: [(&str, Variant); 6] = [
+pub const NAMES: [(&str, Variant); 6] = [
     ("tictactoe", Variant::TicTacToe),
     ("freestyle", Variant::Freestyle),
     ("standard", Variant::Standard),

@@ -64,6 +64,10 @@ pub(crate) struct Unplaced {
 }
 
 impl Unplaced {
+    pub fn no_games(offset: usize) -> Unplaced {
+        Unplaced { offset, kind: NoticeKind::NoGames, message: "it holds no games".into() }
+    }
+
     pub fn placed(self, source: &str, line: u64) -> Notice {
         let Unplaced { kind, message, .. } = self;
         Notice { kind, source: source.into(), line, message, hint: kind.hint() }

@@ -1,5 +1,5 @@
 //! Damaged input that once went wrong. Comparing a mutated file read whole and in pieces, which
-//! found some of these, is a test in `record/stream.rs`; the fuzz targets are in `fuzz/`.
+//! found some of these, is a test in `read/accounting.rs`; the fuzz targets are in `fuzz/`.
 
 use inarow::{ErrorKind, ReadOptions, Reader};
 
@@ -28,6 +28,16 @@ fn moves_after_an_sgf_game_spoil_it_wherever_a_read_ends() {
     for length in 8160..8200 {
         let game = format!("(;FF[4]C[{}];B[aa]);W[bb])", "x".repeat(length));
         assert_eq!(faults(game), [(1, SYNTAX)], "{length}");
+    }
+}
+
+#[test]
+fn any_number_of_files_on_one_line_take_linear_time() {
+    const COUNT: usize = 100_000;
+    let playok = "[GameType \"61,15\"]1. h8 0-1";
+    for file in ["[]", "a1[]", "(;B[aa])", "x,o,b,b,b,b,b,b,b,negative", playok] {
+        let faults = faults("id,moves\n1,a1\n[]\n".to_owned() + &file.repeat(COUNT));
+        assert!(faults.len() > COUNT && faults.iter().all(|(_, fault)| fault.is_none()), "{file}");
     }
 }
 

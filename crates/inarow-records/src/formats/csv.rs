@@ -1,194 +1,372 @@
-//! Tables with a header that names a `moves` column.
+//! The rows of a table whose header names a `moves` column.
 //!
 //! CSV libraries guess their way past an unclosed quote, which would join a cut-off row to the next.
 
-use super::cursor::{Column, Cursor, Header, Starved};
-use super::{json, remark, text, typography};
+use super::columns::{self, Column, GameFields, Header};
+use super::cursor::{Cursor, Preamble, Starved};
+use super::{detect, diagram, example, json, remark, seam, stated, text, typography};
+use crate::notice::NoticeKind;
+use crate::options::{Format, ReadOptions};
 use crate::record::Record;
-use crate::record::tags::{self, outcome_named};
-use inarow_game::Hint;
+use crate::record::tags::outcome_named;
+use inarow_base::decode::BOM;
+use inarow_base::text::quote;
 use inarow_game::prelude::*;
-use inarow_game::{Error, ErrorKind, Rules, notation};
+use inarow_game::{Error, Rules, notation};
 use std::sync::Arc;
 
-impl Header {
-    pub(crate) fn parse(line: &[u8]) -> Option<Header> {
-        let line = String::from_utf8_lossy(&typography::plain(&line[..line.len().min(64 << 10)]))
-            .to_ascii_lowercase();
-        if line.contains(['{', '[']) {
-            return None;
-        }
-        b",;\t|".iter().find_map(|&separator| {
-            let columns: Vec<Column> =
-                line.split(char::from(separator)).map(Column::named).collect();
-            (columns.iter().filter(|&&column| column == Column::Moves).count() == 1)
-                .then_some(Header { separator, columns })
-        })
+/// So far into a row's last field is another file looked for.
+const LONGEST_JOINED_FIELD: usize = 64;
+
+/// Whether the line at the cursor is a row of the last table. That table stays open among other
+/// records, as a damaged row may look like one of those.
+pub(crate) fn is_row(cursor: &mut Cursor) -> Result<bool, Starved> {
+    let Some(header) = cursor.context.header.as_deref() else { return Ok(false) };
+    let rest = &cursor.text[cursor.at..];
+    let in_table = cursor.context.format == Some(Format::Csv);
+    if in_table
+        && rest[0].is_ascii_digit()
+        && rest.iter().find(|byte| !byte.is_ascii_digit()) == Some(&header.separator)
+    {
+        return Ok(true);
     }
 
-    pub(crate) fn width(&self) -> usize {
-        self.columns.len()
+    let (line, next) = seam::line_at(cursor, cursor.at)?.ok_or(Starved)?;
+    let rules = cursor.options.rules();
+    let fields = count_fields(line, header.separator);
+    let starts_with_moves = header.columns[0] == Column::Moves;
+    if cursor.options.format.is_some() {
+        return Ok(Header::parse(line).is_none() && (fields > 1 || !remark::is_remark(line)));
+    } else if Header::detect(line).is_some() {
+        return Ok(in_table && starts_as_row(line, header, &rules));
+    } else if fields == 1 && remark::is_remark(line) {
+        return Ok(false);
+    } else if in_table && is_empty_row(line) {
+        return Ok(true);
+    } else if seam::opens_json(line.trim_ascii_start()) {
+        return Ok(starts_with_moves && header.separator != b',' && fields > 1);
+    } else if example::label(line).is_some() && detect::starts_game(line, &rules)
+        || cursor.context.preamble != Preamble::Over
+    {
+        return Ok(false);
+    } else if diagram::is_row(line, &rules) {
+        return Ok(fields == header.columns.len()
+            && !detect::diagram_follows(cursor, next)?
+            && in_table);
     }
+
+    let is_cut_off = in_table
+        && starts_with_moves
+        && (header.rows_are_cells.is_none() || next == cursor.at + line.len());
+    let is_text = match header.rows_are_cells {
+        _ if fields == 1 => {
+            !is_cut_off && memchr::memchr_iter(b'"', line).count().is_multiple_of(2)
+        }
+        // An id such as `g2` is no cell of a small board.
+        Some(false)
+            if fields == header.columns.len()
+                && matches!(notation::moves(&rules, line).next(), Some(Err(_))) =>
+        {
+            false
+        }
+        Some(false) => {
+            is_cells(line, header.separator, &rules) || !in_table && fields != header.columns.len()
+        }
+        _ => false,
+    };
+    if is_text && in_table && (fields > 1 || starts_with_moves) && text::is_moves(line, &rules) {
+        let message = format!(
+            "read {} as a game of its own, not as a row of the table",
+            quote(line.trim_ascii())
+        );
+        cursor.notice(cursor.at, NoticeKind::PassedOver, message);
+    }
+    Ok(!is_text)
 }
 
-impl Column {
-    fn named(name: &str) -> Column {
-        match &name.trim().trim_matches('"').trim().replace([' ', '-'], "_")[..] {
-            "moves" => Column::Moves,
-            "winner" => Column::Winner,
-            "id" | "game_id" | "gameid" => Column::Id,
-            "game" => Column::Game,
-            "size" | "board_size" => Column::Size,
-            "rule" | "rules" => Column::Rule,
-            name => {
-                tags::USUAL.into_iter().find(|&tag| tag == name).map_or(Column::Other, Column::Tag)
-            }
-        }
-    }
+fn count_fields(line: &[u8], separator: u8) -> usize {
+    let unquoted = line.split(|&byte| byte == b'"').step_by(2);
+    1 + unquoted.flatten().filter(|&&byte| byte == separator).count()
 }
 
-pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
-    if cursor.context.skipping {
-        cursor.skip_line();
-    }
-    loop {
-        record.offset = cursor.at;
-        let (line, next) = cursor.line_at(cursor.at)?.ok_or(Starved)?;
-        let header = cursor.context.header.take();
-        // Files that were joined repeat the header.
-        let numbered = line.first().is_some_and(u8::is_ascii_digit) && header.is_some();
-        if let Some(found) = (!numbered).then(|| Header::parse(line)).flatten() {
-            cursor.context.header = Some(Arc::new(found));
-        } else if let Some(header) = header {
-            let blank = line.iter().all(|byte| b" \t\r,;|\"-:".contains(byte))
-                || remark::is_remark(line) && !line.contains(&header.separator);
-            let row =
-                if blank { Ok(false) } else { read_row(cursor, &header, record).map(|()| true) };
-            cursor.context.header = Some(header);
-            if row? {
-                return Ok(());
-            }
-        } else if notation::count_cells(line, &record.rules) > 1 {
-            cursor.at = next;
-            record.note(Err(Error::syntax("no header above this row names a `moves` column")));
-            return Ok(());
-        }
+/// Whether a line has a move where the table has its moves.
+fn starts_as_row(line: &[u8], header: &Header, rules: &Rules) -> bool {
+    let mut fields = line.split(|&byte| byte == header.separator).zip(&header.columns);
+    fields.any(|(field, &column)| {
+        column == Column::Moves && matches!(notation::moves(rules, field).next(), Some(Ok(_)))
+    })
+}
+
+/// Empty fields, or the rule under a Markdown table's header.
+fn is_empty_row(line: &[u8]) -> bool {
+    line.iter().all(|byte| b" \t\r,;|\"-:".contains(byte))
+}
+
+/// Whether each field of a line is one cell.
+fn is_cells(line: &[u8], separator: u8, rules: &Rules) -> bool {
+    let is_cell = |field: &[u8]| notation::count_cells(field, rules) == 1;
+    line.split(|&byte| byte == separator).all(is_cell) && text::is_moves(line, rules)
+}
+
+/// Reads the row at the cursor. False if it is empty.
+pub(crate) fn read_row(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
+    if !cursor.text[cursor.at].is_ascii_alphanumeric()
+        && let Some((line, next)) = cursor.line_at(cursor.at)?
+        && is_empty_row(line)
+    {
         cursor.at = next;
+        return Ok(false);
     }
+    let Some(mut header) = cursor.context.header.take() else { return Ok(false) };
+    let read =
+        Row::scan(cursor, &header, record).map(|row| row.finish(cursor, &mut header, record));
+    cursor.context.header = Some(header).filter(|_| !matches!(read, Ok(true)));
+    read?;
+    (cursor.context.format, cursor.context.preamble) = (Some(Format::Csv), Preamble::Over);
+    Ok(true)
 }
 
-fn read_row(cursor: &mut Cursor, header: &Header, record: &mut Record) -> Result<(), Starved> {
-    let (mut at, mut moves, mut count) = (cursor.at, None, 0);
-    let mut size = None;
-    loop {
-        let Some((value, end)) = field(cursor, at, header.separator)? else {
-            record.error = Some(Error::syntax("the row is cut off: a quote is never closed"));
-            cursor.skip_line();
-            return Ok(());
-        };
-        match header.columns.get(count) {
-            Some(Column::Moves) => moves = Some(value),
-            Some(Column::Winner) => {
-                record.recorded = outcome_named(&String::from_utf8_lossy(value))
-            }
-            Some(Column::Id) => record.set_written_id(value),
-            Some(column @ (Column::Game | Column::Rule))
-                if !value.is_empty() && cursor.options.force_game.is_none() =>
+#[derive(Default)]
+struct Row<'a> {
+    game: GameFields<'a>,
+    moves: Option<&'a [u8]>,
+    fields: usize,
+    /// Where the text after it starts.
+    end: usize,
+    /// Whether that is another file, on the same line.
+    is_joined: bool,
+}
+
+impl<'a> Row<'a> {
+    fn scan(cursor: &Cursor<'a>, header: &Header, record: &mut Record) -> Result<Row<'a>, Starved> {
+        let mut row = Row { end: cursor.at, ..Row::default() };
+        loop {
+            let column = header.columns.get(row.fields).copied();
+            let is_last = row.fields + 1 == header.columns.len();
+            let Some(mut field) = Field::at(cursor, row.end, header.separator)? else {
+                return row.with_open_quote(cursor, record);
+            };
+            if is_last && let Some(seam) = field.seam(cursor, header)? {
+                field.end = seam;
+                row.is_joined = true;
+            } else if !cursor.text[field.after_quote.unwrap_or(field.end)..field.end]
+                .trim_ascii()
+                .is_empty()
             {
-                let name = String::from_utf8_lossy(value);
-                let numbered = name
-                    .parse()
-                    .ok()
-                    .and_then(Rules::of_gomocup)
-                    .filter(|_| *column == Column::Rule);
-                match numbered.map_or_else(|| name.parse(), Ok) {
-                    Ok(rules) => record.rules = rules,
-                    Err(error) if *column == Column::Rule => {
-                        record.note(Err(error.within("`rule`").with_hint(Hint::ForceGame)))
-                    }
-                    Err(_) => {}
-                }
+                return row.with_open_quote(cursor, record);
             }
-            Some(Column::Size) if !value.is_empty() && cursor.options.force_game.is_none() => {
-                size = Some(value)
+
+            row.take(column, field.value(cursor.text), record);
+            row.end = cursor.text.len().min(field.end + usize::from(!row.is_joined));
+            if row.is_joined || cursor.text.get(field.end) != Some(&header.separator) {
+                return Ok(row);
             }
-            Some(&Column::Tag(tag)) => record.tags.set(tag, value),
+        }
+    }
+
+    /// Only the row's first line is given up.
+    #[cold]
+    fn with_open_quote(self, cursor: &Cursor, record: &mut Record) -> Result<Row<'a>, Starved> {
+        record.error = Some(Error::syntax("the row is cut off: a quote is never closed"));
+        let (_, end) = cursor.line_at(cursor.at)?.ok_or(Starved)?;
+        Ok(Row { end, ..Row::default() })
+    }
+
+    fn take(&mut self, column: Option<Column>, value: &'a [u8], record: &mut Record) {
+        self.fields += 1;
+        match column {
+            Some(Column::Moves) => self.moves = Some(value),
+            Some(Column::Winner) => record.recorded = outcome_named(value),
+            Some(Column::Id) => record.set_written_id(value),
+            Some(Column::Game) => self.game.game = value,
+            Some(Column::Rule) => self.game.rule = value,
+            Some(Column::Size) => self.game.size = value,
+            Some(Column::Tag(tag)) => record.tags.set(tag, value),
             None if !value.is_empty() => record.note(Err(Error::syntax(
                 "the row has more fields than the header: put the moves in quotes",
             ))),
             _ => {}
         }
-        (at, count) = (end + 1, count + 1);
-        if cursor.text.get(end) != Some(&header.separator) {
-            break;
+    }
+
+    /// Completes the record and moves past the row. True if another file follows on its line.
+    fn finish(
+        mut self,
+        cursor: &mut Cursor,
+        header: &mut Arc<Header>,
+        record: &mut Record,
+    ) -> bool {
+        if header.rows_are_cells.is_none() {
+            let line = cursor.text[cursor.at..self.end].trim_ascii();
+            Arc::make_mut(header).rows_are_cells =
+                Some(is_cells(line, header.separator, &record.rules));
+        }
+        if is_label(&self.game, cursor.options) {
+            let label = std::mem::take(&mut self.game.game);
+            if !header.has_labels && !is_numbering(label) {
+                Arc::make_mut(header).has_labels = true;
+                let message = format!(
+                    "{} is no game that we know, so the column `game` is taken for labels",
+                    quote(label)
+                );
+                cursor.notice(cursor.at, NoticeKind::PassedOver, message);
+            }
+        }
+        let stated = self.game.apply(&mut record.rules, cursor.options);
+        record.note(stated);
+        let read = self.read_moves(header, record);
+        record.note(read);
+        cursor.at = self.end;
+        self.is_joined
+    }
+
+    fn read_moves(&self, header: &Header, record: &mut Record) -> Result<(), Error> {
+        let width = header.columns.len();
+        let ends_in_moves =
+            header.columns.get(self.fields.saturating_sub(1)) == Some(&Column::Moves);
+        match self.moves.filter(|_| !ends_in_moves || self.fields == width) {
+            Some(moves) if moves.starts_with(b"[") => json::read_text(
+                String::from_utf8_lossy(moves).replace("\"\"", "\"").as_bytes(),
+                record,
+            ),
+            Some(moves) => text::read_moves(&typography::plain(moves), record),
+            None => Err(Error::syntax(format!(
+                "the row is cut off: it has {} of the header's {width} fields",
+                self.fields
+            ))),
         }
     }
-    cursor.at = at.min(cursor.text.len());
-    if let Some(size) = size {
-        let resized = match inarow_base::text::numbers(&String::from_utf8_lossy(size), &['x', 'X'])
-            .as_deref()
-        {
-            Some(&[side]) => record.rules.resized(side, side),
-            Some(&[rows, cols]) => record.rules.resized(rows, cols),
-            _ => Err(Error::syntax(format!(
-                "{} is not a board size",
-                inarow_base::text::quote(size)
-            ))),
-        };
-        // A size alone must not turn a Gomoku table into 15 in a row.
-        let sized = record.rules != Rules::CLASSIC || cursor.options.game.is_some();
-        let resized = resized.and_then(|rules| match sized || rules == Rules::CLASSIC {
-            true => Ok(rules),
-            false => Err(Error::new(ErrorKind::Ambiguous, "the row gives a size but no rule")
-                .with_hint(Hint::Rule)),
-        });
-        let resized = resized.map(|rules| record.rules = rules);
-        record.note(resized);
-    }
-    let whole = header.columns.get(count - 1) != Some(&Column::Moves) || count == header.width();
-    let read = match moves.filter(|_| whole) {
-        Some(moves) if moves.starts_with(b"[") => json::read_text(
-            &String::from_utf8_lossy(moves).replace("\"\"", "\"").into_bytes(),
-            record,
-        ),
-        Some(moves) => text::read_moves(&typography::plain(moves), record),
-        None => Err(Error::syntax(format!(
-            "the row is cut off: it has {count} of the header's {} fields",
-            header.width()
-        ))),
-    };
-    record.note(read);
-    Ok(())
 }
 
-/// The field at `at` without its quotes, and where it ends; `None` if its quotes do not match.
-fn field<'a>(
-    cursor: &Cursor<'a>,
-    at: usize,
-    separator: u8,
-) -> Result<Option<(&'a [u8], usize)>, Starved> {
-    let text = cursor.text;
-    let end_from = |at: usize| match memchr::memchr2(separator, b'\n', &text[at..]) {
-        None if !cursor.last => Err(Starved),
-        found => Ok(found.map_or(text.len(), |length| at + length)),
-    };
-    let open = at + text[at..].iter().take_while(|&&byte| byte == b' ').count();
-    if text.get(open) != Some(&b'"') {
-        return end_from(at).map(|end| Some((text[at..end].trim_ascii(), end)));
+/// Whether the field `game` is the game's label, and not the name of a rule that we do not know.
+/// A single word is taken for a rule, unless something else states one.
+fn is_label(fields: &GameFields, options: &ReadOptions) -> bool {
+    let game = fields.game;
+    if game.is_empty() || options.force_game.is_some() {
+        return false;
     }
-    let mut close = open + 1;
-    loop {
-        let Some(length) = memchr::memchr(b'"', &text[close..]) else {
-            return if cursor.last { Ok(None) } else { Err(Starved) };
+    let has_rule = options.game.is_some() || !fields.rule.is_empty();
+    is_numbering(game)
+        || columns::parse_game(game).is_err()
+            && !stated::is_mistyped(&String::from_utf8_lossy(game))
+            && (has_rule || !game.iter().all(u8::is_ascii_alphabetic))
+}
+
+/// `7`, `g7`, `Round 7` or `2.1`.
+fn is_numbering(label: &[u8]) -> bool {
+    let (word, number) =
+        label.split_at(label.iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
+    let counts = ["game", "round", "match", "no"]
+        .iter()
+        .any(|known| word.eq_ignore_ascii_case(known.as_bytes()));
+    (word.len() < 2 || counts)
+        && number.last().is_some_and(u8::is_ascii_digit)
+        && number.iter().all(|byte| byte.is_ascii_digit() || b" #.-_/".contains(byte))
+}
+
+/// Where a field lies in the text.
+struct Field {
+    start: usize,
+    /// Just after the closing quote, if it is quoted.
+    after_quote: Option<usize>,
+    /// At the separator or the line end.
+    end: usize,
+}
+
+impl Field {
+    /// `None` if a quote is never closed.
+    #[inline]
+    fn at(cursor: &Cursor, at: usize, separator: u8) -> Result<Option<Field>, Starved> {
+        let text = cursor.text;
+        let end_from = |at: usize| match memchr::memchr2(separator, b'\n', &text[at..]) {
+            None if !cursor.last => Err(Starved),
+            found => Ok(found.map_or(text.len(), |length| at + length)),
         };
-        close += length;
-        if text.get(close + 1) != Some(&b'"') {
-            let end = end_from(close)?;
-            return Ok(text[close + 1..end]
-                .trim_ascii()
-                .is_empty()
-                .then(|| (text[open + 1..close].trim_ascii(), end)));
+        let start = at + text[at..].iter().take_while(|&&byte| byte == b' ').count();
+        if text.get(start) != Some(&b'"') {
+            return Ok(Some(Field { start, after_quote: None, end: end_from(start)? }));
         }
-        close += 2;
+        let mut after = start + 1;
+        loop {
+            let Some(length) = memchr::memchr(b'"', &text[after..]) else {
+                return if cursor.last { Ok(None) } else { Err(Starved) };
+            };
+            after += length + 1;
+            if text.get(after) != Some(&b'"') {
+                return Ok(Some(Field { start, after_quote: Some(after), end: end_from(after)? }));
+            }
+            after += 1;
+        }
     }
+
+    fn value<'a>(&self, text: &'a [u8]) -> &'a [u8] {
+        match self.after_quote {
+            Some(after) => text[self.start + 1..after - 1].trim_ascii(),
+            None => text[self.start..self.end].trim_ascii(),
+        }
+    }
+
+    /// Where another file starts in a row's last field, if the table lacks its last line end.
+    fn seam(&self, cursor: &Cursor, header: &Header) -> Result<Option<usize>, Starved> {
+        let value = self.value(cursor.text);
+        let ends_line = cursor.text.get(self.end) != Some(&header.separator);
+        if let Some(after) = self.after_quote {
+            let is_clean = cursor.text[after..self.end].trim_ascii().is_empty();
+            return Ok((!is_clean && detect::starts_file(cursor, after)?).then_some(after));
+        } else if ends_line
+            && (outcome_named(value).is_some() || value.iter().all(u8::is_ascii_digit))
+            || cursor.options.format.is_some()
+        {
+            return Ok(None);
+        }
+
+        let column = header.columns[header.columns.len() - 1];
+        let holds_a_record = matches!(column, Column::Other | Column::Moves)
+            && value.first().is_some_and(|first| b"([{<".contains(first));
+        if value.starts_with(BOM) {
+            return Ok(Some(self.start));
+        } else if holds_a_record {
+            return Ok(None);
+        }
+        let Some((line, next)) = seam::line_at(cursor, self.start)? else { return Ok(None) };
+        if next == self.start + line.len() && next < self.end {
+            return Ok(Some(next));
+        }
+        for length in likely_lengths(column, line, header, &cursor.options.rules()) {
+            if detect::starts_file(cursor, self.start + length)? {
+                return Ok(Some(self.start + length));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// How long the value of the last column may be, if `line` holds it and then another file.
+fn likely_lengths(column: Column, line: &[u8], header: &Header, rules: &Rules) -> Vec<usize> {
+    let field = line.split(|&byte| byte == header.separator).next().unwrap_or_default();
+    let has_header = Header::detect(line).is_some() || field.trim_ascii().ends_with(b"moves");
+    let is_whole = |&length: &usize| {
+        let (value, rest) = line.split_at(length);
+        let starts_with_column =
+            || Column::named(&String::from_utf8_lossy(&field[length..])) != Column::Other;
+        let starts_with_moves = || {
+            value.last().is_some_and(u8::is_ascii_alphanumeric)
+                && matches!(rest, [b'a'..=b'z' | b'A'..=b'Z', b'0'..=b'9', ..])
+                && rest.trim_ascii().iter().any(|byte| b" ,".contains(byte))
+                && !text::is_moves(field, rules)
+                && text::is_moves(rest, rules)
+        };
+        length > 1
+            && outcome_named(value).is_some()
+            && (column == Column::Winner || text::is_moves(rest, rules))
+            || length == 0 && column == Column::Winner && detect::starts_game(line, rules)
+            || length == 0
+                && (line.starts_with(b"(") || seam::opens_json(line) || seam::starts_xml(line))
+            || has_header && starts_with_column()
+            || starts_with_moves()
+    };
+    if column == Column::Moves {
+        return text::end_of_moves(field, rules).into_iter().collect();
+    }
+    (0..field.len().min(LONGEST_JOINED_FIELD)).filter(is_whole).collect()
 }

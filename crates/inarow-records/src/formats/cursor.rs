@@ -1,10 +1,13 @@
 //! Where a reader is in the text, and what it remembers of the text before.
 
+use super::columns::Header;
 use crate::notice::{NoticeKind, Unplaced};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
 use encoding_rs::{Encoding, UTF_8};
 use hashbrown::HashMap;
+use inarow_game::Error;
+use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
 use std::sync::Arc;
 
@@ -12,26 +15,68 @@ use std::sync::Arc;
 /// turn from a guess of it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Context {
+    /// The format that was named, or else that of the last record. `None` is any mix of JSON, text
+    /// and diagrams.
     pub format: Option<Format>,
     pub preamble: Preamble,
-    /// The number of records that a count line promised.
-    pub declared: Option<u64>,
+    pub declared: Option<Count>,
     pub list: List,
     /// The rest of a record that was refused is being passed over.
     pub skipping: bool,
     /// How many brackets were followed to the end of the source without closing.
     pub overruns: u32,
+    /// How many damaged games ran into another file, which was then read again.
+    pub rewinds: u32,
     pub header: Option<Arc<Header>>,
     pub tables: Option<Arc<Tables>>,
 }
 
-/// What may still come before the first record.
+/// What may come before the next record.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Preamble {
+    /// A file starts: a title, and then a count.
     Title,
     Count,
+    /// Any prose, after a game of a format that marks its own start.
+    Between,
+    /// Prose, and then the input of an example.
+    Example,
+    /// Nothing, but the record is the input of an example.
+    Input,
+    /// The verdicts and boards that answer an example.
+    Answer,
+    /// The prose after an example.
+    Explanation,
+    /// More of the binary data that was reported.
+    Binary,
+    /// More of a line that was reported as too long.
+    RestOfLine,
+    /// Only remarks.
     #[default]
     Over,
+}
+
+impl Preamble {
+    pub fn allows_prose(self) -> bool {
+        use Preamble::{Answer, Between, Example, Explanation};
+        matches!(self, Between | Example | Answer | Explanation)
+    }
+
+    pub fn after_prose(self) -> Preamble {
+        match self {
+            Preamble::Title => Preamble::Count,
+            Preamble::Answer => Preamble::Explanation,
+            other => other,
+        }
+    }
+}
+
+/// What a count line has promised.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Count {
+    pub promised: u64,
+    /// The index of the first record that it counts.
+    pub first: u64,
 }
 
 /// Whether the records are the items of one JSON list or XML element.
@@ -53,6 +98,24 @@ impl Context {
         }
     }
 
+    /// The context after a byte-order mark, which starts another file.
+    pub fn for_next_file(&self, format: Option<Format>) -> Context {
+        Context { overruns: self.overruns, rewinds: self.rewinds, ..Context::new(format, true) }
+    }
+
+    /// Closes the count and the list after so many `records`, and tells if either was wrong.
+    pub fn settle(&mut self, records: u64) -> Option<Error> {
+        let miscount = self.declared.take().and_then(|Count { promised, first }| {
+            let found = records.saturating_sub(first);
+            (found != promised).then(|| {
+                format!("the count line promises {promised} boards, but there are {found}")
+            })
+        });
+        let is_open = std::mem::take(&mut self.list) == List::Open;
+        let unclosed = is_open.then(|| "the list of games is cut off: it is never closed".into());
+        miscount.or(unclosed).map(Error::syntax)
+    }
+
     /// Whether so many brackets never closed that following each to the end would take quadratic
     /// time. Readers then stop where the next record seems to start.
     pub fn is_riddled(&self) -> bool {
@@ -66,10 +129,22 @@ pub(crate) struct Cursor<'a> {
     pub at: usize,
     /// Whether the source ends with this text.
     pub last: bool,
+    /// Whether a live input has been silent for a while since this text.
+    pub is_paused: bool,
     pub context: &'a mut Context,
     pub options: &'a ReadOptions,
     pub source: Option<&'a Source>,
-    pub notices: &'a mut Vec<Unplaced>,
+    /// The index of the record to be read: see [`Cursor::records`].
+    pub index: u64,
+    pub findings: &'a mut Findings,
+}
+
+/// What reading yields beside the records.
+#[derive(Default)]
+pub(crate) struct Findings {
+    pub notices: Vec<Unplaced>,
+    /// Whether the reading depends on how many records came before.
+    pub needs_its_turn: bool,
 }
 
 /// The text at hand ends before the next record does.
@@ -91,7 +166,7 @@ impl<'a> Cursor<'a> {
     /// still before it, the notice is withdrawn, as the text will be read again.
     #[cold]
     pub fn notice(&mut self, offset: usize, kind: NoticeKind, message: impl Into<String>) {
-        self.notices.push(Unplaced { offset, kind, message: message.into() });
+        self.findings.notices.push(Unplaced { offset, kind, message: message.into() });
     }
 
     /// The encoding of text that its file or its format says is `stated`.
@@ -99,33 +174,29 @@ impl<'a> Cursor<'a> {
         if self.source.is_some_and(|source| source.is_decoded) { UTF_8 } else { stated }
     }
 
-    /// Moves on to the next line, even one that is yet to come.
-    pub fn skip_line(&mut self) {
-        let end = memchr::memchr(b'\n', &self.text[self.at..]);
-        self.context.skipping = end.is_none();
-        self.at = end.map_or(self.text.len(), |end| self.at + end + 1);
+    /// Whether the format may be read: none was named, or this one.
+    #[inline]
+    pub fn allows(&self, format: Format) -> bool {
+        self.options.format.is_none_or(|named| named == format)
     }
-}
 
-/// What a column of a CSV table holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Column {
-    Moves,
-    Winner,
-    Id,
-    /// A game spec, or else a number or name of no concern.
-    Game,
-    Rule,
-    Size,
-    Tag(&'static str),
-    Other,
-}
+    /// Whether the format that was named marks where its games start, so that prose may lie between.
+    pub fn names_framed_format(&self) -> bool {
+        use Format::{Diagram, Json, Offsets, Text};
+        !matches!(self.options.format, None | Some(Json | Text | Diagram | Offsets))
+    }
 
-/// The header of a CSV table.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Header {
-    pub separator: u8,
-    pub columns: Vec<Column>,
+    /// How many records came before this one. A chunk that asks cannot be read ahead of its turn.
+    pub fn records(&mut self) -> u64 {
+        self.findings.needs_its_turn = true;
+        self.index
+    }
+
+    /// A cursor for which the source ends here.
+    pub fn up_to_here(&mut self) -> Cursor<'_> {
+        let text = &self.text[..self.at];
+        Cursor { text, last: true, context: self.context, findings: self.findings, ..*self }
+    }
 }
 
 /// The tables that come before the games of a RIF file, by id.

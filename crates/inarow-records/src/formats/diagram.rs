@@ -1,8 +1,10 @@
 //! Diagrams: rows of `X`, `O` and `.`, plain, spaced or drawn with bars, or a whole board on a line.
 
+use super::columns::Header;
 use super::cursor::{Cursor, Starved};
-use super::{remark, typography};
+use super::{psq_line, remark, seam, typography};
 use crate::record::Record;
+use inarow_base::decode::BOM;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::{Error, Rules, notation};
@@ -89,10 +91,19 @@ fn separated(line: &[u8], separator: u8, rules: &Rules) -> Option<Vec<u8>> {
     let fields: Vec<&[u8]> =
         line.split(|&byte| byte == separator).take(area.min(1 << 21) + 4).map(unquoted).collect();
     let margin = |field: &[u8]| field.iter().all(u8::is_ascii_digit);
+    let by_rows: Vec<&[u8]>;
     let cells = match &fields[..] {
         fields if fields.len() == cols || fields.len() == area => fields,
         [first, inner @ .., last] if inner.len() == cols && margin(first) && margin(last) => inner,
         [inner @ .., []] if inner.len() == cols && !inner[0].is_empty() => inner,
+        [cells @ .., b"win" | b"loss" | b"draw"]
+            if (rules.rows(), rules.cols()) == (6, 7) && cells.len() == area =>
+        {
+            // UCI's Connect Four data goes column by column, each from the bottom.
+            by_rows =
+                rules.cells().map(|cell| cells[(6 * cell.col + 5 - cell.row) as usize]).collect();
+            &by_rows
+        }
         // A data set: the board, then its class.
         fields
             if fields.len() > area
@@ -162,7 +173,7 @@ fn classify(raw: &[u8], rules: &Rules) -> Line {
     let line = typography::plain(raw);
     let trimmed = line.trim_ascii();
     let cols = rules.cols() as usize;
-    if matches!(trimmed, [b'[' | b'(' | b'{', ..]) {
+    if matches!(trimmed, [b'[' | b'(' | b'{' | b'<', ..]) || raw.starts_with(BOM) {
         Line::Other
     } else if trimmed
         .iter()
@@ -179,6 +190,8 @@ fn classify(raw: &[u8], rules: &Rules) -> Line {
     } else if remark::is_remark(trimmed) {
         Line::Blank
     } else if trimmed.contains(&b'[')
+        || psq_line::is_header(trimmed)
+        || Header::detect(trimmed).is_some()
         || notation::moves(rules, trimmed).next().is_some_and(|first| first.is_ok())
     {
         Line::Other
@@ -203,36 +216,110 @@ pub(crate) fn is_mostly_marks(line: &[u8]) -> bool {
     2 * words().filter(is_marks).count() > words().count() || 3 * marks_only > 2 * line.len()
 }
 
-/// Reads the diagram that starts on the line at the cursor. False if none does.
-pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
+/// Whether a line is a row of this board, or all of it.
+pub(crate) fn is_row(line: &[u8], rules: &Rules) -> bool {
+    let may_start = |byte: &u8| !byte.is_ascii_alphabetic() || b"XOxoBb".contains(byte);
+    line.first().is_some_and(may_start)
+        && match classify(line, rules) {
+            Line::Row(cells) => cells.len() == rules.cols() as usize,
+            other => matches!(other, Line::Board(_)),
+        }
+}
+
+pub(crate) fn is_board(line: &[u8], rules: &Rules) -> bool {
+    matches!(classify(line, rules), Line::Board(_))
+}
+
+/// How much of `line` is a diagram's last row, if another file follows on it. The row is as long as
+/// the one `above`, and the line `below` shows whether a number after it is a count.
+fn joined_row(
+    line: &[u8],
+    above: &[u8],
+    below: impl Fn() -> Result<bool, Starved>,
+    rules: &Rules,
+) -> Result<Option<usize>, Starved> {
+    let line = line.trim_ascii_end();
+    let above = above.strip_suffix(b"\r").unwrap_or(above);
+    let Some((row, rest)) = line.split_at_checked(above.len()).filter(|(_, rest)| !rest.is_empty())
+    else {
+        return Ok(None);
+    };
+    let is_sign = |byte: &u8| mark(*byte).is_some() || b" \t,;|0".contains(byte);
+    let is_other = rest.len() > 1 && !rest[0].is_ascii_whitespace() && !rest.iter().all(is_sign);
+    let is_count = || Ok(matches!(rest, [b'1'..=b'9']) && below()?);
+    let is_joined = is_row(row, rules)
+        && !is_row(line, rules)
+        && (is_other || is_row(rest, rules) || is_count()?);
+    Ok(is_joined.then_some(row.len()))
+}
+
+/// How much of `line` is a row of UCI's tic-tac-toe data, if another file follows on it.
+fn joined_data_row(line: &[u8]) -> Option<usize> {
+    const BOARD: usize = "x,".len() * 9;
+    if line.get(BOARD - 1) != Some(&b',')
+        || !line[..BOARD].iter().all(|byte| b"xob,".contains(byte))
+    {
+        return None;
+    }
+    let (class, rest) = line.get(BOARD..)?.split_at_checked("positive".len())?;
+    (matches!(class, b"positive" | b"negative")
+        && !remark::is_blank(rest)
+        && !b",;".contains(&rest[0]))
+    .then_some(BOARD + class.len())
+}
+
+/// The line at `at`, after so many `rows`, and where the text after it starts.
+fn row_at<'a>(
+    cursor: &Cursor<'a>,
+    at: usize,
+    rows: usize,
+    above: &[u8],
+    rules: &Rules,
+) -> Result<Option<(&'a [u8], usize)>, Starved> {
+    let part = |length: usize| (&cursor.text[at..at + length], at + length);
+    if rows == 0
+        && let Some(length) = joined_data_row(seam::window(cursor, at)?)
+    {
+        return Ok(Some(part(length)));
+    }
+    let Some((line, next)) = seam::line_at(cursor, at)? else { return Ok(None) };
+    let is_last = rows > 0 && rows + 1 == rules.rows() as usize;
+    let below = || Ok(seam::line_at(cursor, next)?.is_some_and(|(line, _)| is_row(line, rules)));
+    let joined = if is_last { joined_row(line, above, below, rules)? } else { None };
+    Ok(Some(joined.map_or((line, next), part)))
+}
+
+/// Reads the diagram that starts on the line at the cursor, if one does, and returns where it ends.
+pub(crate) fn read(cursor: &Cursor, record: &mut Record) -> Result<Option<usize>, Starved> {
     let rules = record.rules;
     let (height, width) = (rules.rows() as usize, rules.cols() as usize);
     let (mut at, mut rows) = (cursor.at, 0);
     // Whether the drawing shows that dashes are rules, and the width of rows that all are wrong.
     let (mut dashes_are_rules, mut wrong_width) = (false, None);
+    let mut above: &[u8] = &[];
     let draws_empties = |line: &[u8]| line.iter().any(|byte| b".|".contains(byte));
     while rows < height || wrong_width.is_some() {
-        let Some((line, next)) = cursor.line_at(at)? else { break };
+        let Some((line, next)) = row_at(cursor, at, rows, above, &rules)? else { break };
         if rows == 0
             && line.iter().take(8).any(u8::is_ascii_digit)
             && notation::moves(&rules, line).next().is_some_and(|mv| mv.is_ok())
         {
-            return Ok(false);
+            return Ok(None);
         }
         let row = match classify(line, &rules) {
             Line::Board(cells) if rows == 0 => {
-                (record.board, cursor.at) = (cells, next);
-                return Ok(true);
+                record.board = cells;
+                return Ok(Some(next));
             }
             Line::Dashes
                 if rows == 0
-                    && cursor.line_at(next)?.is_none_or(|(below, _)| {
+                    && seam::line_at(cursor, next)?.is_none_or(|(below, _)| {
                         draws_empties(below)
                             || !matches!(classify(below, &rules), Line::Row(_) | Line::Dashes)
                     })
                     && height > 1 =>
             {
-                return Ok(false);
+                return Ok(None);
             }
             Line::Dashes if !dashes_are_rules => Some(Ok(vec![b'.'; width])),
             Line::Row(cells) if rows >= height && Some(cells.len()) != wrong_width => break,
@@ -252,10 +339,11 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Sta
                     None => break,
                 }
             }
-            _ if rows == 0 => return Ok(false),
+            _ if rows == 0 => return Ok(None),
             _ => break,
         };
         if let Some(row) = row {
+            above = line;
             dashes_are_rules |= draws_empties(line);
             let length = row.as_ref().map_or(width, Vec::len);
             wrong_width =
@@ -269,8 +357,7 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Sta
     if rows < height {
         record.note(Err(wrong_height(rows, &rules)));
     }
-    cursor.at = at;
-    Ok(true)
+    Ok(Some(at))
 }
 
 /// Where the rows after the blank lines at `at` start, if they carry on a diagram that lacks
@@ -283,7 +370,7 @@ fn block_after_gap(
 ) -> Result<Option<usize>, Starved> {
     const LOOKAHEAD: usize = 3000;
     let (mut start, mut rows) = (at, 0);
-    while let Some((line, next)) = cursor.line_at(at)?.filter(|_| rows < LOOKAHEAD) {
+    while let Some((line, next)) = seam::line_at(cursor, at)?.filter(|_| rows < LOOKAHEAD) {
         match classify(line, rules) {
             Line::Blank if rows == 0 => start = next,
             Line::Row(_) | Line::Dashes => rows += 1,

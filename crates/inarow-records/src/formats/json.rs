@@ -1,13 +1,14 @@
 //! JSON records: move lists, objects, and lists of either.
 
-use super::cursor::{Cursor, List, Starved};
-use super::{diagram, remark, typography};
+use super::columns::GameFields;
+use super::cursor::{Cursor, List, Preamble, Starved};
+use super::{detect, diagram, example, remark, seam, typography};
 use crate::json::scan::{Fault, Fields, Scanner, Value, opens_list};
 use crate::options::ReadOptions;
 use crate::record::Record;
-use crate::record::tags::{self, outcome_named};
+use crate::record::tags::{self, outcome_named, result_named};
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Error, ErrorKind, Move, Outcome, Player, Rules, notation};
+use inarow_game::{Cell, Error, ErrorKind, Move, Player, Rules, notation};
 
 /// Reads a line such as `[[0,0],[1,1]]` or `[[0, 0], [1, 1]]`, and returns its length. Anything
 /// else is left to [`read`].
@@ -84,56 +85,74 @@ fn plain_number(text: &[u8], at: &mut usize, end: u8) -> Option<u32> {
     None
 }
 
-/// Reads the value at `start`. False if it only opens a list of games.
+/// Reads the value at `start`, and returns where it ends. `None` if it only opens a list of games,
+/// which the cursor then enters.
 pub(crate) fn read(
     cursor: &mut Cursor,
     start: usize,
     record: &mut Record,
-) -> Result<bool, Starved> {
+) -> Result<Option<usize>, Starved> {
     if opens_list_of_games(cursor, start, &record.rules)? {
         (cursor.at, cursor.context.list) = (start + 1, List::Open);
-        return Ok(false);
+        return Ok(None);
     }
     let mut scanner = Scanner { text: cursor.text, at: start };
-    let scanned = scan_record(&mut scanner, cursor.options, record).and_then(|()| {
-        let rest =
-            cursor.line_at(scanner.at).map_err(|_| Fault::CutOff)?.unwrap_or((&[], scanner.at));
-        let after = &rest.0[rest.0.iter().take_while(|byte| b" \t\r,;.".contains(byte)).count()..];
-        let expected = "the end of the line (one pair of brackets must enclose the whole game)";
-        let ends = Scanner::new(after).peek().is_err() || remark::is_remark(after);
-        if ends { Ok(rest.1) } else { Err(Fault::Expected(expected)) }
-    });
-    match scanned {
-        Ok(next) => cursor.at = next,
-        Err(fault) => refuse(cursor, &scanner, fault, start, record)?,
-    }
-    Ok(true)
+    let fault = match scan_record(&mut scanner, cursor.options, record) {
+        Ok(()) => match end_of_record(cursor, scanner.at)? {
+            Some(end) => return Ok(Some(end)),
+            None => Fault::Expected(
+                "the end of the line (one pair of brackets must enclose the whole game)",
+            ),
+        },
+        Err(fault) => fault,
+    };
+    refuse(cursor, &scanner, fault, start, record).map(Some)
 }
 
-/// Makes the line at `start` an invalid record, so that reading resumes on the next.
+/// Where the text after a value that ends at `at` starts; `None` if its line goes on with a fault.
+fn end_of_record(cursor: &Cursor, at: usize) -> Result<Option<usize>, Starved> {
+    if cursor.text.get(at) == Some(&b'\n') {
+        return Ok(Some(at + 1));
+    } else if detect::starts_file(cursor, at)? {
+        return Ok(Some(at));
+    }
+    let Some((line, next)) = seam::line_at(cursor, at)? else { return Ok(Some(at)) };
+    let gap = line.iter().take_while(|byte| b" \t\r,;.\xc2\xa0".contains(byte)).count();
+    let rest = &line[gap..];
+    Ok(if remark::is_remark(rest) {
+        Some(next)
+    } else {
+        example::heading(rest, Preamble::Over)
+            .or(example::label(rest).and_then(|label| label.1))
+            .map(|_| at + gap)
+    })
+}
+
+/// Makes the line at `start` an invalid record, and returns where the next starts.
 fn refuse(
-    cursor: &mut Cursor,
+    cursor: &Cursor,
     scanner: &Scanner,
     fault: Fault,
     start: usize,
     record: &mut Record,
-) -> Result<(), Starved> {
+) -> Result<usize, Starved> {
     if fault == Fault::CutOff && !cursor.last {
         return Err(Starved);
     }
     // The message quotes the line with the fault, so all of that must be here.
     cursor.line_at(scanner.at)?;
     record.error = Some(scanner.explain(fault, start));
-    cursor.at = start;
-    cursor.skip_line();
+    let (_, mut end) = cursor.line_at(start)?.ok_or(Starved)?;
     // A flood of brackets is one fault, however many lines it takes.
     while fault == Fault::TooDeep
-        && let Ok(Some((line, next))) = cursor.line_at(cursor.at)
+        && let Some((line, next)) = cursor
+            .line_at(end)
+            .or_else(|starved| if cursor.is_paused { Ok(None) } else { Err(starved) })?
         && line.iter().all(|byte| b"[( \t\r".contains(byte))
     {
-        cursor.at = next;
+        end = next;
     }
-    Ok(())
+    Ok(end)
 }
 
 /// Whether the first item of the list at `start` is a whole game and not a move or a row.
@@ -161,7 +180,7 @@ fn is_mark(value: Value) -> bool {
     value.is_string() && value.0.len() <= 3 && !value.0[1].is_ascii_digit()
 }
 
-/// Reads the next game of an open list. False if the list ends instead.
+/// Reads the next game of an open list. False if it only reached the next line or the end of the list.
 pub(crate) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
     let mut scanner = Scanner { text: cursor.text, at: cursor.at };
     while scanner.peek() == Ok(b',') {
@@ -174,6 +193,11 @@ pub(crate) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool
         return Err(Starved);
     };
     let start = scanner.at;
+    if cursor.text[cursor.at..start].contains(&b'\n') {
+        // The list may have been cut off, and this be another file.
+        cursor.at = start;
+        return Ok(false);
+    }
     (cursor.at, record.offset) = (start, start);
     if matches!(first, b']' | b')') {
         (cursor.at, cursor.context.list) = (start + 1, List::Outside);
@@ -184,7 +208,7 @@ pub(crate) fn read_item(cursor: &mut Cursor, record: &mut Record) -> Result<bool
         Ok(()) if scanner.at == cursor.text.len() && !cursor.last => return Err(Starved),
         Ok(()) => cursor.at = scanner.at,
         Err(fault) => {
-            refuse(cursor, &scanner, fault, start, record)?;
+            cursor.at = refuse(cursor, &scanner, fault, start, record)?;
             cursor.context.list = List::Damaged;
         }
     }
@@ -201,7 +225,8 @@ pub(crate) fn read_text(text: &[u8], record: &mut Record) -> Result<(), Error> {
     read_moves(value.map_err(|fault| scanner.explain(fault, 0))?, record)
 }
 
-const KEYS: [&[u8]; 14] = [
+/// The keys after `date` are the names of CSV's columns.
+const KEYS: [&[u8]; 21] = [
     b"id",
     b"game",
     b"moves",
@@ -216,6 +241,13 @@ const KEYS: [&[u8]; 14] = [
     b"white",
     b"event",
     b"date",
+    b"winner",
+    b"rule",
+    b"rules",
+    b"size",
+    b"board_size",
+    b"game_id",
+    b"gameid",
 ];
 
 /// Scans one value as a record. A value that is well formed but no record is a fault of the record.
@@ -226,7 +258,9 @@ pub(crate) fn scan_record(
 ) -> Result<(), Fault> {
     let read = if scanner.peek()? == b'{' {
         let (fields, scanned) = Fields::scan(scanner, &KEYS);
-        if let Some(id) = fields.values[0] {
+        if let [id, .., game_id, gameid] = fields.values
+            && let Some(id) = id.or(game_id).or(gameid)
+        {
             record.set_id(|out| id.write_strictly(out));
         }
         scanned?;
@@ -248,21 +282,24 @@ fn is_diagram(value: Value) -> bool {
 }
 
 fn read_object(
-    fields: &Fields<14>,
+    fields: &Fields<21>,
     options: &ReadOptions,
     record: &mut Record,
 ) -> Result<(), Error> {
     fields.check_unique()?;
-    let [_, game, moves, board, a, b, turn, left, recorded, other_tags, usual_tags @ ..] =
-        fields.values;
-    record.recorded = recorded.and_then(|result| match &*result.text() {
-        b"B" => Some(Outcome::Win(Player::B)),
-        name => outcome_named(&String::from_utf8_lossy(name)),
-    });
-    read_tags(usual_tags, other_tags, record);
-    if let Some(game) = game.filter(|_| options.force_game.is_none()) {
-        record.rules = game.parse()?;
-    }
+    let [_, game, moves, board, a, b, turn, left, recorded, other_tags, rest @ ..] = fields.values;
+    let [black, white, event, date, winner, rule, rules, size, board_size, ..] = rest;
+    record.recorded = match recorded {
+        Some(result) => result_named(&result.text()),
+        None => winner.and_then(|winner| outcome_named(&winner.text())),
+    };
+    read_tags([black, white, event, date], other_tags, record);
+
+    // A number is the game's place in its file.
+    let game = game.filter(|game| game.integer().is_none());
+    let [game, rule, size] = [game, rule.or(rules), size.or(board_size)]
+        .map(|value| value.map(Value::text).unwrap_or_default());
+    GameFields { game: &game, rule: &rule, size: &size }.apply(&mut record.rules, options)?;
     if [moves, board, a, b].iter().all(Option::is_none) {
         return Err(Error::syntax("a record needs one of the keys `moves`, `board`, `a` and `b`"));
     }
@@ -284,7 +321,7 @@ fn read_object(
 /// The usual tags have keys of their own, and the others are in the object `tags`.
 fn read_tags(usual: [Option<Value>; 4], others: Option<Value>, record: &mut Record) {
     for (name, value) in tags::USUAL.into_iter().zip(usual) {
-        if let Some(value) = value.filter(|value| value.is_string()) {
+        if let Some(value) = value.filter(|value| !value.is_list() && !value.is_object()) {
             record.tags.set(name, &value.text());
         }
     }

@@ -1,14 +1,15 @@
-//! Files of JSON, text and diagrams in any mix: tells from each line which it starts.
+//! JSON, text and diagrams in any mix, and the lines between records: tells which a line is.
 
-use super::cursor::{Context, Cursor, List, Preamble, Starved};
-use super::remark::{self, is_remark, starts_with_word};
-use super::{diagram, json, text, typography};
+use super::columns::Header;
+use super::cursor::{Context, Count, Cursor, List, Preamble, Starved};
+use super::prose::{self, Seems};
+use super::{detect, diagram, example, json, offsets, psq_line, remark, seam, text, typography};
 use crate::notice::NoticeKind;
 use crate::options::Format;
 use crate::record::Record;
-use inarow_base::decode;
 use inarow_base::text::quote;
-use inarow_game::{Rules, notation};
+use inarow_game::prelude::*;
+use inarow_game::{Error, Rules, notation};
 
 /// Reads a record in one of the forms that programs write, and returns its length.
 #[inline(always)]
@@ -26,138 +27,288 @@ pub(crate) fn read_plain(text: &[u8], context: &Context, record: &mut Record) ->
     }
 }
 
-/// Reads the next record, passing over blank lines, comments, a title and a count.
-pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
-    if cursor.context.skipping {
-        cursor.skip_line();
-    }
-    let format = cursor.context.format;
-    let allows = |wanted| format.is_none_or(|format| format == wanted);
-    loop {
-        record.reset(record.rules);
-        if cursor.context.list != List::Outside && json::read_item(cursor, record)? {
-            return Ok(());
-        }
-        record.offset = cursor.at;
-        let (raw, next) = cursor.line_at(cursor.at)?.ok_or(Starved)?;
-        let body = without_label(raw.strip_prefix(decode::BOM).unwrap_or(raw).trim_ascii_start());
-        if (allows(Format::Json) || allows(Format::Text))
-            && matches!(body.first(), Some(b'[' | b'(' | b'{'))
-        {
-            let found = json::read(cursor, cursor.at + raw.len() - body.len(), record)?;
-            cursor.context.preamble = Preamble::Over;
-            if found {
-                return Ok(());
-            }
-            continue;
-        }
-        let line = typography::plain(body);
-        let line = line.trim_ascii();
-        let preamble = cursor.context.preamble;
-        if allows(Format::Diagram) && diagram::read(cursor, record)? {
-            cursor.context.preamble = Preamble::Over;
-            return Ok(());
-        }
-        cursor.at = next;
-        if is_remark(line) || diagram::is_frame(line) {
-            continue;
-        } else if let Some(count) = count(line).filter(|_| preamble != Preamble::Over) {
-            (cursor.context.declared, cursor.context.preamble) = (Some(count), Preamble::Over);
-        } else if preamble == Preamble::Title && is_title(line, &record.rules) {
-            cursor.context.preamble = Preamble::Count;
-            if line.iter().any(u8::is_ascii_digit) {
-                let message = format!("passed over {} as a title", quote(line));
-                cursor.notice(record.offset, NoticeKind::PassedOver, message);
-            }
-        } else {
-            cursor.context.preamble = Preamble::Over;
-            let read = match format {
-                None | Some(Format::Text) if line.contains(&b'[') => json::read_text(line, record),
-                None if is_mistyped_board(line, &record.rules) => Err(diagram::not_a_row(line)),
-                None | Some(Format::Text) => text::read_moves(line, record),
-                Some(Format::Json) => json::read_text(line, record),
-                Some(Format::Offsets) => super::offsets::read_moves(line, record),
-                _ => Err(diagram::not_a_row(line)),
-            };
-            record.note(read);
-            return Ok(());
-        }
-    }
+/// What was at the cursor.
+pub(crate) enum Met {
+    Record,
+    /// Something that is no record, and was passed over.
+    Nothing,
+    /// A record for another reader, and where it starts.
+    Format(Format, usize),
+    /// The header of a table, and where its rows start.
+    Header(Header, usize),
 }
 
-/// Drops labels such as `Input: moves =`, `Game 3:` and `**Input:**`.
-fn without_label(mut line: &[u8]) -> &[u8] {
-    fn unpadded(mut text: &[u8]) -> &[u8] {
-        while let [b' ' | b'\t' | b'*', rest @ ..] | [0xc2, 0xa0, rest @ ..] = text {
-            text = rest;
-        }
-        text
-    }
-    let labels = ["input", "moves", "game", "board", "example"];
-    while let label = unpadded(line)
-        && labels.iter().any(|word| starts_with_word(label, word))
+/// A line as it is read: in ASCII's signs, and trimmed.
+struct Line<'a> {
+    text: &'a [u8],
+    /// Where the next starts.
+    next: usize,
+}
+
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<Met, Starved> {
+    let rest = &cursor.text[cursor.at..];
+    if cursor.context.preamble == Preamble::Over
+        && matches!(cursor.context.format, None | Some(Format::Text))
+        && let Some(length) = text::read_plain(rest, record)
     {
-        let end = label
-            .iter()
-            .take(24)
-            .position(|&byte| !(byte.is_ascii_alphanumeric() || b" _#*\xc2\xa0".contains(&byte)));
-        match end.filter(|&end| matches!(label[end], b':' | b'=')) {
-            Some(end) => line = unpadded(&label[end + 1..]),
-            None => break,
-        }
+        return finish(cursor, Format::Text, cursor.at + length, record);
     }
-    line
+
+    let start = cursor.text.len() - rest.trim_ascii_start().len();
+    if starts_json(cursor, start)? {
+        let Some(end) = json::read(cursor, start, record)? else {
+            cursor.context.preamble = Preamble::Over;
+            cursor.context.format = cursor.options.format;
+            return Ok(Met::Nothing);
+        };
+        return finish(cursor, Format::Json, end, record);
+    } else if let Some((length, preamble)) = example::label(seam::window(cursor, start)?) {
+        cursor.at = start + length;
+        cursor.context.preamble = preamble.unwrap_or(cursor.context.preamble);
+        return Ok(Met::Nothing);
+    } else if cursor.allows(Format::Diagram)
+        && let Some(end) = diagram::read(cursor, record)?
+    {
+        if cursor.context.preamble != Preamble::Answer {
+            return finish(cursor, Format::Diagram, end, record);
+        }
+        let message = "passed over this board as the answer to an example";
+        cursor.notice(cursor.at, NoticeKind::PassedOver, message);
+        cursor.at = end;
+        return Ok(Met::Nothing);
+    }
+
+    let (raw, next) = seam::line_at(cursor, cursor.at)?.ok_or(Starved)?;
+    let plain = typography::plain(raw);
+    let line = Line { text: plain.trim_ascii(), next };
+    if remark::is_remark(line.text) || diagram::is_frame(line.text) {
+        cursor.at = next;
+        Ok(Met::Nothing)
+    } else if let Some(met) = other_format(cursor, &line, raw, record)? {
+        Ok(met)
+    } else if let Some(promised) = count(cursor, &line)? {
+        Ok(open_count(cursor, promised, next, record))
+    } else if pass_over(cursor, &line, &record.rules)? {
+        cursor.at = next;
+        Ok(Met::Nothing)
+    } else {
+        read_line(cursor, &line, record)
+    }
 }
 
-fn count(line: &[u8]) -> Option<u64> {
-    let digits = std::str::from_utf8(line).ok()?.trim_matches([',', ';', '"', '\t', ' ']);
-    // `000` is more likely a row of O's.
-    let is_plain = digits.len() == 1 || digits.bytes().any(|digit| digit != b'0');
-    inarow_base::text::numbers(digits, &[]).filter(|_| is_plain).map(|numbers| numbers[0])
+fn starts_json(cursor: &Cursor, start: usize) -> Result<bool, Starved> {
+    let may_start = matches!(cursor.text[start], b'[' | b'(' | b'{')
+        && (cursor.allows(Format::Json)
+            || cursor.allows(Format::Text)
+            || cursor.context.format == Some(Format::Json));
+    Ok(may_start
+        && (!cursor.context.preamble.allows_prose()
+            || seam::opens_json(seam::window(cursor, start)?)))
 }
 
-/// Whether a line is prose: it has words, and no cell or bracket.
-pub(crate) fn is_title(line: &[u8], rules: &Rules) -> bool {
-    line.len() <= 1000
-        && line.iter().any(|&byte| byte.is_ascii_alphabetic() || byte >= 0x80)
-        && !line.iter().any(|&byte| b"[]{}".contains(&byte) || remark::is_control(byte))
-        && !notation::holds_cell(line, rules)
-        && !diagram::is_mostly_marks(line)
+/// Ends a record of one of this module's forms at `end`.
+fn finish(
+    cursor: &mut Cursor,
+    form: Format,
+    end: usize,
+    record: &mut Record,
+) -> Result<Met, Starved> {
+    let is_example = matches!(cursor.context.preamble, Preamble::Example | Preamble::Input);
+    if is_example && record.recorded.is_none() {
+        record.recorded = example::stated_result(cursor, end)?;
+    }
+    cursor.at = end;
+    cursor.context.preamble = match cursor.options.format {
+        _ if is_example => Preamble::Explanation,
+        _ if cursor.names_framed_format() => Preamble::Between,
+        _ => Preamble::Over,
+    };
+
+    // While a count is open, only one form is read the quick way, so that we see another begin.
+    if let Some(count) = cursor.context.declared
+        && cursor.options.format.is_none()
+    {
+        if cursor.context.format.replace(form).is_some_and(|before| before != form)
+            && cursor.records().checked_sub(count.first) == Some(count.promised.max(1))
+        {
+            (cursor.context.declared, cursor.context.format) = (None, None);
+        }
+    } else {
+        cursor.context.format = cursor.options.format;
+    }
+    Ok(Met::Record)
+}
+
+/// The record or table of another format that this line starts, though it does not announce it.
+fn other_format(
+    cursor: &Cursor,
+    line: &Line,
+    raw: &[u8],
+    record: &Record,
+) -> Result<Option<Met>, Starved> {
+    let here = |format| Ok(Some(Met::Format(format, cursor.at)));
+    let (context, named) = (&cursor.context, cursor.options.format);
+    let header = if named == Some(Format::Csv) {
+        Header::parse(line.text)
+    } else {
+        Header::detect(line.text)
+    };
+    if let Some(header) = header.filter(|_| cursor.allows(Format::Csv))
+        && (named.is_some() || end_of_joined_game(cursor, line, &record.rules)?.is_none())
+    {
+        return Ok(Some(Met::Header(header, line.next)));
+    }
+
+    let is_node = |text: &[u8]| matches!(text, b";B[" | b";W[");
+    let is_game = || prose::seems(line.text, &record.rules) != Seems::Prose;
+    match context.format {
+        // A game that has lost its start.
+        Some(Format::Sgf) if let Some(node) = raw.windows(3).position(is_node) => {
+            return Ok(Some(Met::Format(Format::Sgf, cursor.at + node)));
+        }
+        Some(Format::Psq) if psq_line::ends_like_header(line.text) => return here(Format::Psq),
+        Some(Format::Psq) if named.is_some() && psq_line::numbers_of_move(line.text).is_some() => {
+            return here(Format::Psq);
+        }
+        Some(format @ (Format::PlayOk | Format::Ccgc)) if named.is_some() && is_game() => {
+            return here(format);
+        }
+        _ => {}
+    }
+
+    // Moves are answered at once, unless a file's first line could be a name such as `R2D2`.
+    let is_first_word = context.preamble == Preamble::Title && line.text[0].is_ascii_uppercase();
+    let may_be_name = is_first_word || !text::is_moves(line.text, &record.rules);
+    if cursor.allows(Format::Psq)
+        && may_be_name
+        && detect::starts_rec(cursor, cursor.at)?
+        && end_of_joined_game(cursor, line, &record.rules)?.is_none()
+    {
+        return here(Format::Psq);
+    }
+    Ok(None)
+}
+
+/// Where the moves on this line end, if another file follows them on it.
+fn end_of_joined_game(
+    cursor: &Cursor,
+    line: &Line,
+    rules: &Rules,
+) -> Result<Option<usize>, Starved> {
+    let raw = &cursor.text[cursor.at..line.next];
+    match text::end_of_moves(raw, rules).map(|length| cursor.at + length) {
+        Some(end) if detect::starts_file(cursor, end)? => Ok(Some(end)),
+        _ => Ok(None),
+    }
+}
+
+/// The number on a count line: one that starts a file, or stands before a diagram.
+fn count(cursor: &Cursor, line: &Line) -> Result<Option<u64>, Starved> {
+    let Some(promised) = detect::count(line.text) else { return Ok(None) };
+    let starts_file = matches!(cursor.context.preamble, Preamble::Title | Preamble::Count);
+    Ok((starts_file || detect::diagram_follows(cursor, line.next)?).then_some(promised))
+}
+
+/// Starts to count, unless the count before turns out wrong, which `record` then says.
+fn open_count(cursor: &mut Cursor, promised: u64, next: usize, record: &mut Record) -> Met {
+    let first = cursor.records();
+    record.error = cursor.context.settle(first);
+    if record.error.is_some() {
+        return Met::Record;
+    }
+    let context = &mut *cursor.context;
+    context.declared = Some(Count { promised, first });
+    context.format = cursor.options.format.or(Some(Format::Diagram));
+    if !matches!(context.preamble, Preamble::Example | Preamble::Input) {
+        context.preamble = Preamble::Over;
+    }
+    cursor.at = next;
+    Met::Nothing
+}
+
+/// Whether the line is a heading, or prose in a place for it. If it could be a game, the
+/// user is told.
+fn pass_over(cursor: &mut Cursor, line: &Line, rules: &Rules) -> Result<bool, Starved> {
+    let before = cursor.context.preamble;
+    if let Some(preamble) = example::heading(line.text, before) {
+        cursor.context.preamble = preamble;
+        return Ok(true);
+    } else if before == Preamble::Answer && example::is_verdict(line.text) {
+        return Ok(true);
+    }
+
+    let seems = prose::seems(line.text, rules);
+    let is_sentence = || prose::is_sentence(line.text, rules);
+    let is_skipped = match before {
+        Preamble::Title if prose::is_title(line.text, rules) => true,
+        Preamble::Input => false,
+        _ if seems == Seems::Game => false,
+        Preamble::Between => true,
+        Preamble::Example | Preamble::Explanation | Preamble::Answer => seems != Seems::Jumble,
+        Preamble::Title | Preamble::Count => {
+            is_sentence()
+                || cursor.names_framed_format()
+                || detect::format_follows(cursor, line.next)?
+        }
+        _ => {
+            seems == Seems::Prose && detect::format_follows(cursor, line.next)?
+                || is_sentence() && detect::diagram_follows(cursor, line.next)?
+        }
+    };
+    if is_skipped {
+        if seems != Seems::Prose {
+            let message =
+                format!("passed over {}, which is no game as it stands", quote(line.text));
+            cursor.notice(cursor.at, NoticeKind::PassedOver, message);
+        }
+        cursor.context.preamble = before.after_prose();
+    }
+    Ok(is_skipped)
+}
+
+/// Reads a line that is a record, sound or not.
+fn read_line(cursor: &mut Cursor, line: &Line, record: &mut Record) -> Result<Met, Starved> {
+    let (rules, text) = (record.rules, line.text);
+    if is_binary(text) {
+        record.error = Some(binary_data());
+        (cursor.at, cursor.context.preamble) = (line.next, Preamble::Binary);
+        return Ok(Met::Record);
+    } else if cursor.options.format.is_none()
+        && let Some(end) = end_of_joined_game(cursor, line, &rules)?
+    {
+        let read = text::read_moves(&cursor.text[cursor.at..end], record);
+        record.note(read);
+        return finish(cursor, Format::Text, end, record);
+    }
+
+    let read = match cursor.options.format {
+        None | Some(Format::Text) if text.contains(&b'[') => json::read_text(text, record),
+        None if is_mistyped_board(text, &rules) => Err(diagram::not_a_row(text)),
+        None | Some(Format::Text) => text::read_moves(text, record),
+        Some(Format::Json) => json::read_text(text, record),
+        Some(Format::Offsets) => offsets::read_moves(text, record),
+        Some(Format::Diagram) => Err(diagram::not_a_row(text)),
+        Some(Format::Csv) => Err(Error::syntax("no header above this row names a `moves` column")),
+        Some(_) => {
+            Err(Error::syntax(format!("{} is not in the format that was named", quote(text))))
+        }
+    };
+    record.note(read);
+    finish(cursor, Format::Text, line.next, record)
+}
+
+/// Whether a line is so unlike text that the lines after it will be none either.
+fn is_binary(line: &[u8]) -> bool {
+    const SHORTEST: usize = 8;
+    line.len() >= SHORTEST && line.iter().filter(|&&byte| remark::is_control(byte)).nth(1).is_some()
+}
+
+pub(crate) fn binary_data() -> Error {
+    Error::syntax("this is binary data, or UTF-16 that does not start the input")
 }
 
 fn is_mistyped_board(line: &[u8], rules: &Rules) -> bool {
     notation::moves(rules, line).next().is_some_and(|first| first.is_err())
         && diagram::is_mostly_marks(line)
         && !notation::holds_cell(line, rules)
-}
-
-/// Whether the first line of `head` is whole and shows that this is a file of such lines.
-pub(crate) fn starts_with_a_game(head: &[u8]) -> bool {
-    let Some(end) = memchr::memchr(b'\n', head) else { return false };
-    // Anything that arrives in bulk is no conversation, so there is no harm in looking further.
-    end + 1 == head.len()
-        && (head.starts_with(b"[")
-            || head.starts_with(b"{")
-            || notation::holds_cell(head, &Rules::default()))
-}
-
-/// Where the last whole record of `text`, which starts with a record, probably ends.
-pub(crate) fn likely_end(text: &[u8], rules: &Rules) -> usize {
-    let mut starts = memchr::memrchr_iter(b'\n', text).map(|end| end + 1);
-    let Some(last) = starts.next() else { return text.len() };
-    let line = text[starts.clone().next().unwrap_or(0)..last].trim_ascii_end();
-    if line.len() == rules.cols() as usize && line.iter().all(|byte| b"XOxo.".contains(byte)) {
-        // Diagrams with nothing between them: go back to a whole number of boards.
-        let rows = memchr::memchr_iter(b'\n', text).count() - usize::from(text[0].is_ascii_digit());
-        let spare = rows % rules.rows() as usize;
-        let after_blank =
-            starts.clone().take(rules.rows() as usize).find(|&at| text[..at].ends_with(b"\n\n"));
-        return after_blank.or_else(|| starts.nth(spare.checked_sub(1)?)).unwrap_or(last);
-    }
-    // Indented JSON that the chunk has cut: go back to the start of a value.
-    let cut = last < text.len() && text[last] == b' ';
-    starts
-        .take(if cut { 1000 } else { 0 })
-        .find(|&at| matches!(text[at], b'[' | b'{'))
-        .unwrap_or(last)
 }

@@ -36,11 +36,6 @@ fn tag_name(text: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((name, rest[spaces..].strip_prefix(b"\"")?)).filter(|_| length > 1 && spaces > 0)
 }
 
-/// Where the last whole record of `text` probably ends.
-pub(crate) fn likely_end(text: &[u8]) -> usize {
-    memchr::memmem::rfind(text, b"\n[Event ").map_or(text.len(), |at| at + 1)
-}
-
 /// Reads the game at the cursor, and stops at its end.
 pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     cursor.at = skip_blanks(cursor.text, cursor.at);
@@ -56,12 +51,11 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     let mut words = Words::default();
     while words.result.is_none()
         && let start = skip_blanks(cursor.text, at)
-        && let Some((line, _)) = cursor.line_at(start)?
-    {
         // A file that lacks its last line end runs into the next.
-        let line = &line[..memchr::memchr3(b'[', b'(', b'{', line).unwrap_or(line.len())];
+        && let Some(line) = text_up_to(cursor, start, |rest| b"[({".contains(&rest[0]))?
+    {
         let after_gap = memchr::memchr_iter(b'\n', &cursor.text[at..start]).nth(1).is_some();
-        if !words.go_on_with(&typography::plain(line), after_gap) {
+        if b"[({".contains(&line[0]) || !words.go_on_with(&typography::plain(line), after_gap) {
             break;
         }
         at = start + words.read_line(line, record);
@@ -74,6 +68,19 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
     let named = name_sides(&tags, &words, record);
     record.note(named);
     Ok(())
+}
+
+/// The line at `at`, up to where something `starts`, so that many games on one line take linear time.
+fn text_up_to<'a>(
+    cursor: &Cursor<'a>,
+    at: usize,
+    starts: fn(&[u8]) -> bool,
+) -> Result<Option<&'a [u8]>, Starved> {
+    let rest = &cursor.text[at..];
+    match (1..rest.len()).find(|&end| rest[end] == b'\n' || starts(&rest[end..])) {
+        None if !cursor.last => Err(Starved),
+        end => Ok(Some(&rest[..end.unwrap_or(rest.len())]).filter(|line| !line.is_empty())),
+    }
 }
 
 fn skip_blanks(text: &[u8], at: usize) -> usize {
@@ -96,7 +103,7 @@ fn read_tags(cursor: &Cursor, at: &mut usize, record: &mut Record) -> Result<Tag
     let mut tags = Tags::default();
     while tags.0.len() < MOST_TAGS
         && let start = skip_blanks(cursor.text, *at)
-        && let Some((line, _)) = cursor.line_at(start)?
+        && let Some(line) = text_up_to(cursor, start, opens)?
         && let Some((name, rest)) = tag_name(line)
     {
         let name = String::from_utf8_lossy(name).to_ascii_lowercase();
@@ -157,6 +164,8 @@ fn settle_rules(tags: &Tags, record: &mut Record, options: &ReadOptions) -> Resu
 struct Words {
     /// How many were stones, colours or dashes. The seat of the tag `Black` has the even ones.
     count: usize,
+    /// The last move number.
+    number: usize,
     /// Whether the seat of the tag `White` holds the black stones, once a colour is chosen.
     is_swapped: Option<bool>,
     result: Option<&'static [u8]>,
@@ -169,25 +178,46 @@ fn move_number(word: &[u8]) -> Option<(usize, &[u8])> {
     Some((number, word[digits..].strip_prefix(b".")?))
 }
 
+/// Another file may follow a result without a gap.
+fn has_number_or_result(line: &[u8]) -> bool {
+    let is_result =
+        |word: &[u8]| word == b"*" || RESULTS[..3].iter().any(|result| word.starts_with(result));
+    line.split(u8::is_ascii_whitespace).any(|word| move_number(word).is_some() || is_result(word))
+}
+
 impl Words {
     /// Whether `line` belongs to this game, which has no result yet and may be cut off.
     fn go_on_with(&self, line: &[u8], after_gap: bool) -> bool {
-        let mut words = line.split(u8::is_ascii_whitespace);
-        let Some(first) = words.clone().next().filter(|first| !first.is_empty()) else {
+        let Some(first) =
+            line.split(u8::is_ascii_whitespace).next().filter(|first| !first.is_empty())
+        else {
             return false;
         };
         if self.count > 0 && move_number(first).is_some_and(|(number, _)| number == 1) {
             return false;
         }
-        words.any(|word| move_number(word).is_some() || RESULTS.contains(&word))
-            // Two words may follow the last number, on a line of their own.
-            || !after_gap && line.trim_ascii().len() <= "black o15".len()
+        // Two words may follow the last number, on a line of their own.
+        has_number_or_result(line)
+            || !after_gap
+                && !self.is_between_numbers()
+                && line.trim_ascii().len() <= "black o15".len()
+    }
+
+    /// Whether the last number has had both its words.
+    fn is_between_numbers(&self) -> bool {
+        self.number > 0 && self.count / 2 == self.number
     }
 
     /// Reads words up to the result, and returns the length that they take.
     fn read_line(&mut self, line: &[u8], record: &mut Record) -> usize {
         let mut rest = line.trim_ascii_start();
         while !rest.is_empty() && self.result.is_none() {
+            if self.is_between_numbers()
+                && self.count.is_multiple_of(2)
+                && !has_number_or_result(rest)
+            {
+                break;
+            }
             self.result = RESULTS.into_iter().find(|result| rest.starts_with(result));
             let word_length = || rest.iter().take_while(|byte| !byte.is_ascii_whitespace()).count();
             let (word, after) = rest.split_at(self.result.map_or_else(word_length, <[u8]>::len));
@@ -214,6 +244,7 @@ impl Words {
                     "the number {number}. is out of step: words are missing or doubled"
                 )));
             }
+            self.number = number;
             word = rest;
         }
         if word.is_empty() {

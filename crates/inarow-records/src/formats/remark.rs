@@ -1,18 +1,18 @@
 //! Lines and bytes that belong to no game, in any format.
 
-use inarow_game::prelude::*;
-use inarow_game::{Rules, notation};
+/// Blank lines and empty spreadsheet rows.
+pub(crate) fn is_blank(line: &[u8]) -> bool {
+    line.iter().all(|byte| b" \t\r,;\x1a".contains(byte))
+}
 
-/// Blank lines, empty spreadsheet rows, comments, code fences and the rest of a pasted example.
+/// Comments and code fences.
+pub(crate) fn is_comment(line: &[u8]) -> bool {
+    ["#", "//", "```"].iter().any(|sign| line.starts_with(sign.as_bytes()))
+}
+
+/// Blank lines, comments, and the line in which Excel names its separator.
 pub(crate) fn is_remark(line: &[u8]) -> bool {
-    let line = line.strip_prefix(b"**").unwrap_or(line);
-    line.iter().all(|byte| b" \t,;\x1a".contains(byte))
-        || ["#", "//", "```", "sep=", "output:", "explanation:"]
-            .iter()
-            .any(|word| starts_with_word(line, word))
-        || starts_with_word(line, "example ")
-            && !line.contains(&b'[')
-            && !notation::holds_cell(line, &Rules::CLASSIC)
+    is_blank(line) || is_comment(line) || starts_with_word(line, "sep=")
 }
 
 pub(crate) fn starts_with_word(line: &[u8], word: &str) -> bool {

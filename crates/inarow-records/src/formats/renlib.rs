@@ -17,7 +17,7 @@ use inarow_game::turn::Turn;
 use inarow_game::{Cell, Error, Move, Player};
 use std::sync::Arc;
 
-const MAGIC: &[u8] = b"\xffRenLib\xff";
+pub(crate) const MAGIC: &[u8] = b"\xffRenLib\xff";
 const HEADER_BYTES: usize = 20;
 const NEWEST_MAJOR_VERSION: u8 = 3;
 /// The oldest files have no header, and start with a move on the centre.

@@ -24,10 +24,6 @@ const TABLES: [(&str, Table); 4] = [
     ("opening", Table::Openings),
 ];
 
-pub(crate) fn likely_end(text: &[u8]) -> usize {
-    memmem::rfind(text, b"</game>").map_or(text.len(), |at| at + "</game>".len())
-}
-
 fn opens(text: &[u8], tag: &str) -> bool {
     text.get(1..=tag.len()).is_some_and(|name| name.eq_ignore_ascii_case(tag.as_bytes()))
         && text.get(tag.len() + 1).is_none_or(|byte| b" \t\r\n/>".contains(byte))
@@ -56,58 +52,61 @@ fn attributes(element: &BytesStart, mut visit: impl FnMut(&[u8], &[u8])) -> Resu
     Ok(())
 }
 
-pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
-    loop {
-        let Some(found) = memchr::memchr(b'<', &cursor.text[cursor.at..]) else {
-            cursor.at = cursor.text.len();
-            return Err(Starved);
-        };
-        cursor.at += found;
-        record.offset = cursor.at;
-        let rest = &cursor.text[cursor.at..];
-        if !cursor.last && memchr::memchr(b'>', rest).is_none() {
-            return Err(Starved);
-        } else if opens(rest, "game") || opens(rest, "move") && !cursor.context.skipping {
-            return read_game(cursor, record);
-        }
-        // Only a comment or a DTD may hold a `<`, so damage to any other tag stays within it.
-        let unbounded = rest.starts_with(b"<!") && !cursor.context.is_riddled();
-        let end = if unbounded { None } else { memchr::memchr(b'<', &rest[1..]) };
-        let mut reader = events(end.map_or(rest, |end| &rest[..=end]));
-        match reader.read_event() {
-            Err(_) if end.is_none() && !cursor.last => return Err(Starved),
-            Err(error) => {
-                cursor.context.overruns += u32::from(unbounded);
-                cursor.at += 1;
-                record.note(Err(Error::syntax(format!("damaged XML: {error}"))));
-                return Ok(());
-            }
-            Ok(Event::Start(_)) if opens(rest, "database") || opens(rest, "games") => {
-                cursor.context.list = List::Open
-            }
-            Ok(Event::Start(element) | Event::Empty(element)) => {
-                if let Some(&(_, table)) = TABLES.iter().find(|(tag, _)| opens(rest, tag)) {
-                    note_entry(
-                        &element,
-                        table,
-                        Arc::make_mut(cursor.context.tables.get_or_insert_default()),
-                    );
-                }
-            }
-            Ok(Event::Decl(declaration)) => {
-                let label = declaration.encoding().and_then(Result::ok);
-                let stated = label.and_then(|label| Encoding::for_label(&label));
-                // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
-                let encoding = stated.map(|stated| cursor.encoding(stated.output_encoding()));
-                cursor.context.tables = Some(Arc::new(Tables { encoding, ..Tables::default() }));
-            }
-            Ok(Event::End(_)) if opens(rest, "/database") || opens(rest, "/games") => {
-                cursor.context.list = List::Outside
-            }
-            Ok(_) => {}
-        }
-        cursor.at += (reader.buffer_position() as usize).max(1);
+/// Reads the game (true) or the other markup at the cursor.
+pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
+    record.offset = cursor.at;
+    let rest = &cursor.text[cursor.at..];
+    if !cursor.last && memchr::memchr(b'>', rest).is_none() {
+        return Err(Starved);
+    } else if opens(rest, "game") || opens(rest, "move") && !cursor.context.skipping {
+        return read_game(cursor, record).map(|()| true);
     }
+    // Only a comment or a DTD may hold a `<`, so damage to any other tag stays within it.
+    let unbounded = rest.starts_with(b"<!") && !cursor.context.is_riddled();
+    let end = if unbounded { None } else { memchr::memchr(b'<', &rest[1..]) };
+    let mut reader = events(end.map_or(rest, |end| &rest[..=end]));
+    let event = reader.read_event();
+    let mut length = (reader.buffer_position() as usize).max(1);
+    match event {
+        Err(_) if end.is_none() && !cursor.last => return Err(Starved),
+        Err(error) => {
+            cursor.context.overruns += u32::from(unbounded);
+            cursor.at += 1;
+            record.note(Err(Error::syntax(format!("damaged XML: {error}"))));
+            return Ok(true);
+        }
+        Ok(Event::Start(_)) if opens(rest, "database") || opens(rest, "games") => {
+            cursor.context.list = List::Open
+        }
+        Ok(ref event @ (Event::Start(ref element) | Event::Empty(ref element))) => {
+            if matches!(event, Event::Start(_)) && cursor.context.list != List::Outside {
+                // The element's own text is no game, whatever it looks like.
+                length =
+                    end.map(|end| end + 1).or(cursor.last.then_some(rest.len())).ok_or(Starved)?;
+            }
+            if let Some(&(_, table)) = TABLES.iter().find(|(tag, _)| opens(rest, tag)) {
+                note_entry(
+                    element,
+                    table,
+                    Arc::make_mut(cursor.context.tables.get_or_insert_default()),
+                );
+            }
+        }
+        Ok(Event::Decl(declaration)) => {
+            let label = declaration.encoding().and_then(Result::ok);
+            let stated = label.and_then(|label| Encoding::for_label(&label));
+            // A declaration that could be read as ASCII is not in UTF-16, whatever it says.
+            let encoding = stated.map(|stated| cursor.encoding(stated.output_encoding()));
+            cursor.context.tables = Some(Arc::new(Tables { encoding, ..Tables::default() }));
+        }
+        Ok(Event::End(_)) if opens(rest, "/database") || opens(rest, "/games") => {
+            cursor.context.list = List::Outside;
+            cursor.context.tables.take_if(|_| opens(rest, "/database"));
+        }
+        Ok(_) => {}
+    }
+    cursor.at += length;
+    Ok(false)
 }
 
 /// The text of an attribute or an element, in the file's encoding.

@@ -332,6 +332,12 @@ fn unescape(mut rest: &[u8]) -> Vec<u8> {
     text
 }
 
+/// Whether `key` is `name` in any case, and with spaces or dashes for its underscores.
+fn is_spelling_of(key: &[u8], name: &[u8]) -> bool {
+    let plain = |byte: &u8| if b" -".contains(byte) { b'_' } else { byte.to_ascii_lowercase() };
+    key.len() == name.len() && key.iter().map(plain).eq(name.iter().copied())
+}
+
 /// The values of an object's known keys, in the order of `names`. `null` counts as absent.
 pub(crate) struct Fields<'a, const N: usize> {
     pub values: [Option<Value<'a>>; N],
@@ -346,8 +352,10 @@ impl<'a, const N: usize> Fields<'a, N> {
         let mut fields = Fields { values: [None; N], unknown: None, repeated: None };
         let scanned = scanner.members(0, |key, value| {
             let written = &key.0[1..key.0.len() - 1];
-            let loosely =
-                || names.iter().position(|name| key.text().trim_ascii().eq_ignore_ascii_case(name));
+            let loosely = || {
+                let key = key.text();
+                names.iter().position(|name| is_spelling_of(key.trim_ascii(), name))
+            };
             match names.iter().position(|name| *name == written).or_else(loosely) {
                 None => fields.unknown = fields.unknown.or(Some(key)),
                 Some(_) if value.is_null() => {}

@@ -1,11 +1,12 @@
 //! Files, folders, archives and pipes as one sequence of text chunks.
 
-use super::chunk::{Chunk, Piece};
+use super::chunk::{Chunk, End, Piece};
+use super::chunker::{Chunker, damaged};
 use super::own_output::OwnOutput;
 use super::sniff;
 use crate::formats::cursor::Context;
-use crate::formats::{self, detect, lines, renlib};
-use crate::notice::{Notice, NoticeKind};
+use crate::formats::{lines, renlib};
+use crate::notice::{Notice, NoticeKind, Unplaced};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
 use crate::record::{RECORD_LIMIT, too_large};
@@ -17,9 +18,10 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, mpsc};
+use std::time::Duration;
 
-/// Small enough to stay in a core's cache while it is judged.
-const CHUNK: usize = 128 << 10;
+/// After so long a silence, a line is answered without a look at those that may follow it.
+const PAUSE: Duration = Duration::from_millis(500);
 /// How many layers of `.gz` and `.zip` are unpacked.
 const MOST_LAYERS: u32 = 3;
 /// A zip file is read from its end, so one that arrives through a pipe must fit in memory.
@@ -53,29 +55,29 @@ pub(crate) struct Progress {
 
 /// The pieces of some inputs, read and unpacked a little ahead on a thread of their own.
 pub(crate) struct Inputs {
-    pieces: Box<dyn Iterator<Item = Piece> + Send>,
+    pieces: mpsc::Receiver<Piece>,
+    /// The source whose writer may be waiting for our answer.
+    drained: Option<Arc<Source>>,
     pub progress: Arc<Progress>,
 }
 
 impl Inputs {
     pub fn open(inputs: Vec<Input>, options: ReadOptions) -> Inputs {
         let progress = Arc::new(Progress::default());
-        if let [Input::Argument { .. }] = inputs[..] {
-            let mut pieces = Vec::new();
-            let mut send = |piece| {
-                pieces.push(piece);
-                Ok(())
-            };
-            let _ = Cutter { options, send: &mut send, progress: &progress }.inputs(inputs);
-            return Inputs { pieces: Box::new(pieces.into_iter()), progress };
-        }
-        let (sender, receiver) = mpsc::sync_channel(8);
+        let is_one_piece = matches!(inputs[..], [Input::Argument { .. }]);
+        let (sender, pieces) = mpsc::sync_channel(8);
         let shared = Arc::clone(&progress);
-        std::thread::spawn(move || {
+        let cut = move || {
             let mut send = |piece| sender.send(piece).map_err(|_| Gone);
-            let _ = Cutter { options, send: &mut send, progress: &shared }.inputs(inputs);
-        });
-        Inputs { pieces: Box::new(receiver.into_iter()), progress }
+            let _ =
+                Cutter { options, send: &mut send, progress: &shared, sources: 0 }.inputs(inputs);
+        };
+        if is_one_piece {
+            cut();
+        } else {
+            std::thread::spawn(cut);
+        }
+        Inputs { pieces, drained: None, progress }
     }
 }
 
@@ -83,7 +85,17 @@ impl Iterator for Inputs {
     type Item = Piece;
 
     fn next(&mut self) -> Option<Piece> {
-        self.pieces.next()
+        let piece = match self.drained.take() {
+            None => self.pieces.recv().ok()?,
+            Some(source) => match self.pieces.recv_timeout(PAUSE) {
+                Err(mpsc::RecvTimeoutError::Timeout) => Piece::Chunk(Chunk::pause(source)),
+                received => received.ok()?,
+            },
+        };
+        if let Piece::Chunk(Chunk { source, end: End::Drained, .. }) = &piece {
+            self.drained = Some(Arc::clone(source));
+        }
+        Some(piece)
     }
 }
 
@@ -119,6 +131,8 @@ struct Cutter<'a> {
     options: ReadOptions,
     send: &'a mut dyn FnMut(Piece) -> Result<(), Gone>,
     progress: &'a Progress,
+    /// How many sources were read, and not skipped.
+    sources: u64,
 }
 
 impl Cutter<'_> {
@@ -185,23 +199,13 @@ impl Cutter<'_> {
     }
 
     fn argument(&mut self, name: String, text: String) -> Result<(), Gone> {
-        let (text, format) = match text.trim().is_empty() {
-            true => (b"[]".to_vec(), Some(Format::Json)),
-            false => (
-                text.clone().into_bytes(),
-                self.options.format.or_else(|| detect::format(text.as_bytes())),
-            ),
+        let (text, format) = if text.trim().is_empty() {
+            (b"[]".to_vec(), Some(Format::Json))
+        } else {
+            (text.into_bytes(), self.options.format)
         };
-        let source = Arc::new(Source { is_decoded: true, ..Source::new(name, false) });
-        let start = Some(Context::new(format, false));
-        (self.send)(Piece::Chunk(Chunk {
-            source,
-            start,
-            last: true,
-            text,
-            first_line: 1,
-            damage: None,
-        }))
+        let source = Source { is_decoded: true, ..Source::new(name, false) };
+        (self.send)(Piece::Chunk(Chunk::whole(source, Context::new(format, false), text)))
     }
 
     /// Reads a named file, or one that was found with this length.
@@ -253,6 +257,10 @@ impl Cutter<'_> {
                         source,
                         Error::limit("a zip archive over 256 MiB must be a .zip file of its own"),
                     ),
+                    Ok(_) if !is_one_zip(&bytes) => self.refuse(
+                        source,
+                        Error::syntax("a zip archive is damaged, or joined with other files"),
+                    ),
                     Ok(_) => self.zip(source, io::Cursor::new(bytes), layers),
                 }
             }
@@ -282,14 +290,11 @@ impl Cutter<'_> {
         match reader.take(RECORD_LIMIT as u64 + 1).read_to_end(&mut text) {
             Err(error) => self.refuse(source, damaged(&error)),
             Ok(length) if length > RECORD_LIMIT => self.refuse(source, too_large(RECORD_LIMIT)),
-            Ok(_) => (self.send)(Piece::Chunk(Chunk {
-                source: Arc::new(source),
-                start: Some(Context::new(Some(Format::RenLib), false)),
-                last: true,
-                text,
-                first_line: 1,
-                damage: None,
-            })),
+            Ok(_) => {
+                self.sources += 1;
+                let start = Context::new(Some(Format::RenLib), false);
+                (self.send)(Piece::Chunk(Chunk::whole(source, start, text)))
+            }
         }
     }
 
@@ -301,6 +306,7 @@ impl Cutter<'_> {
         let mut names: Vec<String> =
             archive.file_names().filter(|name| !name.ends_with('/')).map(String::from).collect();
         names.sort_by(|a, b| a.split('/').cmp(b.split('/')));
+        let sources = self.sources;
         for name in names {
             let inner = Source::new(format!("{}/{name}", source.name), true);
             match archive.by_name(&name) {
@@ -309,96 +315,33 @@ impl Cutter<'_> {
                 Err(error) => self.refuse(inner, damaged(&error))?,
             }
         }
+        if !source.found && !archive.is_empty() && self.sources == sources {
+            (self.send)(Piece::Notice(Unplaced::no_games(0).placed(&source.name, 1)))?;
+        }
         Ok(())
     }
 
     /// Sends a source that is one invalid record.
     fn refuse(&mut self, source: Source, error: Error) -> Result<(), Gone> {
-        let (source, start) = (Arc::new(source), Some(Context::new(None, false)));
-        (self.send)(Piece::Chunk(Chunk {
-            source,
-            start,
-            last: true,
-            text: Vec::new(),
-            first_line: 1,
-            damage: Some(error),
-        }))
+        self.sources += 1;
+        let empty = Chunk::whole(source, Context::new(None, false), Vec::new());
+        (self.send)(Piece::Chunk(Chunk { damage: Some(error), ..empty }))
     }
 
     fn cut(&mut self, source: Source, reader: &mut dyn Read) -> Result<(), Gone> {
-        let mut filler = Filler { reader, ended: false, damage: None, block: 8 << 10 };
-        let mut text = Vec::new();
-        while !filler.ended && text.len() < 8 << 10 && !lines::starts_with_a_game(&text) {
-            filler.fill(&mut text);
-        }
-        let carriage_returns_only = !text.contains(&b'\n') && text.contains(&b'\r');
-        let mend_line_ends = |text: &mut [u8]| {
-            if carriage_returns_only {
-                text.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-            }
-        };
-        mend_line_ends(&mut text);
+        let mut chunks = Chunker::new(reader, source, &self.options);
+        let Chunker { source, text: head, has_ended, damage, .. } = &chunks;
         if source.found
-            && filler.damage.is_none()
-            && !sniff::holds_games(&source.name, &text, filler.ended, &self.options)
+            && damage.is_none()
+            && !sniff::holds_games(&source.name, head, *has_ended, &self.options)
         {
             return (self.send)(Piece::Skipped);
-        } else if sniff::is_binary(&text) {
-            return self.refuse(
-                source,
-                Error::syntax("this is binary data, not a game record in UTF-8 or UTF-16"),
-            );
+        } else if !chunks.starts_with_text() && sniff::is_binary(head) {
+            return self
+                .refuse(Source::new(source.name.clone(), source.found), lines::binary_data());
         }
-        let context = Context::new(self.options.format.or_else(|| detect::format(&text)), true);
-        let (source, mut start, mut first_line) = (Arc::new(source), Some(context.clone()), 1);
-        loop {
-            let end = if filler.ended {
-                text.len()
-            } else {
-                formats::likely_end(context.format, &text, &self.options)
-            };
-            let rest = text.split_off(end);
-            let lines = memchr::memchr_iter(b'\n', &text).count() as u64;
-            let (source, start, damage) = (Arc::clone(&source), start.take(), filler.damage.take());
-            (self.send)(Piece::Chunk(Chunk {
-                source,
-                start,
-                last: filler.ended,
-                text,
-                first_line,
-                damage,
-            }))?;
-            if filler.ended {
-                return Ok(());
-            }
-            (text, first_line) = (rest, first_line + lines);
-            filler.fill(&mut text);
-            mend_line_ends(&mut text);
-        }
-    }
-}
-
-struct Filler<'a> {
-    reader: &'a mut dyn Read,
-    ended: bool,
-    damage: Option<Error>,
-    /// Grows up to `CHUNK`, so that a small file costs little.
-    block: usize,
-}
-
-impl Filler<'_> {
-    /// Appends what one read gives: waiting for more would stall a live pipe.
-    fn fill(&mut self, text: &mut Vec<u8>) {
-        let before = text.len();
-        text.resize(before + self.block, 0);
-        let read = self.reader.read(&mut text[before..]);
-        text.truncate(before + *read.as_ref().unwrap_or(&0));
-        match read {
-            Ok(0) => self.ended = true,
-            Ok(length) => self.block = self.block.max(2 * length).min(CHUNK),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => (self.ended, self.damage) = (true, Some(damaged(&error))),
-        }
+        self.sources += 1;
+        chunks.try_for_each(|chunk| (self.send)(Piece::Chunk(chunk)))
     }
 }
 
@@ -421,6 +364,15 @@ impl Seek for Counted<'_> {
     }
 }
 
+/// Whether `bytes` are one archive and no more. Its reader would pass over anything around it.
+fn is_one_zip(bytes: &[u8]) -> bool {
+    const END_BYTES: usize = 22;
+    zip::ZipArchive::new(io::Cursor::new(bytes)).is_ok_and(|archive| {
+        let end = bytes.len().saturating_sub(END_BYTES + archive.comment().len());
+        archive.offset() == 0 && bytes[end..].starts_with(b"PK\x05\x06")
+    })
+}
+
 fn is_hidden(name: &str) -> bool {
     name.starts_with('.') && !matches!(name, "." | "..")
 }
@@ -434,8 +386,4 @@ fn unreadable(path: &Path, error: &io::Error) -> Piece {
         error.kind(),
         format!("cannot read {}: {error}", path.display()),
     ))
-}
-
-fn damaged(error: &dyn std::fmt::Display) -> Error {
-    Error::syntax(format!("the file is damaged or cut off: {error}"))
 }

@@ -1,8 +1,12 @@
-//! From files to records: `input` cuts them into chunks, `stream` joins the records that a cut
-//! divided, and `reader` hands those over one by one, or `scan` to several threads at once.
+//! From files to records: `input` opens them, `chunker` cuts them into chunks, `stream` joins the
+//! records that a cut divided, and `reader` hands those over one by one, or `scan` to several
+//! threads at once.
 
+#[cfg(test)]
+mod accounting;
 mod branches;
 mod chunk;
+mod chunker;
 pub(crate) mod input;
 pub(crate) mod job;
 mod ledger;

@@ -3,7 +3,7 @@
 //! Each thread reads a chunk ahead of its turn, guessing that the chunk starts with a record. When
 //! its turn comes it checks the guess against the real stream, and redoes the chunk if it was wrong.
 
-use super::chunk::{Chunk, Piece};
+use super::chunk::{Chunk, End, Piece};
 use super::input::{Inputs, Progress};
 use super::job::{Job, Page, Sink};
 use super::ledger::Ledger;
@@ -137,8 +137,9 @@ impl<J: Job, S: Sink<J::Note>> Scan<'_, J, S> {
     }
 
     fn read_ahead(&self, chunk: &Chunk, scratch: &mut Scratch<J::Note>) -> Option<Ahead<J::Tally>> {
-        // The end of a source is checked against the count of all its records.
-        if chunk.last && chunk.start.is_none() {
+        // The end of a source is checked against the count of all its records, and a pause
+        // concerns only the text before it.
+        if (chunk.end == End::Last || chunk.text.is_empty()) && chunk.start.is_none() {
             return None;
         }
         // Its lines would overflow the page, and the work would be done twice.
@@ -184,8 +185,12 @@ impl<J: Job, S: Sink<J::Note>> Scan<'_, J, S> {
     ) -> io::Result<()> {
         let Sequential { stream, tally, ledger, sink, numbered, .. } = now;
         let earlier = if chunk.start.is_some() { 0 } else { stream.records() };
-        let guessed_right =
-            |ahead: &Ahead<_>| ahead.guess.as_ref().is_none_or(|guess| stream.is_at(guess));
+        let guessed_right = |ahead: &Ahead<_>| {
+            ahead
+                .guess
+                .as_ref()
+                .is_none_or(|guess| stream.is_at(guess) && ahead.stream.is_independent())
+        };
         let mut deliver = |stream: &mut Stream, page: &mut Page<J::Note>, base| {
             let mut notices = stream.take_notices();
             notices.retain(|(_, notice)| ledger.is_news(notice));

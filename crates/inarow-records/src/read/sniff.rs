@@ -1,8 +1,9 @@
 //! Whether a file is worth reading, told from its first bytes.
 
+use super::chunker::mend_line_ends;
 use super::stream::Stream;
 use crate::formats::cursor::Context;
-use crate::formats::detect::format;
+use crate::formats::prose::is_sentence;
 use crate::formats::remark::is_control;
 use crate::options::{Format, ReadOptions};
 use crate::record::Record;
@@ -34,11 +35,15 @@ pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOp
     } else if is_binary(head) {
         return false;
     }
-    let format = options.format.or_else(|| format(head));
-    let mut stream = Stream::of_text(head, whole, Context::new(format, true), *options);
+    let mut head = head.to_vec();
+    mend_line_ends(&mut head, 0);
+    let head = &head[..];
+    let mut stream = Stream::of_text(head, whole, Context::new(options.format, true), *options);
     let mut record = Record::default();
     let (mut games, mut damaged, mut others) = (0, 0, 0);
+    let mut first_record = head.len();
     while games + damaged + others < 16 && stream.next(&mut record) {
+        first_record = first_record.min(record.offset);
         let line =
             head.get(record.offset..).and_then(|rest| rest.split(|&byte| byte == b'\n').next());
         match record.error.as_ref().map(|error| error.kind()) {
@@ -46,6 +51,13 @@ pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOp
             Some(ErrorKind::Syntax | ErrorKind::Limit) => others += 1,
             _ => games += 1,
         }
+    }
+    // The reader passes over the sentences before the first record, but only one is a title.
+    let preamble = head[..first_record].split(|&byte| byte == b'\n');
+    let is_xml = stream.context().format == Some(Format::Rif);
+    if matches!(stream.context().format, None | Some(Format::Diagram)) {
+        others +=
+            preamble.filter(|line| is_sentence(line.trim_ascii(), &Rules::CLASSIC)).skip(1).count();
     }
     let data = matches!(extension, "txt" | "json" | "csv" | "data" | "in" | "");
     let cut_short =
@@ -56,5 +68,5 @@ pub(super) fn holds_games(name: &str, head: &[u8], whole: bool, options: &ReadOp
         || cut_short
         || games + damaged + others == 0
             && !whole
-            && (format != Some(Format::Rif) || memchr::memmem::find(head, b"<database").is_some())
+            && (!is_xml || memchr::memmem::find(head, b"<database").is_some())
 }

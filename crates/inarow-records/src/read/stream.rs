@@ -1,10 +1,10 @@
 //! From chunks to records: keeps what a format needs between chunks, and joins divided records.
 
 use super::branches::Branches;
-use super::chunk::Chunk;
-use crate::formats::cursor::{Context, Cursor, List};
-use crate::formats::{self, diagram, lines};
-use crate::notice::{Notice, NoticeKind, Unplaced};
+use super::chunk::{Chunk, End};
+use crate::formats::cursor::{Context, Cursor, Findings, List, Preamble};
+use crate::formats::{diagram, lines, switch};
+use crate::notice::{Notice, Unplaced};
 use crate::options::{Format, ReadOptions};
 use crate::record::source::Source;
 use crate::record::{RECORD_LIMIT, Record, too_large};
@@ -21,6 +21,7 @@ pub(crate) struct Stream {
     text: Vec<u8>,
     at: usize,
     last: bool,
+    is_paused: bool,
     damage: Option<Error>,
     /// A line number, and an offset in that line.
     counted: (u64, usize),
@@ -29,7 +30,7 @@ pub(crate) struct Stream {
     records: u64,
     /// Whether the source holds more than white space.
     has_content: bool,
-    notices: Vec<Unplaced>,
+    findings: Findings,
     branches: Branches,
 }
 
@@ -44,12 +45,13 @@ impl Stream {
             text,
             at: 0,
             last: false,
+            is_paused: false,
             damage: None,
             counted: (1, 0),
             retry_at: 0,
             records: 0,
             has_content: false,
-            notices: Vec::new(),
+            findings: Findings::default(),
             branches: Branches::default(),
         }
     }
@@ -68,7 +70,9 @@ impl Stream {
         if let Some(context) = chunk.start {
             *self = Stream::new(context, self.options);
         }
-        (self.last, self.damage, self.source) = (chunk.last, chunk.damage, Some(chunk.source));
+        (self.last, self.damage, self.source) =
+            (chunk.end == End::Last, chunk.damage, Some(chunk.source));
+        self.is_paused = chunk.end == End::Pause;
         self.has_content |= !chunk.text.trim_ascii_start().is_empty();
         if chunk.text.is_empty() {
             // The old text stays, because a fault at the end of the source lies on its last line.
@@ -106,7 +110,8 @@ impl Stream {
     #[inline(always)]
     pub fn skim_classic_boards(&mut self, mut known: impl FnMut(usize) -> bool) {
         let plain = matches!(self.context.format, None | Some(Format::Diagram))
-            && self.context.list == List::Outside;
+            && self.context.list == List::Outside
+            && self.context.preamble == Preamble::Over;
         let (mut at, mut records) = (self.at, self.records);
         while plain
             && self.rules == Rules::CLASSIC
@@ -138,30 +143,30 @@ impl Stream {
             context: &mut self.context,
             options: &self.options,
             source,
-            notices: &mut self.notices,
+            is_paused: self.is_paused,
+            index: self.records,
+            findings: &mut self.findings,
         };
-        let starved = formats::read(&mut cursor, record).is_err();
-        let limit = formats::record_limit(cursor.context.format);
+        let starved = switch::read(&mut cursor, record).is_err();
+        let limit = switch::record_limit(cursor.context.format);
         let too_long =
             if starved { text.len() - cursor.at } else { cursor.at.saturating_sub(record.offset) }
                 > limit;
         if too_long {
             if starved {
                 record.offset = cursor.at;
-                cursor.skip_line();
-                cursor.context.skipping |=
-                    matches!(cursor.context.format, Some(Format::Psq | Format::Sgf | Format::Rif));
+                switch::give_up(&mut cursor);
             }
             record.refuse(too_large(limit));
         }
         (self.at, self.retry_at) = (cursor.at, 0);
         if starved && !too_long {
-            self.notices.retain(|notice| notice.offset < self.at);
+            self.findings.notices.retain(|notice| notice.offset < self.at);
             if !self.run_dry(record) {
                 return false;
             }
         }
-        self.branches.inspect(record, &self.options, &mut self.notices);
+        self.branches.inspect(record, &self.options, &mut self.findings.notices);
         record.index = self.records;
         self.records += 1;
         true
@@ -173,31 +178,17 @@ impl Stream {
         let unread = self.text.len() - self.at;
         if !self.last {
             // Doubling keeps the work on a long record linear.
-            let limit = formats::record_limit(self.context.format);
+            let limit = switch::record_limit(self.context.format);
             self.retry_at = if unread < 64 << 10 { 0 } else { (2 * unread).min(limit + 1) };
             return false;
         }
         record.reset(self.rules);
         (record.offset, self.at) =
             (self.at.min(self.text.len().saturating_sub(1)), self.text.len());
-        let context = std::mem::take(&mut self.context);
-        let miscount =
-            context.declared.filter(|&declared| declared != self.records).map(|declared| {
-                Error::syntax(format!(
-                    "the count line promises {declared} boards, but there are {}",
-                    self.records
-                ))
-            });
-        let unclosed = (context.list == List::Open)
-            .then(|| Error::syntax("the list of games is cut off: it is never closed"));
-        record.error = self.damage.take().or(miscount).or(unclosed);
+        let unsettled = self.context.settle(self.records);
+        record.error = self.damage.take().or(unsettled);
         if record.error.is_none() && self.records == 0 && self.is_named_content() {
-            let message = "it holds no games".into();
-            self.notices.push(Unplaced {
-                offset: record.offset,
-                kind: NoticeKind::NoGames,
-                message,
-            });
+            self.findings.notices.push(Unplaced::no_games(record.offset));
         }
         record.error.is_some()
     }
@@ -209,7 +200,7 @@ impl Stream {
     /// The notices about the text read so far, each with its offset. They must be taken before the
     /// next chunk is loaded.
     pub fn take_notices(&mut self) -> Vec<(usize, Notice)> {
-        let notices = std::mem::take(&mut self.notices);
+        let notices = std::mem::take(&mut self.findings.notices);
         let place = |notice: Unplaced| {
             let line = self.line_of(notice.offset);
             let source = self.source.as_ref().map_or("-", |source| &source.name);
@@ -255,93 +246,14 @@ impl Stream {
         self.at == self.text.len() && self.context == *guess
     }
 
+    /// Whether what was read would have been read in the same way after any number of records.
+    pub fn is_independent(&self) -> bool {
+        !self.findings.needs_its_turn
+    }
+
     /// Continues as `ahead`, which from a right guess read the chunk after `earlier` records.
     pub fn adopt(&mut self, ahead: Stream, earlier: u64, starts_source: bool) {
         let has_content = ahead.has_content || self.has_content && !starts_source;
         *self = Stream { records: earlier + ahead.records, has_content, ..ahead };
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// What a user sees of the records of `text`, read at once or `step()` bytes at a time.
-    fn records(
-        text: &[u8],
-        format: Option<Format>,
-        mut step: Option<&mut dyn FnMut() -> usize>,
-    ) -> Vec<String> {
-        let source = Arc::new(Source::new("-".into(), false));
-        let (context, options) = (Context::new(format, true), ReadOptions::default());
-        let mut stream = Stream::new(context.clone(), options);
-        let (mut rest, mut arrived, mut first_line, mut last) = (text, 0, 1, false);
-        let (mut record, mut seen) = (Record::default(), Vec::new());
-        while !last {
-            last = arrived == rest.len() || step.is_none();
-            arrived += step.as_mut().map_or(usize::MAX, |step| step()).min(rest.len() - arrived);
-            let end = if last {
-                arrived
-            } else {
-                formats::likely_end(format, &rest[..arrived], &options)
-            };
-            let text = rest.split_off(..end).unwrap();
-            arrived -= end;
-            let source = Arc::clone(&source);
-            stream.load(Chunk {
-                source,
-                start: None,
-                last,
-                text: text.into(),
-                first_line,
-                damage: None,
-            });
-            first_line += memchr::memchr_iter(b'\n', text).count() as u64;
-            while stream.next(&mut record) {
-                let (line, Record { index, id, moves, .. }) = (stream.line(&record), &record);
-                let verdict =
-                    record.position().map(|end| end.outcome()).map_err(|error| error.kind());
-                seen.push(format!("{index} line {line} {id} {moves:?} {verdict:?}"));
-            }
-        }
-        seen
-    }
-
-    fn mutated(sample: &[u8], random: &mut fastrand::Rng) -> Vec<u8> {
-        let mut text = sample.to_vec();
-        for _ in 0..random.usize(..4) {
-            let (at, from) = (random.usize(..=text.len()), random.usize(..sample.len()));
-            let end = text.len().min(at + random.usize(..12));
-            match random.u8(..5) {
-                0 => text.truncate(at),
-                1 => drop(text.drain(at..end)),
-                2 => text.insert(at, random.choice(*b"\n\"()[]<>;,\\/# \xc2\xb0").unwrap()),
-                3 => text.insert(at, sample[from]),
-                _ => drop(
-                    text.splice(at..at, sample[from..].iter().take(random.usize(..40)).copied()),
-                ),
-            }
-        }
-        text
-    }
-
-    #[test]
-    fn records_do_not_depend_on_where_reads_and_chunks_end() {
-        let seeds = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fuzz/seeds");
-        for name in ["lines", "offsets", "csv", "psq", "sgf", "rif"] {
-            for path in
-                std::fs::read_dir(seeds.join(name)).unwrap().map(|entry| entry.unwrap().path())
-            {
-                let (sample, format) = (std::fs::read(&path).unwrap(), name.parse().ok());
-                let mut random = fastrand::Rng::with_seed(1);
-                for round in 0..1000 {
-                    let text = mutated(&sample, &mut random);
-                    let whole = records(&text, format, None);
-                    let most = [1, 8, 100][round % 3];
-                    let divided = records(&text, format, Some(&mut || random.usize(1..=most)));
-                    assert_eq!(whole, divided, "{}", text.escape_ascii());
-                }
-            }
-        }
     }
 }

@@ -85,8 +85,10 @@ impl Tags {
 }
 
 /// The result that a table names. A lone `b` is left out: it is black to some and player B to others.
-pub(crate) fn outcome_named(name: &str) -> Option<Outcome> {
-    let is = |names: &[&str]| names.iter().any(|known| name.trim().eq_ignore_ascii_case(known));
+pub(crate) fn outcome_named(name: &[u8]) -> Option<Outcome> {
+    let is = |names: &[&str]| {
+        names.iter().any(|known| name.trim_ascii().eq_ignore_ascii_case(known.as_bytes()))
+    };
     if is(&["black", "a", "x", "1-0"]) {
         Some(Outcome::Win(Player::A))
     } else if is(&["white", "w", "o", "0-1"]) {
@@ -94,6 +96,11 @@ pub(crate) fn outcome_named(name: &str) -> Option<Outcome> {
     } else {
         is(&["draw", "tie", "1/2-1/2"]).then_some(Outcome::Draw)
     }
+}
+
+/// The same where our own names are in use, so that `B` is player B.
+pub(crate) fn result_named(name: &[u8]) -> Option<Outcome> {
+    if name == b"B" { Some(Outcome::Win(Player::B)) } else { outcome_named(name) }
 }
 
 pub(crate) fn outcome_name(outcome: Outcome) -> &'static str {

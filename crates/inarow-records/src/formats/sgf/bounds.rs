@@ -34,7 +34,7 @@ fn may_be_root(properties: &[u8]) -> bool {
 }
 
 /// Whether `text`, met between games, starts with a tree whose first property suits a root node.
-pub(super) fn opens_game(text: &[u8]) -> bool {
+pub(crate) fn opens_game(text: &[u8]) -> bool {
     may_be_root(first_node(text))
 }
 
@@ -44,16 +44,11 @@ pub(super) fn interrupts(game: &[u8], text: &[u8]) -> bool {
     is_root(properties) || properties.starts_with(RULE) && first_node(game).starts_with(RULE)
 }
 
-/// Whether a node follows the end of a game. A root node would be a game that has lost its `(`.
+/// Whether a node follows the end of a game on its line. A root node would be a game that has lost
+/// its `(`.
 pub(super) fn goes_on(text: &[u8]) -> bool {
-    node(text).is_some_and(|properties| !may_be_root(properties))
-}
-
-/// Whether `text` starts with all that is left of a game that was cut off after its `(`.
-pub(super) fn is_lone(text: &[u8]) -> bool {
-    text.strip_prefix(b"(")
-        .map(<[u8]>::trim_ascii_start)
-        .is_some_and(|rest| rest.is_empty() || opens_game(rest))
+    text.iter().find(|byte| !b" \t".contains(byte)) == Some(&b';')
+        && node(text).is_some_and(|properties| !may_be_root(properties))
 }
 
 /// The line break before the next line that opens a tree.
@@ -67,15 +62,5 @@ pub(super) fn first_swallowed(game: &[u8]) -> Option<usize> {
         let properties = first_node(&game[at..]);
         let has_info = || GAME_INFO.iter().any(|name| properties.starts_with(name));
         properties.starts_with(RULE) || game[at - 1] == b'\n' && has_info()
-    })
-}
-
-pub(crate) fn likely_end(text: &[u8]) -> usize {
-    let mut opens = memchr::memrchr_iter(b'(', text).filter(|&at| at > 0);
-    let at_line_start = opens.clone().find(|&at| text[at - 1] == b'\n');
-    opens.find(|&at| opens_game(&text[at..])).or(at_line_start).unwrap_or_else(|| {
-        // Only what follows a `)` shows whether it ends the game, so a chunk must not end there.
-        let tail = text.iter().rev().take(1024);
-        text.len() - tail.take_while(|&&byte| byte == b')' || byte.is_ascii_whitespace()).count()
     })
 }

@@ -9,7 +9,7 @@ pub(crate) mod root;
 mod scan;
 mod value;
 
-pub(crate) use bounds::{is_root, likely_end, opens_tree};
+pub(crate) use bounds::{is_root, opens_game, opens_tree};
 pub(crate) use line::read_nodes;
 pub(crate) use parse::parse;
 pub(crate) use scan::MAX_DEPTH;
@@ -26,8 +26,9 @@ use scan::{End, Scanner};
 /// The most bytes of one game. The largest RenLib libraries come to a third of it.
 pub(crate) const GAME_LIMIT: usize = 256 << 20;
 
+/// Reads the game at the cursor, or the moves of one that has lost its start.
 pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
-    let is_headless = find_game(cursor)?;
+    let is_headless = cursor.text[cursor.at] != b'(';
     let start = cursor.at;
     let bound = cursor.context.is_riddled().then(|| bounds::next_tree(cursor.text, start));
     let text = &cursor.text[..bound.flatten().unwrap_or(cursor.text.len())];
@@ -75,32 +76,4 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
         }
     }
     Ok(())
-}
-
-/// Moves on to the next game. Text between games is allowed, but a move in it belongs to a game
-/// that has lost its start: then the result is true.
-fn find_game(cursor: &mut Cursor) -> Result<bool, Starved> {
-    let text = cursor.text;
-    loop {
-        let Some(found) = memchr::memchr2(b'(', b'[', &text[cursor.at..]) else {
-            cursor.at = cursor.at.max(text.len().saturating_sub(4));
-            return Err(Starved);
-        };
-        let at = cursor.at + found;
-        let rest = &text[at..];
-        let is_skipping = cursor.context.skipping;
-        if rest.len() < 16 && !cursor.last && !rest.contains(&b')') {
-            return Err(Starved);
-        } else if bounds::opens_game(rest)
-            || !is_skipping && (opens_tree(rest) || bounds::is_lone(rest))
-        {
-            cursor.at = at;
-            cursor.context.skipping = false;
-            return Ok(false);
-        } else if !is_skipping && [b";B[", b";W["].iter().any(|node| text[..=at].ends_with(*node)) {
-            cursor.at = at - 2;
-            return Ok(true);
-        }
-        cursor.at = at + 1;
-    }
 }

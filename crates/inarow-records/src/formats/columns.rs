@@ -1,0 +1,136 @@
+//! The names of a CSV table's columns, which JSON's keys share, and the game that they state.
+
+use super::typography;
+use crate::options::ReadOptions;
+use crate::record::tags;
+use inarow_base::text::{numbers, quote};
+use inarow_game::prelude::*;
+use inarow_game::{Error, ErrorKind, Hint, Rules};
+
+const LONGEST_HEADER: usize = 64 << 10;
+
+/// What a column holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Column {
+    Moves,
+    Winner,
+    Id,
+    /// A game spec, or else the game's number or label.
+    Game,
+    Rule,
+    Size,
+    Tag(&'static str),
+    Other,
+}
+
+impl Column {
+    pub fn named(name: &str) -> Column {
+        let name = name.trim().trim_matches('"').trim().to_ascii_lowercase();
+        match &name.replace([' ', '-'], "_")[..] {
+            "moves" => Column::Moves,
+            "winner" => Column::Winner,
+            "id" | "game_id" | "gameid" => Column::Id,
+            "game" => Column::Game,
+            "size" | "board_size" => Column::Size,
+            "rule" | "rules" => Column::Rule,
+            name => {
+                tags::USUAL.into_iter().find(|&tag| tag == name).map_or(Column::Other, Column::Tag)
+            }
+        }
+    }
+}
+
+/// The header of a table, and what its rows have shown.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub separator: u8,
+    pub columns: Vec<Column>,
+    /// Whether the first row was nothing but cells, as `g1,h8` is; `None` before it.
+    pub rows_are_cells: Option<bool>,
+    /// Whether the user was told that the column `game` holds labels.
+    pub has_labels: bool,
+}
+
+impl Header {
+    pub fn parse(line: &[u8]) -> Option<Header> {
+        let line = &line[..line.len().min(LONGEST_HEADER)];
+        let names_moves = |at: usize| {
+            line[at.saturating_sub(2)..]
+                .get(..5)
+                .is_some_and(|word| word.eq_ignore_ascii_case(b"moves"))
+        };
+        if !memchr::memchr2_iter(b'v', b'V', line).any(names_moves)
+            || memchr::memchr2(b'{', b'[', line).is_some()
+        {
+            return None;
+        }
+        let line = String::from_utf8_lossy(&typography::plain(line)).into_owned();
+        b",;\t|".iter().find_map(|&separator| {
+            let columns: Vec<Column> =
+                line.split(char::from(separator)).map(Column::named).collect();
+            (columns.iter().filter(|&&column| column == Column::Moves).count() == 1)
+                .then_some(Header { separator, columns, rows_are_cells: None, has_labels: false })
+        })
+    }
+
+    /// A lone `moves` is a title, unless the format is named.
+    pub fn detect(line: &[u8]) -> Option<Header> {
+        Header::parse(line).filter(|header| header.columns.len() > 1)
+    }
+}
+
+/// The fields of a row or an object that say which game it is. Empty ones say nothing.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GameFields<'a> {
+    pub game: &'a [u8],
+    pub rule: &'a [u8],
+    pub size: &'a [u8],
+}
+
+impl GameFields<'_> {
+    /// Puts what the fields state in place of `rules`.
+    #[inline]
+    pub fn apply(&self, rules: &mut Rules, options: &ReadOptions) -> Result<(), Error> {
+        if options.force_game.is_some() {
+            return Ok(());
+        }
+        if !self.game.is_empty() {
+            *rules = parse_game(self.game)?;
+        }
+        if !self.rule.is_empty() {
+            let rule = parse_rule(self.rule).map_err(|error| error.within("`rule`"))?;
+            // A rule's bare name must not undo the size in `game`.
+            if self.game.is_empty() || rule != rules.variant().rules() {
+                *rules = rule;
+            }
+        }
+        if !self.size.is_empty() {
+            *rules = resized(*rules, self.size, options)?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn parse_game(spec: &[u8]) -> Result<Rules, Error> {
+    String::from_utf8_lossy(spec).parse().map_err(|error: Error| error.with_hint(Hint::ForceGame))
+}
+
+fn parse_rule(name: &[u8]) -> Result<Rules, Error> {
+    let number = str::from_utf8(name).ok().and_then(|name| name.parse().ok());
+    number.and_then(Rules::of_gomocup).map_or_else(|| parse_game(name), Ok)
+}
+
+fn resized(rules: Rules, size: &[u8], options: &ReadOptions) -> Result<Rules, Error> {
+    let text = String::from_utf8_lossy(size);
+    let resized = match numbers(text.trim_matches(['[', ']']), &['x', 'X', '×', ',']).as_deref() {
+        Some(&[side]) => rules.resized(side, side)?,
+        Some(&[rows, cols]) => rules.resized(rows, cols)?,
+        _ => return Err(Error::syntax(format!("{} is not a board size", quote(size)))),
+    };
+    // A size alone must not turn Gomoku into 15 in a row.
+    if rules == Rules::CLASSIC && resized != rules && options.game.is_none() {
+        let error = Error::new(ErrorKind::Ambiguous, "the record gives a size but no rule");
+        return Err(error.with_hint(Hint::Rule));
+    }
+    Ok(resized)
+}

@@ -199,10 +199,18 @@ pub impl Rules {
         self.per_turn.max(self.first_turn) > 1
     }
 
-    /// Whether some moves of `player` are forbidden.
+    /// Whether Renju's fouls are forbidden to `player`.
     #[inline]
     fn has_fouls(&self, player: Player) -> bool {
-        self.variant == Variant::Renju && player == Player::A
+        match self.variant {
+            Variant::Renju => player == Player::A,
+            Variant::TicTacToe
+            | Variant::Freestyle
+            | Variant::Standard
+            | Variant::Caro
+            | Variant::Connect6
+            | Variant::Custom => false,
+        }
     }
 
     /// The error for a cell, spelt as `written`, that is not on this board.

@@ -144,7 +144,8 @@ impl Serialize for Game {
     }
 }
 
-/// The moves are replayed, so an illegal game is refused.
+/// Reads just what is serialized; `Reader` takes the other forms of a JSON record. The moves are
+/// replayed, so an illegal game is refused.
 impl<'de> Deserialize<'de> for Game {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Game, D::Error> {
         let Readable { game, play } = if deserializer.is_human_readable() {

@@ -1,6 +1,6 @@
 //! Which shortcuts are sound under which rules.
 //!
-//! The searches and the checker of proofs ask here, and never look at a rule's name. The match has
+//! The searches and the checker of proofs ask here, and never look at a rule's name. The matches have
 //! no default, so a new rule does not compile until someone has argued each theorem or denied it.
 
 use crate::cell::{Player, PlayerExt};
@@ -14,6 +14,8 @@ pub struct Theorems {
     /// For each player as the defender.
     blocking: [bool; 2],
     local_threats: bool,
+    relevance_zones: bool,
+    independent_fours: bool,
     symmetry: bool,
     one_stone_a_turn: bool,
 }
@@ -21,33 +23,51 @@ pub struct Theorems {
 impl Theorems {
     #[inline]
     pub fn of(rules: &Rules) -> Theorems {
-        let none = Theorems {
+        let mut theorems = Theorems {
             lines_decide: false,
             blocking: [false; 2],
             local_threats: false,
+            relevance_zones: false,
+            independent_fours: false,
             symmetry: false,
             one_stone_a_turn: rules.stones_per_turn() == 1,
         };
         match rules.variant() {
             // Any empty cell may be played, and the first to fill a window wins.
             Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom => {
-                Theorems {
-                    lines_decide: true,
-                    blocking: [true; 2],
-                    local_threats: true,
-                    symmetry: true,
-                    ..none
-                }
+                theorems.lines_decide = true;
+                theorems.blocking = [true; 2];
+                theorems.relevance_zones = true;
             }
-            // A win still needs a full window, but a stone beside that may spoil it.
-            Variant::Standard | Variant::Caro => {
-                Theorems { blocking: [true; 2], local_threats: true, symmetry: true, ..none }
+            // A win still needs a full window, but the player's own stone beside that spoils it.
+            Variant::Standard => {
+                theorems.blocking = [true; 2];
+                theorems.relevance_zones = true;
             }
-            // As those, but the block that A needs may be a foul, so B can win with no window.
+            // So do the opponent's stones at both ends, which lie outside a zone.
+            Variant::Caro => theorems.blocking = [true; 2],
+            // The block that A needs may be a foul, so B can win with no window.
             Variant::Renju => {
-                Theorems { blocking: [false, true], local_threats: true, symmetry: true, ..none }
+                theorems.blocking = [false, true];
+                theorems.relevance_zones = true;
             }
         }
+        match rules.variant() {
+            // In each of these a win looks only at one line, and at none of it but a window and its
+            // two ends. No overline wins where a line can be closed, and the only fouls are Renju's.
+            Variant::TicTacToe
+            | Variant::Freestyle
+            | Variant::Connect6
+            | Variant::Custom
+            | Variant::Standard
+            | Variant::Caro
+            | Variant::Renju => {
+                theorems.local_threats = true;
+                theorems.independent_fours = true;
+                theorems.symmetry = true;
+            }
+        }
+        theorems
     }
 
     /// Any empty cell may be played, and a player wins exactly by filling a window, in any order.
@@ -88,6 +108,21 @@ impl Theorems {
     #[inline]
     pub fn forced_defence(self) -> bool {
         self.local_threats && self.one_stone_a_turn
+    }
+
+    /// One more stone of the defender breaks a win by fours only by taking one of its cells, by making
+    /// a four, or through Renju's fouls. The search's `vct/zone.rs` goes through the cases.
+    #[inline]
+    pub fn relevance_zones(self) -> bool {
+        self.relevance_zones
+    }
+
+    /// Taking stones away from outside a window never spoils it, and a foul or a counter-four reaches
+    /// no further than in Renju and Caro. So groups of fours that do not come near each other can be
+    /// searched apart, as the search's `vcf/clusters.rs` argues.
+    #[inline]
+    pub fn independent_fours(self) -> bool {
+        self.independent_fours
     }
 
     /// The rules are the same in every reflection and rotation of the board.

@@ -58,6 +58,18 @@ type Stones<const N: usize> = [Bits<N>; 2];
 /// Positions, each with the number of sequences that reach it or an image of it.
 type Level<const N: usize> = HashMap<Stones<N>, u128>;
 
+/// `None` if a count has outgrown 128 bits.
+type Fits = Option<()>;
+
+const MOST_SYMMETRIES: usize = 8;
+
+/// What the moves of one position lead to.
+struct Moves<const N: usize> {
+    wins: [u32; 2],
+    draws: u32,
+    continuing: Bits<N>,
+}
+
 struct Counter<const N: usize> {
     rules: Rules,
     grid: Grid,
@@ -66,7 +78,7 @@ struct Counter<const N: usize> {
 }
 
 impl<const N: usize> Counter<N> {
-    fn run(position: &Position, counts: &mut [Count], memory: usize) -> Option<()> {
+    fn run(position: &Position, counts: &mut [Count], memory: usize) -> Fits {
         let rules = position.rules();
         let images = Symmetry::all(&rules).map(|symmetry| {
             rules.cells().map(|cell| rules.index(symmetry.apply(&rules, cell))).collect()
@@ -91,7 +103,7 @@ impl<const N: usize> Counter<N> {
         mut turn: Turn,
         counts: &mut [Count],
         room: usize,
-    ) -> Option<()> {
+    ) -> Fits {
         for depth in 0..counts.len() {
             let (count, deeper) = counts[depth..].split_first_mut()?;
             let (mut next, next_turn) = (Level::new(), turn.after_stone(&self.rules));
@@ -112,54 +124,67 @@ impl<const N: usize> Counter<N> {
         Some(())
     }
 
+    /// Counts every move from one position, which `ways` sequences reach, and adds the unfinished
+    /// positions that follow to `next`.
     fn expand(
         &mut self,
         stones: Stones<N>,
         ways: u128,
         mover: Player,
         count: &mut Count,
-        mut next: Option<&mut Level<N>>,
-    ) -> Option<()> {
-        let (rules, taken) = (self.rules, stones[0] | stones[1]);
-        let mut mirrored = [[Bits::<N>::NONE; 2]; 8];
-        for (mirror, image) in mirrored.iter_mut().zip(&self.images).filter(|_| next.is_some()) {
+        next: Option<&mut Level<N>>,
+    ) -> Fits {
+        let moves = self.referee_moves(stones, mover);
+        for (total, moves) in [
+            (&mut count.sequences, self.rules.area() as u32 - (stones[0] | stones[1]).len()),
+            (&mut count.a_wins, moves.wins[0]),
+            (&mut count.b_wins, moves.wins[1]),
+            (&mut count.draws, moves.draws),
+        ] {
+            *total = total.checked_add(ways.checked_mul(moves.into())?)?;
+        }
+        let Some(next) = next else { return Some(()) };
+
+        // The least of a position's images stands for them all.
+        let mut mirrored = [[Bits::<N>::NONE; 2]; MOST_SYMMETRIES];
+        for (mirror, image) in mirrored.iter_mut().zip(&self.images) {
             *mirror = stones.map(|side| side.map(|cell| image[cell]).collect());
         }
-        let empties = u128::from(rules.area()) - u128::from(taken.len());
-        let (mut wins, mut draws) = ([0; 2], 0);
+        for cell in moves.continuing {
+            let images = mirrored.into_iter().zip(&self.images).map(|(mut mirror, image)| {
+                mirror[mover.index()].add(image[cell]);
+                mirror
+            });
+            let total = next.entry(images.min()?).or_default();
+            *total = total.checked_add(ways)?;
+        }
+        Some(())
+    }
+
+    fn referee_moves(&mut self, stones: Stones<N>, mover: Player) -> Moves<N> {
+        let rules = self.rules;
+        let taken = stones[0] | stones[1];
+        let is_last_cell = u64::from(taken.len()) + 1 == rules.area();
         let placed = || {
-            [Player::A, Player::B].into_iter().flat_map(|player| {
+            let of = |player: Player| {
                 stones[player.index()].map(move |index| (rules.cell_at(index), player))
-            })
+            };
+            of(Player::A).chain(of(Player::B))
         };
+
+        let mut moves = Moves { wins: [0; 2], draws: 0, continuing: Bits::NONE };
         with_store!(&mut self.grid, mut store => {
             placed().for_each(|(cell, player)| store.put(&rules, cell, player));
             for (index, cell) in rules.cells().enumerate().filter(|&(index, _)| !taken.has(index)) {
-                match (referee::decides(store, &rules, cell, mover), &mut next) {
-                    (Some(Reason::Line), _) => wins[mover.index()] += 1,
-                    (Some(_), _) => wins[mover.other().index()] += 1,
-                    (None, _) if empties == 1 => draws += 1,
-                    (None, None) => {}
-                    (None, Some(next)) => {
-                        let images = mirrored.into_iter().zip(&self.images).map(|(mut mirror, image)| {
-                            mirror[mover.index()].add(image[index]);
-                            mirror
-                        });
-                        let total = next.entry(images.min()?).or_default();
-                        *total = total.checked_add(ways)?;
-                    }
+                match referee::decides(store, &rules, cell, mover) {
+                    Some(Reason::Line) => moves.wins[mover.index()] += 1,
+                    Some(_foul) => moves.wins[mover.other().index()] += 1,
+                    None if is_last_cell => moves.draws += 1,
+                    None => moves.continuing.add(index),
                 }
             }
             placed().for_each(|(cell, player)| store.take(&rules, cell, player));
         });
-        for (total, moves) in [
-            (&mut count.sequences, empties),
-            (&mut count.a_wins, wins[0]),
-            (&mut count.b_wins, wins[1]),
-            (&mut count.draws, draws),
-        ] {
-            *total = total.checked_add(ways.checked_mul(moves)?)?;
-        }
-        Some(())
+        moves
     }
 }

@@ -5,6 +5,9 @@ use inarow_base::accelerated;
 use inarow_game::prelude::*;
 use inarow_game::{Outcome, Player, Position};
 
+/// After so many misses the board is nearly full, and listing its legal cells is quicker.
+const MOST_DRAWS: usize = 32;
+
 #[derive(Clone, Debug)]
 pub(super) struct Large {
     position: Position,
@@ -49,8 +52,9 @@ impl Large {
             self.position.turn().is_none()
                 || self.cells[action] == 0 && !self.position.is_forbidden(rules.cell_at(action))
         };
-        let drawn =
-            std::iter::repeat_with(|| random.usize(..self.cells.len())).take(32).find(legal);
+        let drawn = std::iter::repeat_with(|| random.usize(..self.cells.len()))
+            .take(MOST_DRAWS)
+            .find(legal);
         let listed = || {
             random
                 .choice(self.position.legal_moves().collect::<Vec<_>>())

@@ -9,6 +9,7 @@ use inarow_game::{Player, Position, Rules};
 /// The games in a block.
 pub(super) const LANES: usize = 64;
 
+/// A game's flags.
 const DONE: u16 = 1;
 const WON: u16 = 2;
 const B_TO_MOVE: u16 = 4;
@@ -19,25 +20,25 @@ pub(super) struct Shape {
     full: u16,
     lines: Vec<u16>,
     /// One for every 64 cells of a block.
-    spreads: Vec<Spread>,
+    shuffles: Vec<Shuffle>,
 }
 
 /// How to turn the bits of 64 cells into bytes. They belong to at most eight games: 16 bytes.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
-struct Spread {
+struct Shuffle {
     bytes: [u8; 64],
     bits: [u8; 64],
     first_game: usize,
 }
 
-impl Spread {
-    fn new(first_cell: usize, area: usize) -> Spread {
+impl Shuffle {
+    fn new(first_cell: usize, area: usize) -> Shuffle {
         let first_game = (first_cell / area).min(LANES - 8);
         let bit =
             |cell| (((first_cell + cell) / area - first_game) * 16) + (first_cell + cell) % area;
         let high_first = usize::from(cfg!(target_endian = "big"));
-        Spread {
+        Shuffle {
             first_game,
             bytes: std::array::from_fn(|cell| ((bit(cell) / 8) ^ high_first) as u8),
             bits: std::array::from_fn(|cell| 1 << (bit(cell) % 8)),
@@ -66,7 +67,7 @@ impl Shape {
                 .map(|cells| cells.fold(0, |line, cell| line | 1 << rules.index(cell)));
             Shape {
                 area,
-                spreads: (0..area).map(|part| Spread::new(64 * part, area)).collect(),
+                shuffles: (0..area).map(|part| Shuffle::new(64 * part, area)).collect(),
                 full: u16::MAX >> (16 - rules.area()),
                 lines: lines.collect(),
             }
@@ -95,6 +96,12 @@ pub(super) struct Block {
 #[inline(always)]
 fn mask(holds: bool) -> u16 {
     0u16.wrapping_sub(holds.into())
+}
+
+/// `set` where `mask` is all ones, and else `clear`, with no branch.
+#[inline(always)]
+fn blend(mask: u16, set: u16, clear: u16) -> u16 {
+    (set & mask) | (clear & !mask)
 }
 
 impl Block {
@@ -139,7 +146,8 @@ impl Block {
     }
 }
 
-/// Each action as a bit, or none if it is out of range.
+/// Each action as a bit, or none if it is out of range. The actions are narrowed from 64 bits to 16
+/// with saturation, 32 at a time, so that one that is too large or negative stays too large.
 #[inline(always)]
 fn stones<S: Simd>(simd: S, actions: &[i64]) -> Lanes {
     let (mut padded, mut stones) = ([0; LANES], [0; LANES]);
@@ -147,14 +155,11 @@ fn stones<S: Simd>(simd: S, actions: &[i64]) -> Lanes {
         padded[..actions.len()].copy_from_slice(actions);
         &padded
     });
-    let eights = bytemuck::cast_ref::<_, [[u64; 8]; LANES / 8]>(actions);
-    for (stones, [a, b, c, d]) in stones.chunks_exact_mut(32).zip(eights.as_chunks().0) {
-        let halves = simd.saturating_narrow_u32x16(narrowed(simd, a, b), narrowed(simd, c, d));
+    let vectors = bytemuck::cast_ref::<_, [[u64; 8]; LANES / 8]>(actions);
+    for (stones, [a, b, c, d]) in stones.chunks_exact_mut(32).zip(vectors.as_chunks().0) {
+        let cells = simd.saturating_narrow_u32x16(narrowed(simd, a, b), narrowed(simd, c, d));
         let none = u16x32::splat(simd, 0);
-        halves
-            .simd_lt(16)
-            .select(u16x32::splat(simd, 1) << (halves & 15), none)
-            .store_slice(stones);
+        cells.simd_lt(16).select(u16x32::splat(simd, 1) << (cells & 15), none).store_slice(stones);
     }
     stones
 }
@@ -206,14 +211,15 @@ fn step_inline(shape: &Shape, blocks: &mut [Block], moves: &[Lanes]) {
             won.iter_mut().zip(&moved).for_each(|(won, moved)| *won |= mask(line & !moved == 0));
         }
         for lane in 0..LANES {
-            let (restart, full) = (
-                mask(now.flags[lane] & DONE != 0),
-                mask(moved[lane] | now.other[lane] == shape.full),
-            );
-            let flags = !now.flags[lane] & B_TO_MOVE | won[lane] & (WON | DONE) | full & DONE;
-            now.mover[lane] = start.mover[lane] & restart | now.other[lane] & !restart;
-            now.other[lane] = start.other[lane] & restart | moved[lane] & !restart;
-            now.flags[lane] = start.flags[lane] & restart | flags & !restart;
+            let restart = mask(now.flags[lane] & DONE != 0);
+            let full = mask(moved[lane] | now.other[lane] == shape.full);
+            let next_side = !now.flags[lane] & B_TO_MOVE;
+            let flags = next_side | (won[lane] & (WON | DONE)) | (full & DONE);
+
+            // A finished game takes its start, and any other swaps its sides.
+            now.mover[lane] = blend(restart, start.mover[lane], now.other[lane]);
+            now.other[lane] = blend(restart, start.other[lane], moved[lane]);
+            now.flags[lane] = blend(restart, start.flags[lane], flags);
         }
     }
 }
@@ -251,16 +257,17 @@ pub(super) fn observe(shape: &Shape, blocks: &[Block], games: usize, mut view: V
 /// Each array in a pass of its own: the memory keeps up best with one stream of writes.
 fn write_blocks(shape: &Shape, blocks: &[Block], view: View) {
     dispatch!(Level::new(), simd => {
-        write_planes(simd, shape, blocks, view.observation);
-        write_legal(simd, shape, blocks, view.legal);
-        write_each(view.reward, blocks, |flags| {
-            // The winner has just moved, so it is A if B is to move.
-            let for_a = i32::from(flags & WON) / 2 * (i32::from(flags & B_TO_MOVE) / 2 - 1);
-            [for_a as f32, -for_a as f32]
+            write_planes(simd, shape, blocks, view.observation);
+            write_legal(simd, shape, blocks, view.legal);
+            write_each(view.reward, blocks, |flags| {
+                // The winner has just moved, so it is A if B is to move.
+                let sign = 2 * i32::from(flags & B_TO_MOVE != 0) - 1;
+    let for_a = i32::from(flags & WON != 0) * sign;
+                [for_a as f32, -for_a as f32]
+            });
+            write_each(view.done, blocks, |flags| flags & DONE != 0);
+            write_each(view.turn, blocks, |flags| i8::from(flags & B_TO_MOVE != 0));
         });
-        write_each(view.done, blocks, |flags| flags & DONE != 0);
-        write_each(view.turn, blocks, |flags| i8::from(flags & B_TO_MOVE != 0));
-    });
     view.left.fill(1);
 }
 
@@ -268,9 +275,9 @@ fn write_blocks(shape: &Shape, blocks: &[Block], view: View) {
 fn write_planes<S: Simd>(simd: S, shape: &Shape, blocks: &[Block], out: &mut [[i8; 2]]) {
     let parts = bytemuck::cast_slice_mut(out).as_chunks_mut::<128>().0;
     for (parts, Block { now, .. }) in parts.chunks_exact_mut(shape.area).zip(blocks) {
-        for (part, spread) in parts.iter_mut().zip(&shape.spreads) {
+        for (part, shuffle) in parts.iter_mut().zip(&shape.shuffles) {
             let (first, second) =
-                spread.apply(simd, &now.mover).interleave(spread.apply(simd, &now.other));
+                shuffle.apply(simd, &now.mover).interleave(shuffle.apply(simd, &now.other));
             first.store_slice(&mut part[..64]);
             second.store_slice(&mut part[64..]);
         }
@@ -284,8 +291,8 @@ fn write_legal<S: Simd>(simd: S, shape: &Shape, blocks: &[Block], out: &mut [boo
         for (lane, legal) in legal.iter_mut().enumerate() {
             *legal = block.legal(lane, shape.full);
         }
-        for (part, spread) in parts.iter_mut().zip(&shape.spreads) {
-            for (flag, byte) in part.iter_mut().zip(*spread.apply(simd, &legal)) {
+        for (part, shuffle) in parts.iter_mut().zip(&shape.shuffles) {
+            for (flag, byte) in part.iter_mut().zip(*shuffle.apply(simd, &legal)) {
                 *flag = byte & 1 != 0;
             }
         }

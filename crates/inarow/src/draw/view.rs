@@ -6,6 +6,8 @@ use std::ops::Range;
 
 /// Larger boards are cropped to their stones, and to this many rows and columns.
 const MOST_SHOWN: u32 = 100;
+/// The empty rows and columns around the stones of a cropped board.
+const MARGIN: u32 = 2;
 
 /// The rows and columns to draw.
 pub(super) fn view(game: &Game) -> (Range<u32>, Range<u32>) {
@@ -13,21 +15,24 @@ pub(super) fn view(game: &Game) -> (Range<u32>, Range<u32>) {
     let rules = position.rules();
     let stones = [Player::A, Player::B].map(|player| position.stones_of(player)).concat();
     let focus = last_stone(game).or(stones.first().copied()).unwrap_or_default();
-    let span =
-        |size: u32, of: fn(&Cell) -> u32| {
-            if size <= MOST_SHOWN {
-                return 0..size;
-            }
-            let (low, high) = stones
-                .iter()
-                .map(of)
-                .fold((of(&focus), of(&focus)), |(low, high), at| (low.min(at), high.max(at)));
-            let start = low.saturating_sub(2).max(of(&focus).saturating_sub(
-                if high - low + 5 > MOST_SHOWN { MOST_SHOWN / 2 } else { MOST_SHOWN },
-            ));
-            start..(high + 3).min(size).min(start + MOST_SHOWN)
-        };
-    (span(rules.rows(), |cell| cell.row), span(rules.cols(), |cell| cell.col))
+    let rows = span(rules.rows(), stones.iter().map(|stone| stone.row), focus.row);
+    let cols = span(rules.cols(), stones.iter().map(|stone| stone.col), focus.col);
+    (rows, cols)
+}
+
+/// The part of one side to draw: all of it, or else the stones, or else what lies around `focus`.
+fn span(side: u32, stones: impl Iterator<Item = u32>, focus: u32) -> Range<u32> {
+    if side <= MOST_SHOWN {
+        return 0..side;
+    }
+    let (first, last) =
+        stones.fold((focus, focus), |(first, last), at| (first.min(at), last.max(at)));
+    let all_fit = last - first + 1 + 2 * MARGIN <= MOST_SHOWN;
+    let before_focus = if all_fit { MOST_SHOWN } else { MOST_SHOWN / 2 };
+
+    let start = first.saturating_sub(MARGIN).max(focus.saturating_sub(before_focus));
+    let end = (last + 1 + MARGIN).min(side).min(start + MOST_SHOWN);
+    start..end
 }
 
 pub(super) fn last_stone(game: &Game) -> Option<Cell> {

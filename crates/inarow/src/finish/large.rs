@@ -5,6 +5,7 @@
 
 use inarow_game::Rules;
 use std::cmp::Reverse;
+use std::ops::Range;
 
 /// Columns and diagonals are copied out so many at a time, a cache line's worth. Read one by one,
 /// each of their cells lies on another page, which made large boards twice as slow for each cell.
@@ -112,23 +113,47 @@ impl Search<'_> {
     }
 }
 
+/// The lines that step one row down and `slope` columns to the right.
+struct Downward {
+    rows: isize,
+    cols: isize,
+    slope: isize,
+}
+
+impl Downward {
+    /// Each line is numbered by the column in which it would cross the top row.
+    fn numbers(&self) -> Range<isize> {
+        let drift = self.slope * (self.rows - 1);
+        -drift.max(0)..self.cols - drift.min(0)
+    }
+
+    /// The rows in which any of the band of lines from `first` is on the board.
+    fn rows_of_band(&self, first: isize) -> Range<isize> {
+        let end = first + BAND as isize;
+        let rows = match self.slope {
+            0 => 0..self.rows,
+            1 => 1 - end..self.cols - first,
+            _ => first + 1 - self.cols..end,
+        };
+        rows.start.max(0)..rows.end.min(self.rows)
+    }
+}
+
 fn each_line(board: &[u8], rules: &Rules, mut visit: impl FnMut(Line)) {
     let (rows, cols) = (rules.rows() as isize, rules.cols() as isize);
     for (row, marks) in board.chunks(cols as usize).enumerate() {
         visit(Line { marks, start: row * marks.len(), stride: 1 });
     }
-    // A line is known by the column in which it would cross the top row.
-    let slopes = [(0, 0..cols), (1, 1 - rows..cols), (-1, 0..cols + rows - 1)];
+
+    // The first cell and the marks of each line of a band.
     let mut band: [(usize, Vec<u8>); BAND] = std::array::from_fn(|_| (0, Vec::new()));
-    for (slope, tops) in slopes.into_iter().filter(|&(slope, _)| slope == 0 || cols > 1) {
-        for top in tops.step_by(BAND) {
-            let crossed_rows = match slope {
-                0 => 0..rows,
-                1 => (1 - top - BAND as isize).max(0)..(cols - top).min(rows),
-                _ => (top + 1 - cols).max(0)..(top + BAND as isize).min(rows),
-            };
-            for row in crossed_rows {
-                let left = top + slope * row;
+    // A board of one column has no diagonals.
+    let slopes: &[isize] = if cols > 1 { &[0, 1, -1] } else { &[0] };
+    for &slope in slopes {
+        let lines = Downward { rows, cols, slope };
+        for first in lines.numbers().step_by(BAND) {
+            for row in lines.rows_of_band(first) {
+                let left = first + slope * row;
                 for col in left.max(0)..(left + BAND as isize).min(cols) {
                     let cell = (row * cols + col) as usize;
                     let (start, marks) = &mut band[(col - left) as usize];

@@ -12,9 +12,12 @@ use inarow_search::threat::ThreatSearch;
 use inarow_search::{Limits, Threats};
 use std::time::Duration;
 
-/// Positions with so few empty cells are solved exactly.
+/// Positions with so few empty cells are solved exactly. A review asks many questions, so this is
+/// where most take milliseconds, well below what one long search can do.
 const EXACT_UP_TO: u64 = 36;
+/// Few exact questions are hard, and they are the ones that matter.
 const EXACT_TIME: Duration = Duration::from_secs(1);
+/// Most wins by threats show within this, and most quiet positions use all of it.
 const THREAT_TIME: Duration = Duration::from_millis(50);
 
 /// Whether one player can force a win in one position.

@@ -39,6 +39,7 @@ use crate::control::Stopped;
 use crate::threat::board::state::Shape;
 use inarow_game::geometry::{Point, Points, cell, point, points_in};
 use inarow_game::prelude::*;
+use inarow_game::theorems::Theorems;
 use inarow_game::{Cell, Player, Position, windows};
 
 /// Just before a four is made, its window has two gaps: the move, and the five point.
@@ -67,6 +68,9 @@ type Pair = (usize, usize);
 
 /// Searches cluster by cluster. `vcf` must be at `position`, in which the attacker has no five.
 pub fn search(vcf: &mut Vcf, position: &Position) -> Result<Verdict, Stopped> {
+    if !Theorems::of(&position.rules()).independent_fours() {
+        return Ok(Verdict::Inseparable);
+    }
     // A counter-four decides the first move, so the clusters could not start on their own.
     if vcf.board.can_make(Shape::Five, vcf.attacker.other()) {
         return Ok(Verdict::Inseparable);

@@ -24,7 +24,7 @@ use crate::threat::board::state::{Board, Shape};
 use crate::threat::vcf::sequence::{Defence, SequenceId, Sequences};
 use inarow_game::Player;
 use inarow_game::geometry::Points;
-use inarow_game::prelude::*;
+use inarow_game::theorems::Theorems;
 
 /// The empty cells that might break `threat`, which wins on `board` with `attacker` to move.
 #[inline(always)]
@@ -36,7 +36,7 @@ pub fn relevance_zone(
 ) -> Points {
     let empty = board.empty_points();
     // Way 3.
-    if board.rules.has_closable_lines() {
+    if !Theorems::of(&board.rules).relevance_zones() {
         return empty;
     }
 

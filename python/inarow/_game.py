@@ -243,8 +243,9 @@ def read(
 ) -> Iterator[Record]:
     """Stream the records of a file, folder, `.gz` or `.zip`.
 
-    The options are `--game`, `--force-game`, `--from`, `--encoding` and `--variations`. What the command would say
-    of the input beside its records, such as a line that was passed over, is a `UserWarning`.
+    The options are `--game`, `--force-game`, `--from`, `--encoding` and `--variations`. What the
+    command would say of the input beside its records, such as a line that was passed over, is a
+    `UserWarning`.
     """
     Path(path).stat()
     reader = _native.Reader(path, game, force_game, format, encoding, variations)

@@ -40,7 +40,7 @@ impl Record {
         if tree.main_line().any(|node| tree.next_sibling(node).is_some()) {
             edited.extras.note(Extra::Variations);
         }
-        for extra in [Extra::Times, Extra::Undecodable] {
+        for extra in [Extra::Times, Extra::Fields, Extra::Undecodable] {
             if self.extras.has(extra) {
                 edited.extras.note(extra);
             }

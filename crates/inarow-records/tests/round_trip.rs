@@ -142,6 +142,18 @@ fn streams_of_awkward_records() {
 }
 
 #[test]
+fn an_unstated_rule_stays_so_and_keeps_its_board() {
+    let record = only("(;SZ[20:17];B[tq])", "");
+    for format in [Format::Json, Format::Psq, Format::Sgf] {
+        let out = helpers::written(&record, format);
+        let back = only(&out, "");
+        assert!(back.rule_is_assumed());
+        assert_eq!(kept(&back, &record, format), kept(&record, &record, format));
+        assert_eq!(only(&out, "game=renju").rules().to_string(), "renju:17x20");
+    }
+}
+
+#[test]
 fn psq_invents_no_names_and_reads_those_of_earlier_releases() {
     let trailer = |object: &str| {
         let psq = String::from_utf8(helpers::written(&only(object, ""), Format::Psq)).unwrap();

@@ -210,6 +210,9 @@ fn what_is_passed_over_or_left_out_is_told() {
         format!("{tree}, players' names, tags, recorded results")
     );
     assert_eq!(left_out("(;FF[4]AP[x]RU[4]RE[B+]RO[1](;B[hh]))", Format::Json), "");
+    for text in [r#"{"elo":1,"moves":[]}"#, "elo,moves\n1,a1\n"] {
+        assert_eq!(left_out(text, Format::Json), "unknown keys and columns");
+    }
     assert_eq!(left_out(r#"{"id":1,"moves":[]}"#, Format::Sgf), "ids");
     assert_eq!(left_out("Piskvorky 15x15, 11:11, 0\n8,8,250\n", Format::Psq), "move times");
 }

@@ -44,7 +44,9 @@ pub fn plain_record(record: &Record, game: &Game) -> anyhow::Result<Value> {
     let mut written = Vec::new();
     record.write(Format::Json, &mut written)?;
     let mut fields: Map<String, Value> = serde_json::from_slice(&written)?;
-    fields.retain(|key, value| value.is_string() && key != "turn" && key != "id");
+    fields.retain(|key, value| {
+        value.is_string() && !["turn", "id", "rule", "size"].contains(&&key[..])
+    });
     fields.append(&mut serde_json::from_value(json!(game))?);
     let (mut plain, start) = (Value::Object(fields), game.start());
     let rules = start.rules();

@@ -120,13 +120,18 @@ fn parse_rule(name: &[u8]) -> Result<Rules, Error> {
     number.and_then(Rules::of_gomocup).map_or_else(|| parse_game(name), Ok)
 }
 
-fn resized(rules: Rules, size: &[u8], options: &ReadOptions) -> Result<Rules, Error> {
+pub(crate) fn parse_size(size: &[u8]) -> Result<(u64, u64), Error> {
     let text = String::from_utf8_lossy(size);
-    let resized = match numbers(text.trim_matches(['[', ']']), &['x', 'X', '×', ',']).as_deref() {
-        Some(&[side]) => rules.resized(side, side)?,
-        Some(&[rows, cols]) => rules.resized(rows, cols)?,
-        _ => return Err(Error::syntax(format!("{} is not a board size", quote(size)))),
-    };
+    match numbers(text.trim_matches(['[', ']']), &['x', 'X', '×', ',']).as_deref() {
+        Some(&[side]) => Ok((side, side)),
+        Some(&[rows, cols]) => Ok((rows, cols)),
+        _ => Err(Error::syntax(format!("{} is not a board size", quote(size)))),
+    }
+}
+
+fn resized(rules: Rules, size: &[u8], options: &ReadOptions) -> Result<Rules, Error> {
+    let (rows, cols) = parse_size(size)?;
+    let resized = rules.resized(rows, cols)?;
     // A size alone must not turn Gomoku into 15 in a row.
     if rules == Rules::CLASSIC && resized != rules && options.game.is_none() {
         let error = Error::new(ErrorKind::Ambiguous, "the record gives a size but no rule");

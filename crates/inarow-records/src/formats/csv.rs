@@ -8,6 +8,7 @@ use super::{detect, diagram, example, json, remark, seam, stated, text, typograp
 use crate::notice::NoticeKind;
 use crate::options::{Format, ReadOptions};
 use crate::record::Record;
+use crate::record::extras::Extra;
 use crate::record::tags::outcome_named;
 use inarow_base::decode::BOM;
 use inarow_base::text::quote;
@@ -182,6 +183,7 @@ impl<'a> Row<'a> {
             Some(Column::Rule) => self.game.rule = value,
             Some(Column::Size) => self.game.size = value,
             Some(Column::Tag(tag)) => record.tags.set(tag, value),
+            Some(Column::Other) if !value.is_empty() => record.extras.note(Extra::Fields),
             None if !value.is_empty() => record.note(Err(Error::syntax(
                 "the row has more fields than the header: put the moves in quotes",
             ))),

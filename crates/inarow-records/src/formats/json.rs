@@ -1,11 +1,13 @@
 //! JSON records: move lists, objects, and lists of either.
 
-use super::columns::GameFields;
+use super::columns::{GameFields, parse_size};
 use super::cursor::{Cursor, List, Preamble, Starved};
+use super::stated::{Stated, UNSTATED_RULE};
 use super::{detect, diagram, example, remark, seam, typography};
 use crate::json::scan::{Fault, Fields, Scanner, Value, opens_list};
 use crate::options::ReadOptions;
 use crate::record::Record;
+use crate::record::extras::Extra;
 use crate::record::tags::{self, outcome_named, result_named};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, ErrorKind, Move, Player, Rules, notation};
@@ -299,7 +301,15 @@ fn read_object(
     let game = game.filter(|game| game.integer().is_none());
     let [game, rule, size] = [game, rule.or(rules), size.or(board_size)]
         .map(|value| value.map(Value::text).unwrap_or_default());
-    GameFields { game: &game, rule: &rule, size: &size }.apply(&mut record.rules, options)?;
+    if *rule == *UNSTATED_RULE.as_bytes() && game.is_empty() {
+        let size = (!size.is_empty()).then(|| parse_size(&size)).transpose()?;
+        Stated { size, ..Stated::default() }.apply(record, options, 15)?;
+    } else {
+        GameFields { game: &game, rule: &rule, size: &size }.apply(&mut record.rules, options)?;
+    }
+    if fields.unknown.is_some() {
+        record.extras.note(Extra::Fields);
+    }
     if [moves, board, a, b].iter().all(Option::is_none) {
         return Err(Error::syntax("a record needs one of the keys `moves`, `board`, `a` and `b`"));
     }

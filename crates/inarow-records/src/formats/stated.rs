@@ -19,6 +19,9 @@ pub(crate) struct Stated {
 /// The start of a name, padded with spaces.
 type Name = [u8; 32];
 
+/// JSON's `rule` for a game of five in a row whose file stated none.
+pub(crate) const UNSTATED_RULE: &str = "unstated";
+
 impl Stated {
     /// The moves or the game number show Connect6. A rule stated by name comes first.
     pub fn connect6(&mut self) {

@@ -30,6 +30,8 @@ pub(crate) enum Extra {
     Markup,
     Properties,
     Times,
+    /// Keys of JSON or columns of CSV that we do not know.
+    Fields,
     /// Not a thing to hold: some text does not decode.
     Undecodable,
 }

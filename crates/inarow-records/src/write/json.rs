@@ -1,5 +1,6 @@
 //! A record as a line of JSON.
 
+use crate::formats::stated::UNSTATED_RULE;
 use crate::json::scan::Value;
 use crate::json::write_line;
 use crate::record::{Record, tags};
@@ -14,6 +15,8 @@ struct JsonRecord<'a> {
     id: Option<Value<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     game: Option<Rules>,
+    #[serde(flatten)]
+    unstated: Option<Unstated>,
     #[serde(flatten, serialize_with = "as_map")]
     usual_tags: Vec<(String, String)>,
     #[serde(skip_serializing_if = "Vec::is_empty", serialize_with = "as_map")]
@@ -24,6 +27,13 @@ struct JsonRecord<'a> {
     board: Vec<Cow<'a, str>>,
     #[serde(flatten)]
     play: Play<'a>,
+}
+
+/// What stands in place of `game` if the rule is assumed.
+#[derive(Serialize)]
+struct Unstated {
+    rule: &'static str,
+    size: String,
 }
 
 fn as_map<S: Serializer>(pairs: &[(String, String)], serializer: S) -> Result<S::Ok, S::Error> {
@@ -39,6 +49,10 @@ pub(super) fn write(record: &Record, out: &mut Vec<u8>) {
     let object = JsonRecord {
         id: record.id().map(|id| Value(id.as_bytes())),
         game: (!record.assumed).then_some(record.rules),
+        unstated: record.assumed.then(|| Unstated {
+            rule: UNSTATED_RULE,
+            size: format!("{}x{}", record.rules.rows(), record.rules.cols()),
+        }),
         usual_tags: tags::USUAL.into_iter().filter_map(usual).collect(),
         tags,
         recorded: record.recorded,

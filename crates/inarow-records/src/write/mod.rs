@@ -44,6 +44,7 @@ impl Record {
             ("marks and labels", lacks_tree(Extra::Markup)),
             ("other SGF properties", lacks_tree(Extra::Properties)),
             ("move times", self.extras.has(Extra::Times)),
+            ("unknown keys and columns", self.extras.has(Extra::Fields)),
             ("ids", format != Format::Json && self.id().is_some()),
             ("players' names", is_text && tags.iter().any(is_player)),
             ("tags", !tags.iter().all(is_player)),

@@ -95,22 +95,22 @@ impl Values<'_> {
         let is_gap = |byte: &&u8| b";() \t\r\n\xc2\xa0".contains(byte);
         let (gap, rest) = after.split_at(after.iter().take_while(is_gap).count());
         let has_sign = gap.iter().any(|byte| b";()".contains(byte));
+        if bracket == Bracket::Closing && has_sign {
+            return Some(true);
+        } else if next.is_none() {
+            return self.last.then_some(true);
+        }
+
         let has_backslash = self.text[at - 1] == b'\\';
         let may_be_escaped =
             bracket == Bracket::LikelyText || has_backslash && bracket != Bracket::Closing;
         // A property with an escaped bracket may be SGF that a comment quotes.
-        let is_quoted = next.is_some() && after.ends_with(b"\\");
+        let is_quoted = after.ends_with(b"\\");
 
-        // What may follow the last line of a game: nothing yet, another game, or prose.
+        // After the last line of a game, the next bracket belongs to something else.
         let ends_line = gap.contains(&b')') && gap.contains(&b'\n') && !has_backslash;
-        let ends_game = ends_line
-            && (next.is_none() && rest.is_empty()
-                || memchr::memmem::find(gap, b"\n(").is_some()
-                || rest.contains(&b'[') && !is_quoted);
-        if ends_game || bracket == Bracket::Closing && has_sign {
+        if ends_line && rest.contains(&b'[') && !is_quoted {
             return Some(true);
-        } else if next.is_none() {
-            return self.last.then_some(true);
         }
 
         Some(match opening_name(rest).filter(|name| !(name.is_empty() && has_sign)) {

@@ -1,8 +1,10 @@
 """pbrain-inarow against Rapfi, refereed by c-gomoku-cli."""
 
+import math
 import os
 import re
 import shutil
+import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,14 +14,11 @@ from bench.compare import AMPLE_TIME, Job, command
 from bench.measure import Bench, BenchError, Run, measure
 from bench.report import Row, skip
 
-OPENINGS = SHARED / "records" / "text" / "openings"
-# The name and the openings of each rule, by its Gomocup number.
-BOOKS = {
-    0: ("freestyle", "gomocup2025-freestyle15.txt"),
-    1: ("standard", "gomocup2016-standard.txt"),
-    4: ("Renju", "gomocup2016-renju.txt"),
-}
-CLOCK = "tc=0/0.5"
+EVEN = SHARED / "cases" / "openings"
+GOMOCUP = SHARED / "records" / "text" / "openings"
+DRAW_AFTER_MOVES = 120
+# A 95% interval reaches this many standard errors to each side.
+Z = 1.96
 FINISHED = re.compile(r"Finished game \d+ \((\w+) vs \w+\): (\S+) \{(.*)\}")
 BLACK_POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5}
 # For `--against`: the network with and without fouls, the general search, and turns of two stones.
@@ -27,21 +26,43 @@ SELF_PLAY = ["freestyle", "renju", "8,8,6", "connect6:9"]
 
 
 @dataclass(frozen=True)
-class Opponent:
-    """Rapfi under some limits. `target` is the share of the points to reach."""
+class Book:
+    """Openings for the rule of a Gomocup number, in one of c-gomoku-cli's notations."""
 
     name: str
-    limits: list[str]
-    pairs_of_games: int
-    draw_after_moves: int = 200
-    target: float | None = None
+    rule: int
+    path: Path
+    notation: str
+    openings: int
 
 
-# A long clock leaves the node cap in charge.
-OPPONENTS = [
-    Opponent("10,000 nodes", ["tc=0/30", "nodes=10000"], 30, target=0.5),
-    Opponent("100,000 nodes", ["tc=0/30", "nodes=100000"], 18),
-    Opponent("equal time", [CLOCK], 18, draw_after_moves=120),
+@dataclass(frozen=True)
+class Contest:
+    """Each opening from both sides at equal time. `target` is the share of the points to reach."""
+
+    name: str
+    seconds: float
+    books: list[Book]
+    target: float
+
+
+CONTESTS = [
+    Contest(
+        "even openings",
+        0.2,
+        [
+            Book("freestyle", 0, EVEN / "freestyle.txt", "pos", 45),
+            Book("standard", 1, EVEN / "standard.txt", "pos", 45),
+            Book("Renju", 4, EVEN / "renju.txt", "pos", 45),
+        ],
+        0.6,
+    ),
+    Contest(
+        "Gomocup 2025",
+        0.5,
+        [Book("freestyle", 0, GOMOCUP / "gomocup2025-freestyle15.txt", "offset", 24)],
+        0.55,
+    ),
 ]
 
 
@@ -73,55 +94,61 @@ def points(run: Run, games: int) -> Iterator[float]:
             raise BenchError(f"we forfeited a game, unless Rapfi failed at start above: {reason}")
 
 
-def match(programs: Programs, opponent: Opponent, rule: int, book: str, games: int) -> Run:
-    line = [programs.referee, "-rule", str(rule), "-boardsize", "15"]
-    line += ["-engine", "name=inarow", f"cmd={programs.brain}", CLOCK]
-    line += ["-engine", "name=rapfi", f"cmd={programs.rapfi}", *opponent.limits]
+def match(programs: Programs, book: Book, seconds: float, games: int) -> Run:
+    line = [programs.referee, "-rule", str(book.rule), "-boardsize", "15"]
+    line += ["-engine", "name=inarow", f"cmd={programs.brain}"]
+    line += ["-engine", "name=rapfi", f"cmd={programs.rapfi}"]
     # With its usual table, Rapfi can lose its first move on time.
     line += ["thread=1", "maxmemory=33554432"]
-    line += ["-games", str(games), "-repeat", "-transform"]
-    line += ["-drawafter", str(opponent.draw_after_moves)]
+    line += ["-each", f"tc=0/{seconds}", "-games", str(games), "-repeat", "-transform"]
+    line += ["-drawafter", str(DRAW_AFTER_MOVES)]
     # Only one side of a game thinks at a time.
     line += ["-concurrency", str(min(games, os.cpu_count() or 1))]
-    return measure([*line, "-openings", f"file={OPENINGS / book}"])
+    return measure([*line, "-openings", f"file={book.path}", f"type={book.notation}"])
 
 
-def against(bench: Bench, programs: Programs, opponent: Opponent) -> Iterator[Row]:
-    """A row for all the games, then one for each rule."""
+def summary(scores: list[float]) -> str:
+    """The points, and their share with its 95% interval."""
+    total = f"{sum(scores):g} of {len(scores)}"
+    if len(scores) < 2:
+        return total
+    margin = Z * statistics.stdev(scores) / math.sqrt(len(scores))
+    return f"{total}, {statistics.mean(scores):.0%} ± {100 * margin:.0f}"
+
+
+def play(bench: Bench, programs: Programs, contest: Contest) -> Iterator[Row]:
+    """A row for all the games, then one for each rule if there are several."""
     rows: list[Row] = []
     scores: list[float] = []
-    for index, (rule, (name, book)) in enumerate(BOOKS.items()):
-        games = 2 * len(range(index, bench.sized(opponent.pairs_of_games), len(BOOKS)))
-        if games:
-            played = match(programs, opponent, rule, book, games)
-            ours = list(points(played, games))
-            rows.append(Row(f"  {name}: {sum(ours):g} of {len(ours)}", played, "-", True))
-            scores += ours
+    for book in contest.books:
+        games = 2 * bench.sized(book.openings)
+        played = match(programs, book, contest.seconds, games)
+        ours = list(points(played, games))
+        rows.append(Row(f"  {book.name}: {summary(ours)}", played, "-", True))
+        scores += ours
 
     largest = max((row.ours for row in rows), key=lambda played: played.peak_mib)
     whole = replace(largest, seconds=sum(row.ours.seconds for row in rows))
-    title = f"Rapfi at {opponent.name}: {sum(scores):g} of {len(scores)}"
-    if opponent.target is None:
-        yield Row(title, whole, "-", True)
-    else:
-        met = bool(scores) and sum(scores) >= opponent.target * len(scores)
-        yield Row(title, whole, f">= {opponent.target:.0%}", met)
-    yield from rows
+    title = f"Rapfi, {contest.name}, {contest.seconds} s: {summary(scores)}"
+    met = bool(scores) and sum(scores) >= contest.target * len(scores)
+    yield Row(title, whole, f">= {contest.target:.0%}", met)
+    if len(rows) > 1:
+        yield from rows
 
 
 def run(bench: Bench) -> Iterator[Row]:
     if not (bench.c_gomoku_cli and bench.rapfi):
         skip("the engine suite", "it needs --c-gomoku-cli and --rapfi")
         return
-    if not OPENINGS.is_dir():
-        skip("the engine suite", f"there are no openings in {OPENINGS}")
+    if not (EVEN.is_dir() and GOMOCUP.is_dir()):
+        skip("the engine suite", f"there are no openings in {EVEN} and {GOMOCUP}")
         return
     brain = located(bench.executable).with_name("pbrain-inarow")
     if not os.access(brain, os.X_OK):
         raise BenchError(f"{brain} is not an executable")
     programs = Programs(bench.c_gomoku_cli, brain, located(bench.rapfi))
-    for opponent in OPPONENTS:
-        yield from against(bench, programs, opponent)
+    for contest in CONTESTS:
+        yield from play(bench, programs, contest)
 
 
 def jobs(earlier: Bench) -> Iterator[Job]:

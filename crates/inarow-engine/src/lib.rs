@@ -1,5 +1,6 @@
 //! The player, and estimates of any position. Programs use the crate `inarow` instead.
 
+mod budget;
 mod context;
 mod deepening;
 mod engine;
@@ -7,7 +8,6 @@ mod estimate;
 pub mod five;
 mod general;
 mod memory;
-mod released;
 mod score;
 
 pub use engine::{Engine, EngineExt};

@@ -5,10 +5,8 @@
 
 use super::board::Board;
 use super::shapes::class;
+use super::tuning::MOST_FOURS;
 use inarow_game::geometry::Point;
-
-/// The clock is not read during a search for fours, and a crowded board has millions of them.
-const MOST_FOURS: u64 = 60;
 
 #[derive(Clone, Default)]
 pub struct Fours {
@@ -34,7 +32,7 @@ impl Fours {
         self.stack[start..].sort_by_key(|&point| std::cmp::Reverse(board.class(mover, point)));
 
         let win = (start..self.stack.len()).find_map(|index| {
-            if self.played >= MOST_FOURS {
+            if self.played >= MOST_FOURS as u64 {
                 return None;
             }
             self.played += 1;

@@ -24,7 +24,8 @@ impl Node {
 
     /// The greatest surprise of a move that is tried.
     pub fn width(self) -> i32 {
-        WIDTH_BASE + WIDTH_PER_PLY * self.depth.max(0) / PLY
+        let at_root = if self.ply == 0 { WIDTH_AT_ROOT } else { 0 };
+        WIDTH_BASE + at_root + WIDTH_PER_PLY * self.depth.max(0) / PLY
     }
 
     /// How much less deep than the first a later move is searched.

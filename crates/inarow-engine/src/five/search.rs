@@ -243,7 +243,8 @@ impl<'a> FiveSearch<'a> {
 
     fn win_by_fours(&mut self, context: &mut Context, node: Node) -> Option<Score> {
         let stones = self.fours.win(&mut self.board);
-        context.meter.nodes += self.fours.played;
+        // Each four brings its block.
+        context.meter.nodes += 2 * self.fours.played;
         stones.map(|stones| win_at(node.ply + stones))
     }
 

@@ -130,6 +130,7 @@ fn json_keys_are_the_names_of_columns() {
         r#"{"Game ID":7,"rule":4,"board_size":20,"winner":"white","black":12,"moves":"t20"}"#,
     );
     assert_eq!(object, convert("Game ID,rule,board_size,winner,black,moves\n7,4,20,white,12,t20"));
+    assert_eq!(object, convert("id,rule,size,winner,black,moves\n7,4.0,20.0,ｗｈｉｔｅ.,12,t20"));
     assert!(object.contains(r#""id":7,"game":"renju:20""#), "{object}");
 }
 
@@ -144,6 +145,22 @@ fn binary_data_in_mid_stream_is_one_invalid_record() {
         assert_eq!(results(&run), "Pending Invalid Pending Pending");
         assert!(run.err.contains("binary data"), "{run:?}");
     }
+}
+
+#[test]
+fn a_file_joined_to_one_in_utf_16_is_reported() {
+    let wide = "\u{feff}(;FF[4];B[hh])\n".encode_utf16().flat_map(u16::to_le_bytes);
+    let run = inarow(&["judge"], wide.chain(*b"h8 i9\n").collect::<Vec<u8>>());
+    assert!(run.out == "Pending\n" && run.err.contains(":2: passed over"), "{run:?}");
+}
+
+#[test]
+fn a_stray_line_costs_a_table_none_of_its_rows() {
+    for stray in ["Game 3:", "Examples", "a1 b2", "[[0,0]]", "oops"] {
+        let table = format!("black,moves\nAnn,a1\n{stray}\nBo,a1 b1 a2 b2 a3\n");
+        assert!(inarow(&["judge"], table).out.ends_with("\nA\n"), "{stray}");
+    }
+    assert_eq!(results(&inarow(&["judge"], "Fox\nBo\n10,10,0\n")), "Pending");
 }
 
 #[test]

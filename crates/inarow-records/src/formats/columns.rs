@@ -2,10 +2,10 @@
 
 use super::typography;
 use crate::options::ReadOptions;
-use crate::record::tags;
+use crate::record::tags::{self, outcome_named};
 use inarow_base::text::{numbers, quote};
 use inarow_game::prelude::*;
-use inarow_game::{Error, ErrorKind, Hint, Rules};
+use inarow_game::{Error, ErrorKind, Hint, Outcome, Rules};
 
 const LONGEST_HEADER: usize = 64 << 10;
 
@@ -111,17 +111,31 @@ impl GameFields<'_> {
     }
 }
 
+/// A value without what keyboards and spreadsheets add to it: `ｒｅｎｊｕ`, `black.` or `15.0`.
+fn tidied(value: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&typography::plain(value)).into_owned();
+    let text = text.trim();
+    text.strip_suffix(".0").unwrap_or(text).trim_end_matches('.').into()
+}
+
+#[inline]
+pub(crate) fn winner(value: &[u8]) -> Option<Outcome> {
+    let is_untidy = || !value.is_ascii() || value.ends_with(b".");
+    outcome_named(value).or_else(|| is_untidy().then(|| outcome_named(tidied(value).as_bytes()))?)
+}
+
 pub(crate) fn parse_game(spec: &[u8]) -> Result<Rules, Error> {
-    String::from_utf8_lossy(spec).parse().map_err(|error: Error| error.with_hint(Hint::ForceGame))
+    let parsed = String::from_utf8_lossy(spec).parse().or_else(|_| tidied(spec).parse());
+    parsed.map_err(|error: Error| error.with_hint(Hint::ForceGame))
 }
 
 fn parse_rule(name: &[u8]) -> Result<Rules, Error> {
-    let number = str::from_utf8(name).ok().and_then(|name| name.parse().ok());
+    let number = name[0].is_ascii_digit().then(|| tidied(name).parse().ok()).flatten();
     number.and_then(Rules::of_gomocup).map_or_else(|| parse_game(name), Ok)
 }
 
 pub(crate) fn parse_size(size: &[u8]) -> Result<(u64, u64), Error> {
-    let text = String::from_utf8_lossy(size);
+    let text = tidied(size);
     match numbers(text.trim_matches(['[', ']']), &['x', 'X', '×', ',']).as_deref() {
         Some(&[side]) => Ok((side, side)),
         Some(&[rows, cols]) => Ok((rows, cols)),

@@ -4,6 +4,7 @@
 
 use super::columns::{self, Column, GameFields, Header};
 use super::cursor::{Cursor, Preamble, Starved};
+use super::prose::{self, Seems};
 use super::{detect, diagram, example, json, remark, seam, stated, text, typography};
 use crate::notice::NoticeKind;
 use crate::options::{Format, ReadOptions};
@@ -47,7 +48,7 @@ pub(crate) fn is_row(cursor: &mut Cursor) -> Result<bool, Starved> {
     } else if seam::opens_json(line.trim_ascii_start()) {
         return Ok(starts_with_moves && header.separator != b',' && fields > 1);
     } else if example::label(line).is_some() && detect::starts_game(line, &rules)
-        || cursor.context.preamble != Preamble::Over
+        || cursor.context.preamble != Preamble::Over && prose::seems(line, &rules) == Seems::Prose
     {
         return Ok(false);
     } else if diagram::is_row(line, &rules) {
@@ -177,7 +178,7 @@ impl<'a> Row<'a> {
         self.fields += 1;
         match column {
             Some(Column::Moves) => self.moves = Some(value),
-            Some(Column::Winner) => record.recorded = outcome_named(value),
+            Some(Column::Winner) => record.recorded = columns::winner(value),
             Some(Column::Id) => record.set_written_id(value),
             Some(Column::Game) => self.game.game = value,
             Some(Column::Rule) => self.game.rule = value,
@@ -314,7 +315,9 @@ impl Field {
         let ends_line = cursor.text.get(self.end) != Some(&header.separator);
         if let Some(after) = self.after_quote {
             let is_clean = cursor.text[after..self.end].trim_ascii().is_empty();
-            return Ok((!is_clean && detect::starts_file(cursor, after)?).then_some(after));
+            // A quote on a later line rather opens a field of that line.
+            let may_be_joined = !is_clean && !value.contains(&b'\n');
+            return Ok((may_be_joined && detect::starts_file(cursor, after)?).then_some(after));
         } else if ends_line
             && (outcome_named(value).is_some() || value.iter().all(u8::is_ascii_digit))
             || cursor.options.format.is_some()

@@ -3,7 +3,7 @@
 
 use super::{psq_line, sgf};
 use inarow_game::Rules;
-use memchr::memmem::rfind;
+use memchr::memmem;
 
 /// How far back the start of a record is looked for.
 const REACH: usize = 16 << 10;
@@ -26,12 +26,14 @@ pub(crate) fn likely_end(text: &[u8], rules: &Rules) -> usize {
     let last = |first_byte: u8, opens: fn(&[u8]) -> bool| {
         memchr::memrchr_iter(first_byte, tail).find(|&at| opens(&tail[at..]))
     };
+    // Only the search forwards is vectorised.
+    let rfind = |marker: &[u8]| memmem::find_iter(tail, marker).last();
     let start = last(b'(', sgf::opens_game)
-        .or_else(|| rfind(tail, b"</game>").map(|at| at + "</game>".len()))
-        .or_else(|| rfind(tail, b"[Event \""))
-        .or_else(|| rfind(tail, b"{[C"))
+        .or_else(|| rfind(b"</game>").map(|at| at + "</game>".len()))
+        .or_else(|| rfind(b"[Event \""))
+        .or_else(|| rfind(b"{[C"))
         .or_else(|| last(b'P', psq_line::is_header))
-        .or_else(|| rfind(tail, b"\n(;").map(|at| at + 1));
+        .or_else(|| rfind(b"\n(;").map(|at| at + 1));
     start.map(|at| from + at).filter(|&at| at > 0).unwrap_or_else(|| end_of_lines(text, rules))
 }
 

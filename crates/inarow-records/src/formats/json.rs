@@ -1,6 +1,6 @@
 //! JSON records: move lists, objects, and lists of either.
 
-use super::columns::{GameFields, parse_size};
+use super::columns::{self, GameFields, parse_size};
 use super::cursor::{Cursor, List, Preamble, Starved};
 use super::stated::{Stated, UNSTATED_RULE};
 use super::{detect, diagram, example, remark, seam, typography};
@@ -8,7 +8,7 @@ use crate::json::scan::{Fault, Fields, Scanner, Value, opens_list};
 use crate::options::ReadOptions;
 use crate::record::Record;
 use crate::record::extras::Extra;
-use crate::record::tags::{self, outcome_named, result_named};
+use crate::record::tags::{self, result_named};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, ErrorKind, Move, Player, Rules, notation};
 
@@ -293,7 +293,7 @@ fn read_object(
     let [black, white, event, date, winner, rule, rules, size, board_size, ..] = rest;
     record.recorded = match recorded {
         Some(result) => result_named(&result.text()),
-        None => winner.and_then(|winner| outcome_named(&winner.text())),
+        None => winner.and_then(|winner| columns::winner(&winner.text())),
     };
     read_tags([black, white, event, date], other_tags, record);
 

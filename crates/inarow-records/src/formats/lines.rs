@@ -69,7 +69,14 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<Met, Star
     } else if cursor.allows(Format::Diagram)
         && let Some(end) = diagram::read(cursor, record)?
     {
-        if cursor.context.preamble != Preamble::Answer {
+        if record.error.is_some()
+            && cursor.allows(Format::Psq)
+            && detect::starts_rec(cursor, cursor.at)?
+        {
+            // A name such as `Fox` passed for a mistyped row.
+            record.reset(record.rules);
+            return Ok(Met::Format(Format::Psq, cursor.at));
+        } else if cursor.context.preamble != Preamble::Answer {
             return finish(cursor, Format::Diagram, end, record);
         }
         let message = "passed over this board as the answer to an example";
@@ -256,7 +263,7 @@ fn pass_over(cursor: &mut Cursor, line: &Line, rules: &Rules) -> Result<bool, St
         }
     };
     if is_skipped {
-        if seems != Seems::Prose {
+        if seems != Seems::Prose || may_be_misdecoded(cursor, line) {
             let message =
                 format!("passed over {}, which is no game as it stands", quote(line.text));
             cursor.notice(cursor.at, NoticeKind::PassedOver, message);
@@ -264,6 +271,16 @@ fn pass_over(cursor: &mut Cursor, line: &Line, rules: &Rules) -> Result<bool, St
         cursor.context.preamble = before.after_prose();
     }
     Ok(is_skipped)
+}
+
+/// Files that were joined to one in UTF-16 become one last line of Chinese.
+fn may_be_misdecoded(cursor: &Cursor, line: &Line) -> bool {
+    let is_decoded = cursor.source.is_some_and(|source| source.is_decoded);
+    is_decoded
+        && !line.text.is_ascii()
+        && cursor.last
+        && cursor.text[cursor.at..].last() != Some(&b'\n')
+        && line.next == cursor.text.len()
 }
 
 /// Reads a line that is a record, sound or not.

@@ -93,6 +93,6 @@ pub(crate) fn is_title(line: &[u8], rules: &Rules) -> bool {
 /// Whether a line is prose that somebody wrote with care, and no stray word.
 pub(crate) fn is_sentence(line: &[u8], rules: &Rules) -> bool {
     line.first().is_some_and(|first| first.is_ascii_uppercase() || !first.is_ascii())
-        && (tokens(line).nth(1).is_some() || line.ends_with(b":") || !line.is_ascii())
+        && (line.contains(&b' ') || line.ends_with(b":") || !line.is_ascii())
         && seems(line, rules) == Seems::Prose
 }

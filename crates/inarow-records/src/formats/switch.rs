@@ -46,7 +46,10 @@ fn step(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
     let start = skip_blank_lines(cursor)?;
     record.offset = cursor.at;
 
-    if cursor.text[start] == BOM[0] && seam::window(cursor, start)?.starts_with(BOM) {
+    if cursor.context.format == Some(Format::Rif) && cursor.text[start..].starts_with(b"<game ") {
+        cursor.at = start;
+        return read_as(Format::Rif, cursor, record);
+    } else if cursor.text[start] == BOM[0] && seam::window(cursor, start)?.starts_with(BOM) {
         if !end_section(cursor, record) {
             *cursor.context = cursor.context.for_next_file(cursor.options.format);
             cursor.at = start + BOM.len();
@@ -72,7 +75,9 @@ fn step(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
     let met = lines::read(cursor, record)?;
     if cursor.context.header.is_some() && matches!(met, lines::Met::Record | lines::Met::Nothing) {
         // What ends within its line is no damaged row, so the table is over.
-        cursor.context.header.take_if(|_| cursor.text[cursor.at - 1] != b'\n');
+        let around = &cursor.text[cursor.at - 1..];
+        let is_at_line_end = matches!(around, [b'\n', ..] | [_] | [_, b'\r' | b'\n', ..]);
+        cursor.context.header.take_if(|_| !is_at_line_end);
     }
     match met {
         lines::Met::Record => Ok(true),

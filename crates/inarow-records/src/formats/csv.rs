@@ -3,9 +3,9 @@
 //! CSV libraries guess their way past an unclosed quote, which would join a cut-off row to the next.
 
 use super::columns::{self, Column, GameFields, Header};
+use super::csv_line::{is_cells, is_empty_row};
 use super::cursor::{Cursor, Preamble, Starved};
-use super::prose::{self, Seems};
-use super::{detect, diagram, example, json, remark, seam, stated, text, typography};
+use super::{detect, json, seam, stated, text, typography};
 use crate::notice::NoticeKind;
 use crate::options::{Format, ReadOptions};
 use crate::record::Record;
@@ -14,101 +14,11 @@ use crate::record::tags::outcome_named;
 use inarow_base::decode::BOM;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
-use inarow_game::{Error, Rules, notation};
+use inarow_game::{Error, Rules};
 use std::sync::Arc;
 
 /// So far into a row's last field is another file looked for.
 const LONGEST_JOINED_FIELD: usize = 64;
-
-/// Whether the line at the cursor is a row of the last table. That table stays open among other
-/// records, as a damaged row may look like one of those.
-pub(crate) fn is_row(cursor: &mut Cursor) -> Result<bool, Starved> {
-    let Some(header) = cursor.context.header.as_deref() else { return Ok(false) };
-    let rest = &cursor.text[cursor.at..];
-    let in_table = cursor.context.format == Some(Format::Csv);
-    if in_table
-        && rest[0].is_ascii_digit()
-        && rest.iter().find(|byte| !byte.is_ascii_digit()) == Some(&header.separator)
-    {
-        return Ok(true);
-    }
-
-    let (line, next) = seam::line_at(cursor, cursor.at)?.ok_or(Starved)?;
-    let rules = cursor.options.rules();
-    let fields = count_fields(line, header.separator);
-    let starts_with_moves = header.columns[0] == Column::Moves;
-    if cursor.options.format.is_some() {
-        return Ok(Header::parse(line).is_none() && (fields > 1 || !remark::is_remark(line)));
-    } else if Header::detect(line).is_some() {
-        return Ok(in_table && starts_as_row(line, header, &rules));
-    } else if fields == 1 && remark::is_remark(line) {
-        return Ok(false);
-    } else if in_table && is_empty_row(line) {
-        return Ok(true);
-    } else if seam::opens_json(line.trim_ascii_start()) {
-        return Ok(starts_with_moves && header.separator != b',' && fields > 1);
-    } else if example::label(line).is_some() && detect::starts_game(line, &rules)
-        || cursor.context.preamble != Preamble::Over && prose::seems(line, &rules) == Seems::Prose
-    {
-        return Ok(false);
-    } else if diagram::is_row(line, &rules) {
-        return Ok(fields == header.columns.len()
-            && !detect::diagram_follows(cursor, next)?
-            && in_table);
-    }
-
-    let is_cut_off = in_table
-        && starts_with_moves
-        && (header.rows_are_cells.is_none() || next == cursor.at + line.len());
-    let is_text = match header.rows_are_cells {
-        _ if fields == 1 => {
-            !is_cut_off && memchr::memchr_iter(b'"', line).count().is_multiple_of(2)
-        }
-        // An id such as `g2` is no cell of a small board.
-        Some(false)
-            if fields == header.columns.len()
-                && matches!(notation::moves(&rules, line).next(), Some(Err(_))) =>
-        {
-            false
-        }
-        Some(false) => {
-            is_cells(line, header.separator, &rules) || !in_table && fields != header.columns.len()
-        }
-        _ => false,
-    };
-    if is_text && in_table && (fields > 1 || starts_with_moves) && text::is_moves(line, &rules) {
-        let message = format!(
-            "read {} as a game of its own, not as a row of the table",
-            quote(line.trim_ascii())
-        );
-        cursor.notice(cursor.at, NoticeKind::PassedOver, message);
-    }
-    Ok(!is_text)
-}
-
-fn count_fields(line: &[u8], separator: u8) -> usize {
-    let unquoted = line.split(|&byte| byte == b'"').step_by(2);
-    1 + unquoted.flatten().filter(|&&byte| byte == separator).count()
-}
-
-/// Whether a line has a move where the table has its moves.
-fn starts_as_row(line: &[u8], header: &Header, rules: &Rules) -> bool {
-    let mut fields = line.split(|&byte| byte == header.separator).zip(&header.columns);
-    fields.any(|(field, &column)| {
-        column == Column::Moves && matches!(notation::moves(rules, field).next(), Some(Ok(_)))
-    })
-}
-
-/// Empty fields, or the rule under a Markdown table's header.
-fn is_empty_row(line: &[u8]) -> bool {
-    line.iter().all(|byte| b" \t\r,;|\"-:".contains(byte))
-}
-
-/// Whether each field of a line is one cell.
-fn is_cells(line: &[u8], separator: u8, rules: &Rules) -> bool {
-    let is_cell = |field: &[u8]| notation::count_cells(field, rules) == 1;
-    line.split(|&byte| byte == separator).all(is_cell) && text::is_moves(line, rules)
-}
 
 /// Reads the row at the cursor. False if it is empty.
 pub(crate) fn read_row(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {

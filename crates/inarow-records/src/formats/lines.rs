@@ -3,7 +3,10 @@
 use super::columns::Header;
 use super::cursor::{Context, Count, Cursor, List, Preamble, Starved};
 use super::prose::{self, Seems};
-use super::{detect, diagram, example, json, offsets, psq_line, remark, seam, text, typography};
+use super::{
+    detect, diagram, diagram_stream, example, json, json_stream, offsets, psq_line, remark, seam,
+    text, typography,
+};
 use crate::notice::NoticeKind;
 use crate::options::Format;
 use crate::record::Record;
@@ -56,7 +59,7 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<Met, Star
 
     let start = cursor.text.len() - rest.trim_ascii_start().len();
     if starts_json(cursor, start)? {
-        let Some(end) = json::read(cursor, start, record)? else {
+        let Some(end) = json_stream::read(cursor, start, record)? else {
             cursor.context.preamble = Preamble::Over;
             cursor.context.format = cursor.options.format;
             return Ok(Met::Nothing);
@@ -67,7 +70,7 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<Met, Star
         cursor.context.preamble = preamble.unwrap_or(cursor.context.preamble);
         return Ok(Met::Nothing);
     } else if cursor.allows(Format::Diagram)
-        && let Some(end) = diagram::read(cursor, record)?
+        && let Some(end) = diagram_stream::read(cursor, record)?
     {
         if record.error.is_some()
             && cursor.allows(Format::Psq)

@@ -4,12 +4,15 @@
 mod ccgc;
 mod columns;
 mod csv;
+mod csv_line;
 pub(crate) mod cursor;
 pub(crate) mod cut;
 mod detect;
 pub mod diagram;
+mod diagram_stream;
 mod example;
 pub(crate) mod json;
+mod json_stream;
 pub(crate) mod lines;
 mod offsets;
 mod playok;

@@ -2,7 +2,9 @@
 
 use super::columns::Header;
 use super::cursor::{Context, Cursor, List, Preamble, Starved};
-use super::{ccgc, csv, detect, json, lines, playok, psq, remark, renlib, rif, seam, sgf};
+use super::{
+    ccgc, csv, csv_line, detect, json_stream, lines, playok, psq, remark, renlib, rif, seam, sgf,
+};
 use crate::options::Format;
 use crate::record::{RECORD_LIMIT, Record};
 use inarow_base::decode::BOM;
@@ -68,7 +70,7 @@ fn step(cursor: &mut Cursor, record: &mut Record) -> Result<bool, Starved> {
         return skip_remains(cursor).map(|()| false);
     } else if cursor.context.list != List::Outside {
         return read_in_list(cursor, start, record);
-    } else if cursor.context.header.is_some() && csv::is_row(cursor)? {
+    } else if cursor.context.header.is_some() && csv_line::is_row(cursor)? {
         return csv::read_row(cursor, record);
     }
 
@@ -170,7 +172,7 @@ fn read_in_list(cursor: &mut Cursor, start: usize, record: &mut Record) -> Resul
     let is_json = cursor.context.format != Some(Format::Rif);
     let may_be_item = b"[({\"',])#/".contains(&cursor.text[start]);
     if is_json && (may_be_item || !starts_other_file(cursor)?) {
-        return json::read_item(cursor, record);
+        return json_stream::read_item(cursor, record);
     }
     Ok(end_section(cursor, record))
 }

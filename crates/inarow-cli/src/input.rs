@@ -126,9 +126,18 @@ impl InputArgs {
     /// Visits the records one after another, and returns the worst status. Says once if a rule is assumed.
     pub fn each_record(
         &self,
+        visit: impl FnMut(Record) -> anyhow::Result<Status>,
+    ) -> anyhow::Result<Status> {
+        self.each_record_without(&[], visit)
+    }
+
+    /// The same without the notices of the `untold` kinds.
+    pub fn each_record_without(
+        &self,
+        untold: &[NoticeKind],
         mut visit: impl FnMut(Record) -> anyhow::Result<Status>,
     ) -> anyhow::Result<Status> {
-        self.visit(self.open(), &[], |record| {
+        self.visit(self.open(), untold, |record| {
             if record.rule_is_assumed() {
                 let assumed = "states no rule, so freestyle is assumed; name another with --game";
                 report::say_once("assumed rule", format_args!("{} {assumed}", record.source()));

@@ -60,11 +60,14 @@ enum Command {
 
 /// Runs the command line `args`, the program's name first, and returns the exit code.
 pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(args) {
+    let args: Vec<OsString> = args.into_iter().collect();
+    let cli = match Cli::try_parse_from(&args) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();
-            return error.exit_code() as u8;
+            // A contest would read the usual code as a fault of the contestant.
+            let is_checker = error.use_stderr() && args.iter().any(|arg| arg == "--testlib");
+            return if is_checker { Status::JuryFault as u8 } else { error.exit_code() as u8 };
         }
     };
     let ran = match cli.command {

@@ -145,6 +145,7 @@ fn testlib_gets_its_exit_codes() {
         ("input absent answer", 2),
         ("absent answer answer", 3),
         ("input answer absent", 3),
+        ("input answer", 3),
         ("input answer answer -g renju", 3),
     ] {
         assert_eq!(

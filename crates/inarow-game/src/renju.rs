@@ -217,7 +217,7 @@ struct Overlay<'a, S> {
 }
 
 impl<S: Store> Trial for Overlay<'_, S> {
-    #[inline]
+    #[inline(always)]
     fn window(&self, cell: Cell, direction: usize) -> Window {
         let mut black = self.store.window(self.rules, cell, direction, Player::A);
         if !self.tried.is_empty() {

@@ -197,6 +197,26 @@ fn a_game_in_an_xml_comment_is_none_and_an_open_comment_swallows_none() {
     assert_eq!(found[1..], [sound; 2]);
 }
 
+#[test]
+fn a_plain_rif_game_is_read_as_any_other_is() {
+    let plain = r#"<game id="5" tournament="7" rule="1" black="1" bresult="1" alt="a &amp; >" swap=" R">
+<move>h8 i9</move> </game>"#;
+    let seen = |game: &str| {
+        let records = read(format!("{RIF_TABLES}{game}{game}</games></database>"));
+        Vec::from_iter(
+            records
+                .iter()
+                .map(|record| (summary(record), record.id().map(String::from), record.tags())),
+        )
+    };
+    assert_eq!(seen(plain)[1].0, "renju:15 2 Pending A");
+    for other in
+        [plain.replace('"', "'"), plain.replace("move>", "MOVE>"), plain.replace("8 i", "8&#32;i")]
+    {
+        assert_eq!(seen(&other), seen(plain));
+    }
+}
+
 fn shared(path: &str) -> Vec<Record> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/records").join(path);
     let mut options = ReadOptions::default();

@@ -5,7 +5,7 @@ use crate::searching::{self, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, report};
 use inarow::printable;
-use inarow::{Error, Format, Outcome, Record, Review};
+use inarow::{Error, NoticeKind, Format, Outcome, Record, Review};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::time::Duration;
@@ -71,7 +71,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     };
 
     let mut records = Vec::new();
-    let read = args.input.each_record(|record| {
+    // The SGF keeps every variation, so none is passed over.
+    let untold: &[_] = if args.sgf { &[NoticeKind::Variations] } else { &[] };
+    let read = args.input.each_record_without(untold, |record| {
         records.push(record);
         Ok(if records.len() == BATCH { flush(&mut records)? } else { Status::Done })
     });

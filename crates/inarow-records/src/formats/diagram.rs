@@ -34,16 +34,40 @@ const DIGITS: [u16; 256] = {
 /// The number, below 3⁹, and the length of the bare 3×3 diagram that starts `text`.
 #[inline(always)]
 pub(crate) fn classic_number(text: &[u8]) -> Option<(usize, usize)> {
-    let (board, length) = match *text {
-        [a, b, c, b'\n', d, e, f, b'\n', g, h, i, b'\n', ..] => ([a, b, c, d, e, f, g, h, i], 12),
-        [a, b, c, b'\r', b'\n', d, e, f, b'\r', b'\n', g, h, i, b'\r', b'\n', ..] => {
-            ([a, b, c, d, e, f, g, h, i], 15)
-        }
-        _ => return None,
-    };
-    let number = board_number(&board);
-    (number < CLASSIC_BOARDS).then_some((number, length))
+    let first = text.first_chunk::<15>()?;
+    let (end, stride) = if first[3] == b'\r' { (b'\r', 5) } else { (b'\n', 4) };
+    let mut number = 0;
+    let mut is_bare = true;
+    for row in 0..3 {
+        let start = row * stride;
+        let word = u32::from_le_bytes(*first[start..].first_chunk()?);
+        let (marks, digits) = ROWS[row_slot(word)];
+        is_bare &= (word == marks | u32::from(end) << 24) & (first[start + stride - 1] == b'\n');
+        number = 27 * number + digits as usize;
+    }
+    is_bare.then_some((number, 3 * stride))
 }
+
+/// `.`, `X` and `O` differ in their last two bits, which one multiplication gathers from a row.
+#[inline(always)]
+const fn row_slot(row: u32) -> usize {
+    ((row & 0x03_0303).wrapping_mul(1 << 12 | 1 << 6 | 1) >> 12) as usize % 64
+}
+
+/// Each row of three marks, with its digits as a number, in its slot. The other slots hold a row
+/// that does not belong there, and so match nothing.
+const ROWS: [(u32, u32); 64] = {
+    let mut rows = [(u32::from_le_bytes(*b"...\0"), 0); 64];
+    let mut digits = 0;
+    while digits < 27 {
+        let marks = *b".XO";
+        let row =
+            u32::from_le_bytes([marks[digits / 9], marks[digits / 3 % 3], marks[digits % 3], 0]);
+        rows[row_slot(row)] = (row, digits as u32);
+        digits += 1;
+    }
+    rows
+};
 
 pub(crate) const CLASSIC_BOARDS: usize = 3usize.pow(9);
 
@@ -274,5 +298,24 @@ pub fn from_rows<'a>(
         Ok(board)
     } else {
         Err(wrong_height(board.len() / cols, rules))
+    }
+}
+
+#[test]
+fn the_quick_number_of_a_board_is_that_of_its_marks() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for end in ["\n", "\r\n"].repeat(20_000) {
+        let board: [u8; 9] = std::array::from_fn(|_| b".XO"[random.usize(..3)]);
+        let mut text: Vec<u8> =
+            board.chunks(3).flat_map(|row| [row, end.as_bytes()].concat()).collect();
+        let length = text.len();
+        text.extend(b"...");
+        assert_eq!(classic_number(&text), Some((board_number(&board), length)));
+
+        let (at, byte) = (random.usize(..length), random.u8(..));
+        if text[at] != byte && !(b".XO".contains(&byte) && b".XO".contains(&text[at])) {
+            text[at] = byte;
+            assert_eq!(classic_number(&text), None, "{}", text.escape_ascii());
+        }
     }
 }

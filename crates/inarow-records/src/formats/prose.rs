@@ -40,7 +40,7 @@ pub(crate) fn seems(line: &[u8], rules: &Rules) -> Seems {
         || tokens(line).filter(|token| is_turned_cell(token)).count() > 1
     {
         Seems::Jumble
-    } else if cells > 0 || holds_record_signs(line) {
+    } else if cells > 0 || holds_record_signs(line) || states_rule(line) {
         Seems::ProseWithMoves
     } else {
         Seems::Prose
@@ -60,6 +60,16 @@ fn is_word(token: &[u8]) -> bool {
         || !token.is_ascii() && !token.iter().any(u8::is_ascii_digit)
         || token.iter().filter(|byte| !byte.is_ascii()).count() > 3
         || SHORT_WORDS.iter().any(|word| token.eq_ignore_ascii_case(word.as_bytes()))
+}
+
+/// A heading such as `Rule: renju`, which no list of moves can have, and which the user must not
+/// think was obeyed.
+fn states_rule(line: &[u8]) -> bool {
+    let name = line.split(|byte| b":=".contains(byte)).next().unwrap_or_default();
+    name.len() < line.len()
+        && ["rule", "rules", "variant"]
+            .iter()
+            .any(|word| name.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
 }
 
 /// `8h` for `h8`.

@@ -3,6 +3,7 @@
 use super::cursor::{Cursor, Entry, List, Starved, Table, Tables};
 use super::stated::Stated;
 use super::{text, typography};
+use crate::options::ReadOptions;
 use crate::record::Record;
 use encoding_rs::{Encoding, UTF_8};
 use inarow_base::decode;
@@ -14,6 +15,7 @@ use quick_xml::events::{BytesStart, Event};
 use std::borrow::Cow;
 use std::sync::Arc;
 
+const SIDE: u64 = 15;
 /// Further rows of a table go without a name, so that memory stays bounded.
 const MOST_ENTRIES: usize = 100_000;
 
@@ -167,10 +169,16 @@ fn literal_length(text: &[u8], is_whole: bool) -> Result<usize, Starved> {
 
 fn read_game(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
     let rest = &cursor.text[cursor.at..];
+    if let Some(length) = read_plain_game(cursor, record) {
+        (cursor.at, cursor.context.skipping) = (cursor.at + length, false);
+        return Ok(());
+    }
+    record.reset(record.rules);
+
     // A game reaches no further than the start of the next, whatever is wrong with it.
     let next = next_game(rest, cursor.last)?;
     let element = &rest[..next.unwrap_or(rest.len())];
-    let mut stated = Stated { size: Some((15, 15)), ..Stated::default() };
+    let mut stated = Stated { size: Some((SIDE, SIDE)), ..Stated::default() };
     let mut moves = Vec::new();
     let length =
         match scan_game(element, cursor.context.tables.as_deref(), &mut stated, &mut moves, record)
@@ -184,11 +192,38 @@ fn read_game(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starved> {
             }
         };
     (cursor.at, cursor.context.skipping) = (cursor.at + length, false);
-    let read = stated
-        .apply(record, cursor.options, 15)
-        .and_then(|()| text::read_moves(&typography::plain(&moves), record));
-    record.note(read);
+    settle(record, stated, &moves, cursor.options);
     Ok(())
+}
+
+fn settle(record: &mut Record, stated: Stated, moves: &[u8], options: &ReadOptions) {
+    let settled = stated.apply(record, options, SIDE);
+    let read = settled.and_then(|()| text::read_moves(&typography::plain(moves), record));
+    record.note(read);
+}
+
+/// Reads a game that is just as RenjuNet writes one, and returns its length. The XML library, which
+/// reads all others, takes a sixth of the time of judging a file.
+fn read_plain_game(cursor: &Cursor, record: &mut Record) -> Option<usize> {
+    let text = &cursor.text[cursor.at..];
+    let tables = cursor.context.tables.as_deref();
+    let mut stated = Stated { size: Some((SIDE, SIDE)), ..Stated::default() };
+    let mut rest = text.strip_prefix(b"<game")?;
+    while let [b' ', attribute @ ..] = rest {
+        let (key, after) =
+            attribute.split_at(attribute.iter().position(|byte| !byte.is_ascii_lowercase())?);
+        let after = after.strip_prefix(b"=\"").filter(|_| !key.is_empty())?;
+        let (value, after) =
+            after.split_at(after.iter().position(|&byte| byte == b'"' || byte == b'<')?);
+        rest = after.strip_prefix(b"\"")?;
+        game_attribute(key, value.trim_ascii(), tables, &mut stated, record);
+    }
+
+    let rest = rest.strip_prefix(b">")?.trim_ascii_start().strip_prefix(b"<move>")?;
+    let (moves, rest) = rest.split_at(memchr::memchr2(b'<', b'&', rest)?);
+    let rest = rest.strip_prefix(b"</move>")?.trim_ascii_start().strip_prefix(b"</game>")?;
+    settle(record, stated, moves, cursor.options);
+    Some(text.len() - rest.len())
 }
 
 /// Reads a `<game>` element, and returns its length.

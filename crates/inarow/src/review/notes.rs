@@ -67,17 +67,21 @@ fn ranges(numbers: &[usize]) -> String {
 }
 
 fn summary(game: &Game, review: &Review) -> String {
-    let (position, moves) = (game.position(), game.moves().len());
+    let position = game.position();
+    let moves = match game.moves().len() {
+        1 => "1 move".into(),
+        count => format!("{count} moves"),
+    };
     let mut out = match (position.outcome(), position.reason(), review.winner) {
-        (Outcome::Win(winner), Some(Reason::Line), _) => format!("{winner} won in {moves} moves."),
+        (Outcome::Win(winner), Some(Reason::Line), _) => format!("{winner} won in {moves}."),
         (Outcome::Win(winner), Some(foul), _) => {
-            format!("{winner} won in {moves} moves, by {}'s {foul}.", winner.other())
+            format!("{winner} won in {moves}, by {}'s {foul}.", winner.other())
         }
-        (Outcome::Draw, ..) => format!("Drawn after {moves} moves."),
+        (Outcome::Draw, ..) => format!("Drawn after {moves}."),
         (_, _, Some(winner)) => {
-            format!("Unfinished after {moves} moves, but {winner} can force a win.")
+            format!("Unfinished after {moves}, but {winner} can force a win.")
         }
-        _ => format!("Unfinished after {moves} moves."),
+        _ => format!("Unfinished after {moves}."),
     };
     if let Some(ply) = review.won_from {
         let _ = write!(out, " The win is proven from move {ply} on.");

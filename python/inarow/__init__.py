@@ -11,12 +11,25 @@ from inarow._batch import Batch, Step
 from inarow._game import Game, Record, finish, judge, read
 from inarow._native import VERSION as __version__
 from inarow._native import IllegalMove
-from inarow._search import Mistake, Review, Solution, Verified, review, solve, verify
+from inarow._search import (
+    Analysis,
+    Line,
+    Mistake,
+    Review,
+    Solution,
+    Verified,
+    analyse,
+    review,
+    solve,
+    verify,
+)
 
 __all__ = [
+    "Analysis",
     "Batch",
     "Game",
     "IllegalMove",
+    "Line",
     "Mistake",
     "Record",
     "Review",
@@ -24,6 +37,7 @@ __all__ = [
     "Step",
     "Verified",
     "__version__",
+    "analyse",
     "finish",
     "judge",
     "read",

@@ -139,3 +139,54 @@ def review(
         mistake["played"] = "pass" if mistake["played"] == "pass" else tuple(mistake["played"])
     mistakes = [Mistake(**mistake) for mistake in found["mistakes"]]
     return Review(mistakes, found["winner"], found["won_from"], found["unresolved"], notes)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A move with the mover's expected points, an estimate unless `value` is proven."""
+
+    move: Cell
+    chance: float
+    value: str | None
+    variation: list[Cell]
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What `analyse` found, for the side `turn`, with the fields of `inarow analyse --json`."""
+
+    turn: str
+    lines: list[Line]
+    depth: int
+    nodes: int
+    seconds: float
+    defences: list[Cell] | None
+    unsettled: list[Cell] | None
+
+
+def analyse(
+    game: Game | Record | str,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    lines: int = 3,
+    defences: bool = False,
+    memory: int = 1024,
+    threads: int = 1,
+) -> Analysis:
+    """Find the best moves, in `time` seconds or about `nodes` nodes, or with neither in a second.
+
+    >>> analyse(Game("tictactoe", "a1")).lines[0].move
+    (1, 1)
+    """
+    if lines < 1:
+        raise ValueError("lines must be at least 1")
+    bounds = (time, nodes, memory, threads)
+    found = json.loads(_native.analyse(_native_game(game), bounds, lines, defences))
+    found["lines"] = [
+        Line(tuple(line["move"]), line["chance"], line["value"], [*map(tuple, line["variation"])])
+        for line in found["lines"]
+    ]
+    for key in ("defences", "unsettled") if defences else ():
+        found[key] = [*map(tuple, found[key])]
+    return Analysis(**found)

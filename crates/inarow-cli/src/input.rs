@@ -68,6 +68,18 @@ impl InputArgs {
         options
     }
 
+    /// A file, or else the text of `--moves`, or else the empty board.
+    pub fn one(game: &GameArgs, path: Option<&Path>, moves: Option<&str>) -> InputArgs {
+        InputArgs {
+            paths: path.map(Into::into).into_iter().collect(),
+            moves: path.is_none().then(|| moves.unwrap_or_default().into()),
+            game: game.clone(),
+            from: None,
+            variations: false,
+            threads: None,
+        }
+    }
+
     /// The same options for another input.
     pub fn with_path(&self, path: &Path) -> InputArgs {
         InputArgs { paths: vec![path.into()], ..self.clone() }

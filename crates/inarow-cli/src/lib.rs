@@ -14,7 +14,9 @@ mod server;
 mod status;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use commands::{convert, count, finish, judge, play, review, serve, show, solve, track, verify};
+use commands::{
+    analyse, convert, count, finish, judge, play, review, serve, show, solve, track, verify,
+};
 use status::Status;
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -44,6 +46,8 @@ enum Command {
     Track(track::Args),
     Show(show::Args),
     Convert(convert::Args),
+    #[command(visible_alias = "analyze")]
+    Analyse(analyse::Args),
     Solve(solve::Args),
     Verify(verify::Args),
     Review(review::Args),
@@ -77,6 +81,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Track(args) => track::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Analyse(args) => analyse::run(&args),
         Command::Solve(args) => solve::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Count(args) => count::run(&args),

@@ -1,6 +1,6 @@
-//! What the searching commands share: their limits.
+//! What the searching commands share: their limits, and the move to start from.
 
-use inarow::{Limits, Watch};
+use inarow::{Error, Game, Limits, Position, Record, Watch};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,6 +21,27 @@ impl MemoryArgs {
         (limits.time, limits.memory_mib, limits.threads, limits.watch) =
             (time, self.mib(), threads, Some(Arc::clone(watch)));
         limits
+    }
+}
+
+#[derive(clap::Args)]
+pub struct AtArgs {
+    /// Use the position after this many moves, or the last if the game is shorter
+    #[arg(long, value_name = "N")]
+    at: Option<usize>,
+}
+
+impl AtArgs {
+    pub fn game(&self, record: &Record) -> Result<Game, Error> {
+        let game = record.game()?;
+        Ok(self.at.map(|at| game.at(at)).unwrap_or(game))
+    }
+
+    pub fn position(&self, record: &Record) -> Result<Position, Error> {
+        match self.at {
+            Some(_) => Ok(self.game(record)?.position().clone()),
+            None => record.assumed_position(),
+        }
     }
 }
 

@@ -10,5 +10,6 @@ mod general;
 mod memory;
 mod score;
 
+pub use budget::Budget;
 pub use engine::{Engine, EngineExt};
 pub use estimate::{Estimate, EstimateOptions, EstimatedLine, ForcedEnd};

@@ -119,6 +119,27 @@ pub fn review(py: Python, game: Game, bounds: Bounds) -> PyResult<(Vec<u8>, Stri
     })
 }
 
+/// The analysis as JSON.
+#[pyfunction]
+pub fn analyse(
+    py: Python,
+    game: Game,
+    bounds: Bounds,
+    lines: usize,
+    defences: bool,
+) -> PyResult<Vec<u8>> {
+    let (limits, watch) = limits(bounds)?;
+    let mut options = inarow::AnalyseOptions::default();
+    options.limits = limits;
+    options.lines = lines;
+    options.defences = defences;
+    interruptible(py, &watch, None, move || {
+        let mut json = Vec::new();
+        inarow::json::write_line(&mut json, &inarow::analyse(game.0.position(), &options)?);
+        Ok(json)
+    })
+}
+
 #[pyfunction]
 pub fn verify(py: Python, proof: Vec<u8>) -> PyResult<(Game, String, &'static str, usize)> {
     let verified = interruptible(py, &Watch::default(), None, move || inarow::verify(&proof[..]))?;

@@ -47,11 +47,12 @@
 //! | Referee | [`Rules`], [`Position`], [`Game`]; [`Tracker`] for a server's live games |
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
 //! | Find who wins | [`solve`], [`find_win`], [`verify`] |
-//! | Play and study | [`Engine`], [`review()`], [`draw`] |
+//! | Play and study | [`Engine`], [`analyse`], [`review()`], [`draw`] |
 //! | Train | [`Batch`] |
 //! | Set and check problems | [`finish()`], [`count()`] |
 #![warn(missing_docs)]
 
+mod analysis;
 mod batch;
 mod count;
 pub mod draw;
@@ -59,6 +60,7 @@ pub mod finish;
 mod review;
 mod win;
 
+pub use analysis::{AnalyseOptions, Analysis, Line, analyse, analyse_with};
 pub use batch::{Batch, View};
 pub use count::{Count, count};
 pub use finish::finish;

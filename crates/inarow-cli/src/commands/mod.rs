@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and a `run`.
 
+pub mod analyse;
 pub mod convert;
 pub mod count;
 pub mod finish;

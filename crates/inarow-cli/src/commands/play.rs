@@ -1,15 +1,16 @@
 //! `inarow play`: a game in the terminal.
 
+use crate::input::{GameArgs, InputArgs};
 use crate::output::{check_writable, write_whole};
 use crate::report;
-use crate::searching::seconds;
+use crate::searching::{AtArgs, seconds};
 use crate::status::Status;
 use anyhow::{Context, bail, ensure};
-use inarow::{Cell, Engine, ErrorKind, Format, Game, Limits, Move, Player, Record, Rules};
+use inarow::{Cell, Engine, ErrorKind, Format, Game, Limits, Move, Player, Record};
 use inarow::{draw, printable};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// Play in the terminal, against the engine or another person
@@ -19,11 +20,22 @@ Examples:
   inarow play
   inarow play --game renju --level 2
   inarow play --game connect6 -x engine -o person
-  inarow play --game freestyle -o person")]
+  inarow play --game freestyle -o person
+  inarow play --game renju --at 20 game.psq")]
 pub struct Args {
-    /// The game: tictactoe, freestyle, standard, renju, caro, connect6, NAME:N or ROWS,COLS,K[,P,Q]
-    #[arg(short, long, value_name = "SPEC", default_value = "tictactoe")]
-    game: Rules,
+    /// A file with the one game to go on from
+    #[arg(value_name = "PATH")]
+    path: Option<PathBuf>,
+
+    /// Go on from these moves
+    #[arg(long, value_name = "TEXT", conflicts_with = "path")]
+    moves: Option<String>,
+
+    #[command(flatten)]
+    at: AtArgs,
+
+    #[command(flatten)]
+    game: GameArgs,
 
     /// Who plays X, the side that moves first
     #[arg(short, long, visible_alias = "black", value_name = "WHO", default_value = "person")]
@@ -69,7 +81,7 @@ quit       leave
 const LONGEST_LINE: u64 = 4096;
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let mut table = Table::new(args);
+    let mut table = Table::new(args, opening(args)?);
     let (mut input, mut out) = (io::stdin().lock(), io::stdout().lock());
     if table.sides.contains(&Who::Engine) {
         // A board too large for the engine is refused before anyone has moved.
@@ -101,6 +113,31 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     }
 }
 
+/// The game to go on from.
+fn opening(args: &Args) -> anyhow::Result<Game> {
+    ensure!(
+        args.path.as_deref() != Some(Path::new("-")),
+        "standard input holds your moves: name a file instead of -"
+    );
+    let mut game = None;
+    let status = InputArgs::one(&args.game, args.path.as_deref(), args.moves.as_deref())
+        .each_record(|record| {
+            ensure!(
+                game.is_none(),
+                "play goes on from one game, and {} holds more",
+                record.source()
+            );
+            Ok(match args.at.game(&record) {
+                Ok(found) => {
+                    game = Some(found);
+                    Status::Done
+                }
+                Err(error) => report::invalid(&record, &error),
+            })
+        })?;
+    game.filter(|_| status == Status::Done).context("there is no game to go on from")
+}
+
 fn read_line(input: &mut impl BufRead) -> io::Result<Option<String>> {
     let mut line = Vec::new();
     if input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64 == LONGEST_LINE
@@ -124,7 +161,7 @@ struct Table {
 }
 
 impl Table {
-    fn new(args: &Args) -> Table {
+    fn new(args: &Args, game: Game) -> Table {
         let other = if args.x == Who::Person { Who::Engine } else { Who::Person };
         let seed =
             args.seed.or(args.nodes.map(|_| 0)).unwrap_or_else(|| RandomState::new().hash_one(0));
@@ -132,7 +169,7 @@ impl Table {
         limits.time = args.time;
         limits.nodes = args.nodes;
         Table {
-            game: Game::new(args.game),
+            game,
             sides: [args.x, args.o.unwrap_or(other)],
             engine: Engine::new(args.level, seed),
             seed,

@@ -5,7 +5,7 @@ use crate::searching::{self, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, report};
 use inarow::printable;
-use inarow::{Error, NoticeKind, Format, Outcome, Record, Review};
+use inarow::{Error, Format, NoticeKind, Outcome, Record, Review};
 use serde::Serialize;
 use std::io::{self, Write};
 use std::time::Duration;

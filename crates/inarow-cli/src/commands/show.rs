@@ -2,8 +2,9 @@
 
 use crate::input::InputArgs;
 use crate::report;
+use crate::searching::AtArgs;
 use crate::status::Status;
-use inarow::{Cell, Game, Outcome, Player, Reason, Record};
+use inarow::{Cell, Outcome, Player, Reason, Record};
 use inarow::{draw, json, printable};
 use std::io::{self, Write};
 
@@ -18,9 +19,8 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// Show the position after this many moves, or the last if the game is shorter
-    #[arg(long, value_name = "N")]
-    at: Option<usize>,
+    #[command(flatten)]
+    at: AtArgs,
 
     /// Print one JSON object per game, with the stones of each side
     #[arg(long)]
@@ -45,13 +45,6 @@ struct Shown {
     error: (),
 }
 
-impl Args {
-    fn game(&self, record: &Record) -> Result<Game, inarow::Error> {
-        let game = record.game()?;
-        Ok(self.at.map(|at| game.at(at)).unwrap_or(game))
-    }
-}
-
 fn picture(args: &Args) -> anyhow::Result<Status> {
     let mut figures = Vec::new();
     let status = args.input.each_record(|record| {
@@ -59,7 +52,7 @@ fn picture(args: &Args) -> anyhow::Result<Status> {
             figures.len() < MOST_FIGURES,
             "one picture holds at most {MOST_FIGURES} games"
         );
-        match args.game(&record) {
+        match args.at.game(&record) {
             Ok(game) => figures.push(draw::Figure::new(&game, report::players(&record).as_deref())),
             Err(error) => return Ok(report::invalid(&record, &error)),
         }
@@ -91,7 +84,7 @@ fn show(args: &Args, record: &Record, out: &mut Vec<u8>) -> io::Result<Status> {
     if !args.json && args.input.names_file(record) {
         writeln!(out, "{}: game {}", printable(record.source()), record.index() + 1)?;
     }
-    let game = match args.game(record) {
+    let game = match args.at.game(record) {
         Ok(game) => game,
         Err(error) => {
             if args.json {

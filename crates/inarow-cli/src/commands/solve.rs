@@ -1,7 +1,7 @@
 //! `inarow solve`: who can force a win?
 
 use crate::input::InputArgs;
-use crate::searching::{self, MemoryArgs};
+use crate::searching::{self, AtArgs, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, output, report};
 use inarow::printable;
@@ -24,6 +24,9 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
+
+    #[command(flatten)]
+    at: AtArgs,
 
     /// Also give the value of each move that is not forbidden
     #[arg(long)]
@@ -86,12 +89,13 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         if !args.json && args.input.names_file(&record) {
             write!(out, "{}: ", printable(record.source()))?;
         }
-        let solved = record
-            .assumed_position()
+        let solved = args
+            .at
+            .position(&record)
             .and_then(|position| spinner.during(|| inarow::solve(&position, &options)));
         match &solved {
             Ok(solution) if args.json => write_json(&record, solution, args, &mut out),
-            Ok(solution) => write_text(&record.assumed_position()?, solution, &mut out)?,
+            Ok(solution) => write_text(&args.at.position(&record)?, solution, &mut out)?,
             Err(error) if args.json => {
                 let asked = [args.shortest.then_some("unique"), args.all.then_some("options")];
                 let keys: Vec<&str> = KEYS.into_iter().chain(asked.into_iter().flatten()).collect();

@@ -1,0 +1,134 @@
+//! `inarow analyse`: what should I play here?
+
+use crate::input::InputArgs;
+use crate::searching::{self, AtArgs, MemoryArgs};
+use crate::status::Status;
+use crate::{interrupt, report};
+use inarow::{
+    AnalyseOptions, Analysis, Cell, Engine, Line, Position, Rules, analyse_with, printable,
+};
+use indicatif::ProgressBar;
+use std::io::{self, Write};
+use std::time::Duration;
+
+/// Find the best moves, with their chances and lines
+#[derive(clap::Args)]
+#[command(after_help = "\
+A percentage is the engine's estimate of the mover's points. Win, draw and loss are proven.
+
+Examples:
+  inarow analyse --game renju --moves 'h8 i9 j8'
+  inarow analyse --game renju --at 20 --time 10 game.psq
+  inarow analyse --game freestyle --moves 'h8 a1 i8 a3 j8' --defences")]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    at: AtArgs,
+
+    /// How many of the best moves to show
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    lines: u16,
+
+    /// Also list the moves after which the opponent has no win by threats
+    #[arg(long)]
+    defences: bool,
+
+    /// The time for a position [default: 1, or none with --nodes]
+    #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
+    time: Option<Duration>,
+
+    /// The nodes for a position; with one thread, every run then prints the same
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: Option<u64>,
+
+    #[command(flatten)]
+    memory: MemoryArgs,
+
+    /// Print one JSON object per position
+    #[arg(long)]
+    json: bool,
+}
+
+const KEYS: [&str; 7] = ["turn", "lines", "depth", "nodes", "seconds", "defences", "unsettled"];
+
+pub fn run(args: &Args) -> anyhow::Result<Status> {
+    let watch = interrupt::watch();
+    let mut options = AnalyseOptions::default();
+    options.limits = args.memory.limits(args.time, args.input.threads(), &watch);
+    options.limits.nodes = args.nodes;
+    options.lines = args.lines.into();
+    options.defences = args.defences;
+
+    let mut engine = Engine::new(Engine::FULL_STRENGTH, 0);
+    args.input.each_position(|record| {
+        let mut out = Vec::new();
+        if !args.json && args.input.names_file(&record) {
+            write!(out, "{}: ", printable(record.source()))?;
+        }
+        let analysed = args.at.position(&record).and_then(|position| {
+            let live = report::progress_bar("{msg}");
+            let analysis = analyse_with(&mut engine, &position, &options, |so_far| {
+                show(&live, &position, so_far)
+            });
+            live.finish_and_clear();
+            Ok((analysis?, position))
+        });
+        match &analysed {
+            Ok((analysis, _)) if args.json => report::write_sound(&mut out, &record, analysis),
+            Ok((analysis, position)) => out.extend(text(position, analysis).bytes()),
+            Err(error) if args.json => report::write_invalid(&mut out, &record, &KEYS, error),
+            Err(_) => writeln!(out, "Invalid")?,
+        }
+        io::stdout().write_all(&out)?;
+
+        let status =
+            analysed.map_or_else(|error| report::invalid(&record, &error), |_| Status::Done);
+        Ok(if watch.is_stopped() { Status::Interrupted } else { status })
+    })
+}
+
+/// Shows a depth on a terminal, in place of the one before.
+fn show(live: &ProgressBar, position: &Position, so_far: &Analysis) {
+    if !live.is_hidden() {
+        live.set_message(text(position, so_far).trim_end().to_owned());
+        live.force_draw();
+    }
+}
+
+fn names(rules: Rules, cells: &[Cell]) -> String {
+    cells.iter().map(|&cell| rules.name(cell)).collect::<Vec<_>>().join(" ")
+}
+
+fn worth(line: &Line) -> String {
+    match line.value {
+        Some(value) => value.to_string(),
+        // A rounded estimate must not look like a proof.
+        None => format!("{:.0}%", (100.0 * line.chance).clamp(1.0, 99.0)),
+    }
+}
+
+fn text(position: &Position, analysis: &Analysis) -> String {
+    let rules = position.rules();
+    let Analysis { turn, depth, nodes, time, .. } = analysis;
+    if position.turn().is_none() {
+        return format!("the game is over: {} ({rules})\n", position.outcome());
+    }
+
+    let seconds = time.as_secs_f64();
+    let mut out =
+        format!("{turn} to move ({rules}; depth {depth}, {nodes} nodes, {seconds:.2} s)\n");
+    for line in &analysis.lines {
+        out += &format!("  {:>4}  {}\n", worth(line), names(rules, &line.variation));
+    }
+    if let (Some(defences), Some(unsettled)) = (&analysis.defences, &analysis.unsettled) {
+        let none = if unsettled.is_empty() { "none" } else { "none proven" };
+        let listed = if defences.is_empty() { none.into() } else { names(rules, defences) };
+        out += &format!("  defences: {listed}\n");
+        if !unsettled.is_empty() {
+            out += &format!("  unsettled: {}\n", names(rules, unsettled));
+        }
+    }
+    out
+}

@@ -3,7 +3,7 @@
 //! A window is *live* for a side while it has no stone of the other. Its *distance* is how many
 //! stones it lacks beyond one turn's, so at distance 0 it is a threat.
 
-use super::tuning::{APPEALS, OTHER_WORTH, OWN_WORTH, VALUES};
+use super::tuning::{APPEALS, OTHER_WORTH, OWN_WORTH, VALUES, WORTH_DIVISOR};
 use crate::memory::POINTS;
 use crate::score::{MOST_ESTIMATE, Score};
 use inarow_game::geometry::{Point, point};
@@ -232,7 +232,7 @@ impl Board {
     pub fn evaluate(&self) -> Score {
         let side = self.turn.player.index();
         let lead = OWN_WORTH * self.values[side] - OTHER_WORTH * self.values[1 - side];
-        (lead / 64).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
+        (lead / WORTH_DIVISOR).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
     }
 }
 

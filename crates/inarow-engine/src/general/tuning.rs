@@ -7,9 +7,11 @@
 pub const VALUES: [i32; 5] = [460, 156, 74, 18, 1];
 /// What it adds to the appeal of each of its cells, likewise.
 pub const APPEALS: [i32; 6] = [560, 280, 136, 46, 7, 1];
-/// The score of 64 such points, for the side to move and for the other, which gets to use them later.
+/// What those count for the side to move, and for the other, which gets to use them later.
 pub const OWN_WORTH: i32 = 24;
 pub const OTHER_WORTH: i32 = 8;
+/// Turns their difference into a score whose chance is what self-play then brings.
+pub const WORTH_DIVISOR: i32 = 144;
 
 /// The depth that a stone costs if it makes a threat.
 pub const THREAT_COST: i32 = 16;
@@ -19,7 +21,7 @@ pub const FORCED_REFUND: i32 = 4;
 pub const STONES_PER_DEPTH: usize = 5;
 
 /// How far the evaluation may be expected to fall for each stone of depth.
-pub const FUTILITY: i32 = 40;
+pub const FUTILITY: i32 = 18;
 /// How many moves are tried at no depth. Each stone of depth adds two.
 pub const WIDTH_BASE: i32 = 3;
 /// How many are tried once the depth is used up, to finish a turn or to block.

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone, clap::Args)]
 pub struct GameArgs {
-    /// The game, where a record states none: tictactoe, freestyle, standard, renju, caro, connect6,
-    /// NAME:N or ROWS,COLS,K[,P,Q] [default: tictactoe]
+    /// The game, where a record states none: tictactoe, freestyle, standard, renju, caro,
+    /// caro-overline, connect6, NAME:N or ROWS,COLS,K[,P,Q] [default: tictactoe]
     #[arg(short, long, value_name = "SPEC")]
     game: Option<Rules>,
 

@@ -69,7 +69,16 @@ fn column(args: &[&str], input: &str, key: &str) -> Vec<Value> {
 fn random_games_are_judged_alike_in_every_format() {
     let mut random = fastrand::Rng::with_seed(20);
     let mut outcomes = HashSet::new();
-    for spec in ["freestyle", "freestyle:20", "standard", "renju", "renju:6", "caro", "connect6"] {
+    for spec in [
+        "freestyle",
+        "freestyle:20",
+        "standard",
+        "renju",
+        "renju:6",
+        "caro",
+        "caro-overline",
+        "connect6",
+    ] {
         let games: Vec<_> = (0..40).map(|_| random_game(rules(spec), &mut random)).collect();
         let pairs = |cells: &[Cell]| cells.iter().map(|cell| json!([cell.row, cell.col])).collect();
         let moves: Vec<Value> = games.iter().map(|(cells, _)| pairs(cells)).collect();

@@ -15,7 +15,7 @@ const HEADER_LINES: usize = 6;
 const GAMES: [&[&str]; 3] = [
     &["3,4,3", "3,4,4", "3,4,3,1,2"],
     &["4,4,4", "4,4,3", "4,4,4,2,1"],
-    &["freestyle:6", "standard:6", "renju:6", "caro:6", "6,6,5,2,1"],
+    &["freestyle:6", "standard:6", "renju:6", "caro:6", "caro-overline:6", "6,6,5,2,1"],
 ];
 
 #[track_caller]

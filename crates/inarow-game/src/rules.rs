@@ -18,6 +18,7 @@ pub enum Variant {
     Standard,
     Renju,
     Caro,
+    CaroOverline,
     Connect6,
     Custom,
 }
@@ -27,7 +28,11 @@ impl Variant {
     pub const fn rules(self) -> Rules {
         let (side, k, per_turn) = match self {
             Variant::TicTacToe | Variant::Custom => (3, 3, 1),
-            Variant::Freestyle | Variant::Standard | Variant::Renju | Variant::Caro => (15, 5, 1),
+            Variant::Freestyle
+            | Variant::Standard
+            | Variant::Renju
+            | Variant::Caro
+            | Variant::CaroOverline => (15, 5, 1),
             Variant::Connect6 => (19, 6, 2),
         };
         Rules { rows: side, cols: side, k, per_turn, first_turn: 1, variant: self }
@@ -70,6 +75,7 @@ impl Rules {
             (0, Variant::Freestyle),
             (1, Variant::Standard),
             (4, Variant::Renju),
+            (8, Variant::CaroOverline),
             (9, Variant::Caro),
         ];
         known.iter().find(|(number, _)| *number == rule).map(|&(_, variant)| variant.rules())
@@ -169,7 +175,7 @@ pub impl Rules {
     fn is_k_or_more(&self) -> bool {
         match self.variant {
             Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom => true,
-            Variant::Standard | Variant::Renju | Variant::Caro => false,
+            Variant::Standard | Variant::Renju | Variant::Caro | Variant::CaroOverline => false,
         }
     }
 
@@ -180,6 +186,7 @@ pub impl Rules {
         match (self.variant, player) {
             (Variant::Standard, _) | (Variant::Renju, Player::A) => length == self.k,
             (Variant::Caro, _) => length == self.k && !closed(),
+            (Variant::CaroOverline, _) => length > self.k || (length == self.k && !closed()),
             (Variant::Renju, Player::B)
             | (Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom, _) => {
                 length >= self.k
@@ -208,6 +215,7 @@ pub impl Rules {
             | Variant::Freestyle
             | Variant::Standard
             | Variant::Caro
+            | Variant::CaroOverline
             | Variant::Connect6
             | Variant::Custom => false,
         }
@@ -235,12 +243,13 @@ fn bounded(value: u64, most: u32, what: &str) -> Result<u32, Error> {
     }
 }
 
-pub const NAMES: [(&str, Variant); 6] = [
+pub const NAMES: [(&str, Variant); 7] = [
     ("tictactoe", Variant::TicTacToe),
     ("freestyle", Variant::Freestyle),
     ("standard", Variant::Standard),
     ("renju", Variant::Renju),
     ("caro", Variant::Caro),
+    ("caro-overline", Variant::CaroOverline),
     ("connect6", Variant::Connect6),
 ];
 
@@ -274,7 +283,8 @@ impl FromStr for Rules {
                 "`gomoku` has two meanings: use freestyle (five or more in a row wins) or standard (exactly five)",
             ));
         }
-        let &(_, variant) = NAMES.iter().find(|(known, _)| *known == name).ok_or_else(unknown)?;
+        let is_meant = |known: &str| known.bytes().filter(|&byte| byte != b'-').eq(name.bytes());
+        let &(_, variant) = NAMES.iter().find(|(known, _)| is_meant(known)).ok_or_else(unknown)?;
         let rules = variant.rules();
         match size.map(|size| numbers(size, &['x', 'X', '×'])).as_ref().map(Option::as_deref) {
             None => Ok(rules),

@@ -46,6 +46,8 @@ impl Theorems {
             }
             // So do the opponent's stones at both ends, which lie outside a zone.
             Variant::Caro => theorems.blocking = [true; 2],
+            // Only those spoil it here. A longer run holds a full window that is not closed.
+            Variant::CaroOverline => theorems.blocking = [true; 2],
             // The block that A needs may be a foul, so B can win with no window.
             Variant::Renju => {
                 theorems.blocking = [false, true];
@@ -64,6 +66,12 @@ impl Theorems {
             | Variant::Renju => {
                 theorems.local_threats = true;
                 theorems.independent_fours = true;
+                theorems.symmetry = true;
+            }
+            // The same, but a stone of one group of fours can take the end at which another's would
+            // be closed, so the groups are not independent.
+            Variant::CaroOverline => {
+                theorems.local_threats = true;
                 theorems.symmetry = true;
             }
         }

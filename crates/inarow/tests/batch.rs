@@ -20,6 +20,7 @@ fn every_rule_step_by_step() {
         "5,4,4",
         "renju:7",
         "caro:7",
+        "caro-overline:7",
         "standard:7",
         "connect6:7",
         "2,33,3",

@@ -78,6 +78,7 @@ fn every_level_plays_legally_under_every_rule_with_or_without_a_budget() {
         "standard:10",
         "renju:10",
         "caro:10",
+        "caro-overline:10",
         "connect6:10",
         "9,9,5,3,2",
     ] {

@@ -28,7 +28,8 @@ fn random_games_on_every_kind_of_board() {
     let mut random = fastrand::Rng::with_seed(1);
     let specs = "1,1,1 1,9,3 9,1,3 1,61,3 1,63,2 1,70,3 70,1,3 2,31,2 31,1,2 3,5,3 7,7,4 7,8,5 8,8,5 4,4,9 5,32,4 32,32,5 \
                  33,5,4 40,40,4 35,35,7 tictactoe:4 6,6,5,2,1 7,9,4,3,2 34,4,4,2,1 freestyle standard standard:7 \
- standard:6x34 caro caro:7 caro:33x7 renju renju:7 renju:34x9 connect6";
+ standard:6x34 caro caro:7 caro:33x7 caro-overline:8 caro-overline:33x7
+ renju renju:7 renju:34x9 connect6";
     for spec in specs.split_whitespace() {
         for _ in 0..30 {
             let (mut game, mut naive) = (Game::new(rules(spec)), Naive::new(rules(spec)));
@@ -185,4 +186,19 @@ fn tic_tac_toe_records_take_a_short_cut_to_the_same_result() {
         let replayed = record.game().ok();
         assert_eq!(position.as_ref(), replayed.as_ref().map(Game::position));
     }
+}
+
+#[test]
+fn a_closed_six_wins_only_in_caro_with_overlines() {
+    let outcome = |spec, own, ends| {
+        let rules = rules(spec);
+        let (own, ends) = (naive::cells(rules, own), naive::cells(rules, ends));
+        let mut position = Position::setup(rules, &own, &ends, Some((Player::A, 1))).unwrap();
+        position.play(rules.cell("d1").unwrap()).unwrap();
+        position.outcome()
+    };
+    assert_eq!(outcome("caro-overline", "b1 c1 e1 f1 g1", "a1 h1"), Outcome::Win(Player::A));
+    assert_eq!(outcome("caro", "b1 c1 e1 f1 g1", "a1 h1"), Outcome::Pending);
+    assert_eq!(outcome("caro-overline", "b1 c1 e1 f1", "a1 g1"), Outcome::Pending);
+    assert_eq!(outcome("caro-overline", "b1 c1 e1 f1", "a1 h1"), Outcome::Win(Player::A));
 }

@@ -34,6 +34,7 @@ fn every_rule_agrees_with_minimax() {
     let mut random = fastrand::Rng::with_seed(7);
     let specs = "1,1,1 2,2,2 1,9,3 3,3,3 3,4,3 2,6,3 4,4,3 4,4,4 4,5,4 5,5,4 6,6,4 7,7,5 9,9,5 3,4,3,2,1 1,7,3,2,2 4,4,4,2,1 \
                  3,4,4,1,3 5,5,5,3,2 6,6,5,2,1 connect6:8 freestyle:8 standard:1x11 standard:2x7 standard:6 standard:8 \
+                 caro-overline:1x11 caro-overline:2x7 caro-overline:9
                  caro:1x11 caro:2x7 caro:7 caro:9 renju:1x11 renju:2x7 renju:6 renju:7 renju:9";
     let mut seen = std::collections::HashMap::new();
     for spec in specs.split_whitespace() {

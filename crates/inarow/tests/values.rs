@@ -97,7 +97,7 @@ fn errors_carry_a_hint_and_name_no_flag() {
         ("h8", Hint::Board),
         ("XO..\n....\n....\n....", Hint::Board),
         ("0,0, 1,1", Hint::Offsets),
-        ("(;SZ[15]RU[8];B[hh])", Hint::ForceGame),
+        ("(;SZ[15]RU[renjo];B[hh])", Hint::ForceGame),
         ("moves,rule\nh8,chess", Hint::ForceGame),
         ("moves,size\nh8,15", Hint::Rule),
         (include_str!("../../../examples/overline.psq"), Hint::Rule),

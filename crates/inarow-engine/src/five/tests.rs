@@ -15,7 +15,8 @@ use inarow_game::{Cell, Move, Position, Value};
 use inarow_search::network::Row;
 use inarow_search::{SolveOptions, Threats, solve};
 
-const SPECS: [&str; 6] = ["freestyle:9", "standard:9", "renju:9", "caro:9", "32,6,5", "6,32,5"];
+const SPECS: [&str; 7] =
+    ["freestyle:9", "standard:9", "renju:9", "caro:9", "caro-overline:9", "32,6,5", "6,32,5"];
 
 /// Visits the positions of random games, with a board that has followed them and has taken back
 /// a stone before each move. Nobody makes five, so fours pile up.

@@ -5,7 +5,7 @@ use crate::options::ReadOptions;
 use crate::record::Record;
 use inarow_game::prelude::*;
 use inarow_game::rules::{NAMES, Variant};
-use inarow_game::{Error, Hint, Rules};
+use inarow_game::{Error, Rules};
 
 /// The rule and the size that a PSQ, SGF or RIF record states, each of which may be missing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,7 +37,7 @@ impl Stated {
         let rule = numbered
             .or_else(|| name.parse().ok())
             .or_else(|| name.replace([' ', '_'], "").parse().ok());
-        self.unknown = (rule.is_none() && (name == "8" || is_mistyped(name))).then(|| padded(name));
+        self.unknown = (rule.is_none() && is_mistyped(name)).then(|| padded(name));
         self.rule = rule.or(self.rule);
     }
 
@@ -80,8 +80,6 @@ impl Stated {
         record.rules = record.rules.resized(rows, cols)?;
         match self.unknown.as_ref().map(|name| name.trim_ascii()) {
             None => Ok(()),
-            Some(b"8") => Err(Error::limit("rule 8, Caro with overlines, is not supported")
-                .with_hint(Hint::ForceGame)),
             Some(name) => columns::parse_game(name).map(drop),
         }
     }
@@ -98,7 +96,7 @@ pub(crate) fn is_mistyped(spec: &str) -> bool {
     let name = spec.split(':').next().unwrap_or_default();
     let letters: String = name.chars().filter(|c| c.is_alphanumeric()).take(32).collect();
     let is_near = |(known, _): &(&str, Variant)| {
-        let slips = strsim::osa_distance(&letters.to_ascii_lowercase(), known);
+        let slips = strsim::osa_distance(&letters.to_ascii_lowercase(), &known.replace('-', ""));
         slips <= 1 + usize::from(known.len() >= LONG_NAME)
     };
     let is_numbers = spec.contains(',') && spec.bytes().all(|byte| b"0123456789, ".contains(&byte));

@@ -41,7 +41,10 @@ pub fn mirror_image(rules: Rules, cell: Cell, image: u32) -> Cell {
 impl Naive {
     pub fn new(rules: Rules) -> Naive {
         let is_named = |name: &&str| rules.to_string().starts_with(name);
-        let name = ["standard", "renju", "caro"].into_iter().find(is_named).unwrap_or("freestyle");
+        let name = ["standard", "renju", "caro-overline", "caro"]
+            .into_iter()
+            .find(is_named)
+            .unwrap_or("freestyle");
         let cells = vec![None; (rules.rows() * rules.cols()) as usize];
         Naive {
             rules,
@@ -102,6 +105,7 @@ impl Naive {
             match (self.name, player) {
                 ("standard", _) | ("renju", Player::A) => length == k,
                 ("caro", _) => length == k && !closed,
+                ("caro-overline", _) => length > k || length == k && !closed,
                 _ => length >= k,
             }
         })

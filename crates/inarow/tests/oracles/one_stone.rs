@@ -161,7 +161,7 @@ fn vct_wins_exactly_where_brute_force_does() {
 #[test]
 fn the_shortest_vcf_is_that_of_brute_force() {
     let mut random = fastrand::Rng::with_seed(31);
-    for spec in ["6,6,4", "freestyle:8", "standard:8", "caro:8", "renju:8"] {
+    for spec in ["6,6,4", "freestyle:8", "standard:8", "caro:8", "caro-overline:8", "renju:8"] {
         let mut tally = Tally::default();
         for (stones, unique) in [(1, false), (5, false), (5, true), (9, true)] {
             let is_wanted = |position: &_| has_shortest(position, stones, unique);

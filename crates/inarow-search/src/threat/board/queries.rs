@@ -185,7 +185,12 @@ impl Board {
         let (number, bit) = locate(five, direction);
 
         let own = centred(self.stones(direction, number, owner), bit);
-        let ends = (1 << CENTRE << gap_ahead(own)) | (1 << CENTRE >> gap_behind(own));
+        let (ahead, behind) = (gap_ahead(own), gap_behind(own));
+        // An overline that wins cannot be closed.
+        if ahead + behind - 1 > self.window_rule.k {
+            return None;
+        }
+        let ends = (1 << CENTRE << ahead) | (1 << CENTRE >> behind);
         let closed = ends & centred(self.stones(direction, number, owner.other()), bit);
         let open = ends & centred(self.empty(direction, number), bit);
         (closed != 0 && open != 0)

@@ -23,11 +23,20 @@ pub(super) fn retain<const N: usize>(lines: &mut Vec<Bits<N>>, wanted: impl Fn(B
 pub(super) fn make_minimal<const N: usize>(lines: &mut Vec<Bits<N>>) {
     // The longest lines lie within no other, and on an open board most lines are such.
     let longest = lines.iter().map(Bits::len).max().unwrap_or(0);
-    let shorter: Vec<Bits<N>> = lines.iter().copied().filter(|line| line.len() < longest).collect();
+    let shorter = lines.iter().filter(|line| line.len() < longest);
+    // A line can contain only those that start on one of its cells.
+    let mut by_start: Vec<(Option<usize>, Bits<N>)> =
+        shorter.map(|&line| (line.first(), line)).collect();
+    by_start.sort_unstable_by_key(|&(start, _)| start);
+    let starting_at = |cell: usize| {
+        let from = by_start.partition_point(|&(start, _)| start < Some(cell));
+        by_start[from..].iter().take_while(move |&&(start, _)| start == Some(cell))
+    };
 
     let mut seen = HashSet::with_capacity(lines.len());
     lines.retain(|&line| {
-        let contains_another = shorter.iter().any(|&other| other != line && other.within(line));
+        let mut others = line.flat_map(starting_at);
+        let contains_another = others.any(|&(_, other)| other != line && other.within(line));
         !contains_another && seen.insert(line)
     });
 }

@@ -2,10 +2,15 @@
 //! on a large board still fits sets of few words.
 
 use super::lines;
+use hashbrown::HashSet;
 use inarow_base::bits::{Bits, ones};
 use inarow_game::prelude::*;
 use inarow_game::symmetry::Symmetry;
 use inarow_game::{Cell, Player, Position, windows};
+
+/// So many lines are quicker to scan than to hash. Scanning those of a large board for each of
+/// their images would overrun a time limit.
+const FEW_LINES: usize = 256;
 
 /// Some of the board's symmetries, never the identity: a bit for each index into
 /// `Numbering::images`.
@@ -71,9 +76,7 @@ impl Numbering {
         for (symmetry, images) in self.images.iter().enumerate() {
             // Nearly every symmetry fails on the cells alone, which is far cheaper to see.
             let stays = |cell: usize| images[cell].is_some_and(|image| cells.has(image.into()));
-            let keeps = |lines: &&[Bits<N>]| {
-                lines.iter().all(|&line| lines.contains(&self.image(symmetry, line)))
-            };
+            let keeps = |lines: &&[Bits<N>]| self.keeps(symmetry, lines);
             if cells.into_iter().all(stays) && families.iter().all(keeps) {
                 kept |= 1 << symmetry;
             }
@@ -89,6 +92,16 @@ impl Numbering {
         set: Bits<N>,
     ) -> impl Iterator<Item = Bits<N>> {
         ones(symmetries.0).map(move |symmetry| self.image(symmetry as usize, set))
+    }
+
+    #[inline(always)]
+    fn keeps<const N: usize>(&self, symmetry: usize, lines: &[Bits<N>]) -> bool {
+        let mut images = lines.iter().map(|&line| self.image(symmetry, line));
+        if lines.len() <= FEW_LINES {
+            return images.all(|image| lines.contains(&image));
+        }
+        let set: HashSet<&Bits<N>> = lines.iter().collect();
+        images.all(|image| set.contains(&image))
     }
 
     fn image<const N: usize>(&self, symmetry: usize, set: Bits<N>) -> Bits<N> {

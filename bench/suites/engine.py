@@ -97,9 +97,7 @@ def points(run: Run, games: int) -> Iterator[float]:
 def match(programs: Programs, book: Book, seconds: float, games: int) -> Run:
     line = [programs.referee, "-rule", str(book.rule), "-boardsize", "15"]
     line += ["-engine", "name=inarow", f"cmd={programs.brain}"]
-    line += ["-engine", "name=rapfi", f"cmd={programs.rapfi}"]
-    # With its usual table, Rapfi can lose its first move on time.
-    line += ["thread=1", "maxmemory=33554432"]
+    line += ["-engine", "name=rapfi", f"cmd={programs.rapfi}", "thread=1"]
     line += ["-each", f"tc=0/{seconds}", "-games", str(games), "-repeat", "-transform"]
     line += ["-drawafter", str(DRAW_AFTER_MOVES)]
     # Only one side of a game thinks at a time.

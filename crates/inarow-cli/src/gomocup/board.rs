@@ -36,12 +36,20 @@ impl Board {
     pub fn with_stones(&self, lines: &[[i64; 3]]) -> anyhow::Result<Board> {
         let count = |owner| lines.iter().filter(|line| line[2] == owner).count();
         // Colours are never sent. The counts tell them in any order; failing that, Black is first.
-        let engine = match count(2).checked_sub(count(1)) {
-            Some(0) => Player::A,
-            Some(1) => Player::B,
-            _ if lines[0][2] == 1 => Player::A,
-            _ => Player::B,
-        };
+        match count(2).checked_sub(count(1)) {
+            Some(0) => self.with_owners(lines, Player::A),
+            Some(1) => self.with_owners(lines, Player::B),
+            _ => self.with_stones_in_order(lines),
+        }
+    }
+
+    /// The same where the first stone is known to be Black's.
+    pub fn with_stones_in_order(&self, lines: &[[i64; 3]]) -> anyhow::Result<Board> {
+        let is_black = lines.first().is_none_or(|line| line[2] == 1);
+        self.with_owners(lines, if is_black { Player::A } else { Player::B })
+    }
+
+    fn with_owners(&self, lines: &[[i64; 3]], engine: Player) -> anyhow::Result<Board> {
         let mut board = self.emptied();
         for &[x, y, owner] in lines {
             board.next = match owner {
@@ -55,7 +63,13 @@ impl Board {
         Ok(board)
     }
 
-    fn cell(&self, [x, y]: [i64; 2]) -> anyhow::Result<Cell> {
+    /// A cell in the middle half of the board, by chance.
+    pub fn random_cell(&self) -> Cell {
+        let middle = |side: u32| fastrand::u32(side / 4..side - side / 4);
+        Cell::new(middle(self.rows), middle(self.cols))
+    }
+
+    pub fn cell(&self, [x, y]: [i64; 2]) -> anyhow::Result<Cell> {
         let inside = (0..self.cols.into()).contains(&x) && (0..self.rows.into()).contains(&y);
         ensure!(inside, "{x},{y} is off the board");
         Ok(Cell::new(y as u32, x as u32))
@@ -69,6 +83,10 @@ impl Board {
         }
         self.next = self.next.other();
         Ok(())
+    }
+
+    pub fn place(&mut self, cell: Cell) -> anyhow::Result<()> {
+        self.play([cell.col.into(), cell.row.into()])
     }
 
     pub fn take_back(&mut self, point @ [x, y]: [i64; 2]) -> anyhow::Result<()> {

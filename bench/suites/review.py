@@ -15,6 +15,8 @@ from bench.report import Row, skip
 GAMES = SHARED / "records" / "psq" / "gomocup2016-renju"
 SECONDS_FOR_ALL = 300
 SIDE = 15
+# The share of the decisive games in which the loser is to be shown a better move.
+ADVISED_SHARE = 0.9
 # For `--against`. Few whole games can be reviewed with no limit, but many of their endings can.
 ENDING_MOVES = 12
 QUICK_SECONDS = 0.03
@@ -46,6 +48,11 @@ def ends_in_unstoppable_five(bench: Bench, moves: Moves) -> bool:
     return judge(bench, [blocked])[0]["result"] != "Pending" or fives(blocked)
 
 
+def advises_loser(review: dict[str, Any]) -> bool:
+    findings = review["mistakes"] + review["doubts"]
+    return any(each["player"] != review["result"] and each["better"] for each in findings)
+
+
 def game_files() -> list[str]:
     paths = sorted(map(str, GAMES.glob("*.psq")))
     if not paths:
@@ -64,6 +71,11 @@ def run(bench: Bench) -> Iterator[Row]:
     reviews = objects(ours)
     limit = SECONDS_FOR_ALL * len(reviews) / len(every)
     yield Row(f"{len(reviews)} games, wall time", ours, f"< {limit:.0f} s", ours.seconds < limit)
+
+    decisive = [review for review in reviews if review["result"] in ("A", "B")]
+    advised = sum(map(advises_loser, decisive))
+    title = f"  the loser is shown a better move in {advised} of {len(decisive)}"
+    yield Row(title, ours, f">= {ADVISED_SHARE:.0%}", advised >= ADVISED_SHARE * len(decisive))
 
     games = objects(bench.inarow("convert", "--to", "json", *arguments, once=True))
     forced = 0

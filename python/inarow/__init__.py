@@ -13,6 +13,7 @@ from inarow._native import VERSION as __version__
 from inarow._native import IllegalMove
 from inarow._search import (
     Analysis,
+    Doubt,
     Line,
     Mistake,
     Review,
@@ -27,6 +28,7 @@ from inarow._search import (
 __all__ = [
     "Analysis",
     "Batch",
+    "Doubt",
     "Game",
     "IllegalMove",
     "Line",

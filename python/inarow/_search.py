@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from inarow import _native
 from inarow._game import Cell, Game, Move, Record
@@ -108,6 +109,19 @@ class Mistake:
     played: Move
     variation: list[Cell]
     exact: bool
+    better: list[Cell] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A move that only the engine's estimate faults, with the player's chances around it."""
+
+    ply: int
+    player: str
+    played: Move
+    better: list[Cell]
+    before: float
+    after: float
 
 
 @dataclass(frozen=True)
@@ -119,26 +133,45 @@ class Review:
     won_from: int | None
     unresolved: list[int]
     notes: str = field(repr=False)
+    doubts: list[Doubt] = field(default_factory=list)
+    chances: list[float] = field(default_factory=list)
+    win: list[Cell] | None = None
 
     def __str__(self) -> str:
         return self.notes
 
 
+def _with_cells(fields: dict[str, Any]) -> dict[str, Any]:
+    """`fields` with each cell as a tuple, where JSON has a list."""
+    fields = dict(fields)
+    for key in ("variation", "better", "win"):
+        if fields.get(key) is not None:
+            fields[key] = [tuple(cell) for cell in fields[key]]
+    if fields.get("played", "pass") != "pass":
+        fields["played"] = tuple(fields["played"])
+    return fields
+
+
+def _review_of(found: dict[str, Any]) -> Review:
+    """A review from its JSON. One that an earlier release saved lacks the fields with defaults."""
+    fields = _with_cells(found)
+    fields["mistakes"] = [Mistake(**_with_cells(each)) for each in found["mistakes"]]
+    fields["doubts"] = [Doubt(**_with_cells(each)) for each in found.get("doubts", [])]
+    return Review(**fields)
+
+
 def review(
     game: Game | Record, *, time: float | None = None, nodes: int | None = None, memory: int = 1024
 ) -> Review:
-    """Find the wins that a game missed or allowed, with `time` seconds or `nodes` a question.
+    """Find the mistakes and the doubtful moves of a game.
+
+    `time` in seconds and `nodes` are for each question. Without them the game has one budget.
 
     >>> review(Game("tictactoe", "b2 b3")).mistakes[0].kind
     'allowed-win'
     """
     text, notes = _native.review(_native_game(game), (time, nodes, memory, 1))
-    found = json.loads(text)
-    for mistake in found["mistakes"]:
-        mistake["variation"] = [tuple(cell) for cell in mistake["variation"]]
-        mistake["played"] = "pass" if mistake["played"] == "pass" else tuple(mistake["played"])
-    mistakes = [Mistake(**mistake) for mistake in found["mistakes"]]
-    return Review(mistakes, found["winner"], found["won_from"], found["unresolved"], notes)
+    return _review_of({**json.loads(text), "notes": notes})
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ except ModuleNotFoundError as error:
 
 from inarow._checkpoint import Checkpoint, Result, key_of
 from inarow._game import Cell, Game, Record, read
-from inarow._search import Mistake, Review, Solution, _native_game, review, solve
+from inarow._search import Review, Solution, _native_game, _review_of, review, solve
 
 __all__ = ["review_archive", "solve_many", "solve_split"]
 
@@ -68,17 +68,6 @@ def _cells(cells: Iterable[Cell]) -> list[Cell]:
 def _solution(result: Result) -> Solution:
     fields: Result = {**result, "variation": _cells(result["variation"])}
     return Solution(**fields, options={}, unique=None, proof=None)
-
-
-def _mistake(result: Result) -> Mistake:
-    played = "pass" if result["played"] == "pass" else tuple(result["played"])
-    fields: Result = {**result, "played": played, "variation": _cells(result["variation"])}
-    return Mistake(**fields)
-
-
-def _review(result: Result) -> Review:
-    fields: Result = {**result, "mistakes": [_mistake(each) for each in result["mistakes"]]}
-    return Review(**fields)
 
 
 def _solved(saved: Checkpoint, key: str) -> bool:
@@ -155,7 +144,7 @@ def review_archive(
     waiting: dict[str, list[Record]] = {}
 
     def reviewed(keys: Iterable[str]) -> Iterator[tuple[Record, Review]]:
-        return ((each, _review(saved.results[key])) for key in keys for each in waiting.pop(key))
+        return ((each, _review_of(saved.results[key])) for key in keys for each in waiting.pop(key))
 
     with closing(_Tasks(client, saved, work, in_flight)) as tasks:
         for record in records:

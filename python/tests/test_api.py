@@ -161,6 +161,16 @@ def test_nodes_limit_a_search_alike_on_every_run(options):
     assert search() == first
 
 
+def test_a_review_has_better_moves_doubts_and_chances():
+    small = inarow.review(Game("tictactoe", "b2 b3"))
+    assert sorted(small.mistakes[0].better) == [(0, 0), (0, 2), (2, 0), (2, 2)]
+    assert (small.chances, small.win) == ([0.5, 0.5, 1], small.mistakes[0].variation)
+
+    doubt = inarow.review(Game("freestyle", "a1 h8"), nodes=3000).doubts[0]
+    assert (doubt.ply, doubt.played, type(doubt.better[0])) == (1, (14, 0), tuple)
+    assert doubt.before > doubt.after
+
+
 def test_nodes_limit_a_review_alike_on_every_run():
     game = Game("freestyle", "h8 i9 h9 h10 j8 i8 i7 g9")
     first = inarow.review(game, nodes=300)

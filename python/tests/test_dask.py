@@ -23,6 +23,11 @@ VERSION_1 = """\
 {"key":"62441368e9822891f0070c9c143df2c0","result":{"turn":"A","value":"draw",\
 "at_least":"draw","at_most":"draw","variation":[[1,1]],"nodes":12345,"seconds":0.5}}
 """
+REVIEW_WITHOUT_DOUBTS = """\
+{"key":"4b419811ffc464be7330962c2d5c4044","result":{"mistakes":[{"ply":2,"player":"B",\
+"kind":"allowed-win","played":[0,1],"variation":[[0,0]],"exact":true}],"winner":"A",\
+"won_from":3,"unresolved":[],"notes":"saved"}}
+"""
 HARD = "freestyle"
 # Seconds after which a test is taken to hang.
 HANG = 600
@@ -184,6 +189,15 @@ def test_version_1_opens(saved):
     saved.write_text(VERSION_1)
     [found] = solve_many(None, ["tictactoe"], saved)
     assert (found.value, found.move, found.nodes) == ("draw", (1, 1), 12345)
+
+
+def test_a_review_saved_without_doubts_opens(saved, tmp_path):
+    games = tmp_path / "games.txt"
+    games.write_text("b2 b3\n")
+    saved.write_text(VERSION_1 + REVIEW_WITHOUT_DOUBTS)
+    [(_, found)] = review_archive(None, games, saved)
+    assert found.mistakes == [inarow.Mistake(2, "B", "allowed-win", (0, 1), [(0, 0)], True)]
+    assert (found.won_from, str(found), found.doubts, found.win) == (3, "saved", [], None)
 
 
 def test_checkpoint_torn_anywhere(saved):

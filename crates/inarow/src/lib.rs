@@ -54,10 +54,12 @@
 
 mod analysis;
 mod batch;
+mod chance;
 mod count;
 pub mod draw;
 pub mod finish;
 mod review;
+mod sieve;
 mod win;
 
 pub use analysis::{AnalyseOptions, Analysis, Line, analyse, analyse_with};
@@ -75,7 +77,7 @@ pub use inarow_records::{
     Tracker, Tree, json, read_move,
 };
 pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch, solve};
-pub use review::{Mistake, MistakeKind, Review, review, review_each};
+pub use review::{Doubt, Mistake, MistakeKind, Review, review, review_each};
 pub use win::find_win;
 
 /// Quick work on millions of records, on all cores and in order: see [`Reader::run`].

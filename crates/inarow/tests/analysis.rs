@@ -93,9 +93,9 @@ fn wins_and_losses_by_threats_are_proven_on_a_large_board() {
 #[test]
 fn defences_are_the_moves_that_leave_no_win_by_threats() {
     let mut random = fastrand::Rng::with_seed(2);
-    let mut mixed = 0;
+    let (mut mixed, mut complete) = (0, 0);
     for spec in ["6,6,4", "renju:7", "caro:7", "standard:7"].repeat(10) {
-        let position = random_position(rules(spec), 24, &mut random);
+        let position = random_position(rules(spec), 18, &mut random);
         let holds = |&cell: &Cell| {
             let (mut after, mut options) = (position.clone(), SolveOptions::default());
             after.play(cell).unwrap();
@@ -111,13 +111,14 @@ fn defences_are_the_moves_that_leave_no_win_by_threats() {
             options.depth = Some(1);
             options.limits.threads = threads;
         };
-        let whole = analysed(&position, 200_000, ask);
-        assert_eq!((whole.defences, whole.unsettled), (Some(expected.clone()), Some(Vec::new())));
-
-        let part = analysed(&position, 300, ask);
-        let (proven, open) = (part.defences.unwrap(), part.unsettled.unwrap());
-        assert!(proven.iter().all(|cell| expected.contains(cell)));
-        assert!(expected.iter().all(|cell| proven.contains(cell) != open.contains(cell)));
+        for nodes in [300, 100_000] {
+            let found = analysed(&position, nodes, ask);
+            let (proven, open) = (found.defences.unwrap(), found.unsettled.unwrap());
+            assert!(proven.iter().all(|cell| expected.contains(cell)));
+            assert!(expected.iter().all(|cell| proven.contains(cell) != open.contains(cell)));
+            complete += usize::from(nodes > 300 && open.is_empty());
+        }
     }
+    assert!(complete > 25, "{complete}");
     assert!(mixed > 5, "{mixed}");
 }

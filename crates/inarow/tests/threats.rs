@@ -1,10 +1,9 @@
-//! Threat search and review against the naive referee, minimax and the reference problems.
+//! Threat search against the naive referee, minimax and the reference problems.
 
 mod naive;
 
 use inarow::{
-    Cell, Game, Limits, MistakeKind, Outcome, Player, Position, Solution, SolveOptions, Threats,
-    Value, review, solve, verify,
+    Cell, Outcome, Player, Position, Solution, SolveOptions, Threats, Value, solve, verify,
 };
 use naive::{Minimax, Naive, cells, point, random_position, rules, shared_table};
 
@@ -50,7 +49,7 @@ fn four_wins(board: &Naive, cell: Cell, depth: usize) -> bool {
 fn a_threat_win_is_a_minimax_win_under_every_rule() {
     let mut random = fastrand::Rng::with_seed(10);
     let mut wins = 0;
-    for spec in "2,2,1 2,3,2 3,4,3 4,4,3 5,5,4 6,6,4 8,8,5 standard:8 caro:8 renju:8 renju:10 5,5,4,2,1 4,4,4,2,2 6,6,5,3,2 connect6:9".split_whitespace() {
+    for spec in "2,2,1 2,3,2 3,4,3 4,4,3 5,5,4 6,6,4 8,8,5 standard:8 caro:8 caro-overline:8 renju:8 renju:10 5,5,4,2,1 4,4,4,2,2 6,6,5,3,2 connect6:9".split_whitespace() {
         for _ in 0..40 {
             let position = random_position(rules(spec), 11, &mut random);
             let values = [Threats::Vcf, Threats::Vct].map(|threats| hunt(&position, threats, |_| {}).value);
@@ -67,7 +66,8 @@ fn a_threat_win_is_a_minimax_win_under_every_rule() {
 #[test]
 fn wins_by_fours_are_exhaustive_and_the_shortest_is_shortest() {
     let mut random = fastrand::Rng::with_seed(11);
-    for spec in ["5,6,4", "8,8,5", "standard:8", "caro:8", "renju:8"].repeat(40) {
+    for spec in ["5,6,4", "8,8,5", "standard:8", "caro:8", "caro-overline:8", "renju:8"].repeat(40)
+    {
         let position = random_position(rules(spec), 22, &mut random);
         let (board, solution) = (
             Naive::of(&position),
@@ -110,9 +110,16 @@ fn a_search_with_long_turns_ends_at_its_limit() {
 #[test]
 fn wins_on_full_boards_verify_under_every_rule() {
     let mut random = fastrand::Rng::with_seed(12);
-    for spec in
-        ["freestyle:11", "standard:11", "caro:11", "renju:11", "connect6:11", "32,5,5", "5,32,4"]
-    {
+    for spec in [
+        "freestyle:11",
+        "standard:11",
+        "caro:11",
+        "caro-overline:11",
+        "renju:11",
+        "connect6:11",
+        "32,5,5",
+        "5,32,4",
+    ] {
         let limit = |options: &mut SolveOptions| options.limits.nodes = Some(20_000);
         let area = (rules(spec).rows() * rules(spec).cols()) as usize;
         let mut value = |round: usize| {
@@ -180,51 +187,5 @@ fn the_reference_wins_by_threats_that_are_quick_to_find() {
         .filter(|row| row[5].parse().is_ok_and(|milliseconds: f64| milliseconds < 100.0))
     {
         assert_eq!(hunt(&problem(row), Threats::Vct, |_| {}).value, Value::Win, "{}", row[0]);
-    }
-}
-
-#[test]
-fn reviews_of_small_games_match_minimax() {
-    let mut random = fastrand::Rng::with_seed(13);
-    for spec in ["3,3,3", "3,4,3", "3,4,3,2,1"] {
-        let (mut minimax, mut limits) = (Minimax::default(), Limits::default());
-        limits.nodes = Some(u64::MAX);
-        for _ in 0..40 {
-            let (mut game, mut board, mut expected) =
-                (Game::new(rules(spec)), Naive::new(rules(spec)), Vec::new());
-            let mut values = vec![minimax.outcome(&board)];
-            while board.outcome == Outcome::Pending {
-                let (cell, player) = (random.choice(board.empties()).unwrap(), board.turn);
-                game.play(cell).unwrap();
-                board.play(cell);
-                let (before, after) = (values[values.len() - 1], minimax.outcome(&board));
-                let kinds = [
-                    (MistakeKind::MissedWin, before == Outcome::Win(player)),
-                    (MistakeKind::AllowedWin, after == Outcome::Win(player.other())),
-                ];
-                expected.extend(
-                    kinds
-                        .into_iter()
-                        .filter(|kind| kind.1 && before != after)
-                        .map(|kind| (values.len(), kind.0, true)),
-                );
-                values.push(after);
-            }
-            let review = review(&game, &limits).unwrap();
-            assert_eq!(
-                review
-                    .mistakes
-                    .iter()
-                    .map(|mistake| (mistake.ply, mistake.kind, mistake.exact))
-                    .collect::<Vec<_>>(),
-                expected
-            );
-            let won_from =
-                values.iter().rposition(|&value| value != board.outcome).map_or(1, |last| last + 2);
-            assert_eq!(
-                (review.won_from, review.unresolved.len()),
-                ((board.outcome != Outcome::Draw).then_some(won_from), 0)
-            );
-        }
     }
 }

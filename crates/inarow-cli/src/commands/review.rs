@@ -10,7 +10,7 @@ use serde::Serialize;
 use std::io::{self, Write};
 use std::time::Duration;
 
-/// Find the wins that each game missed or allowed
+/// Find where each game turned: its mistakes, its doubtful moves, and the better ones
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
@@ -21,7 +21,7 @@ pub struct Args {
     #[command(flatten)]
     input: InputArgs,
 
-    /// The time for each question about a move [default: 1 with at most 36 empty cells, else 0.05]
+    /// The time for each question about a move [default: one budget for the game, of about 2]
     #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
     time: Option<Duration>,
 
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Print the games as SGF, with the wins added as commented variations
+    /// Print the games as SGF, with the notes added as commented variations
     #[arg(long, conflicts_with = "json")]
     sgf: bool,
 }
@@ -51,7 +51,8 @@ struct Reviewed<'a> {
     review: &'a Review,
 }
 
-const KEYS: [&str; 5] = ["result", "mistakes", "winner", "won_from", "unresolved"];
+const KEYS: [&str; 8] =
+    ["result", "mistakes", "winner", "won_from", "unresolved", "doubts", "chances", "win"];
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let watch = interrupt::watch();

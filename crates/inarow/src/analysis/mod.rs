@@ -6,6 +6,7 @@ mod report;
 
 pub use report::{AnalyseOptions, Analysis, Line};
 
+use crate::chance;
 use inarow_engine::{Budget, Engine, EngineExt, Estimate, EstimateOptions};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Position, Value};
@@ -16,8 +17,6 @@ use std::time::{Duration, Instant};
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// What a stage of proving takes of a budget that only a depth or the user will end.
 const UNLIMITED_PROOF_TIME: Duration = Duration::from_millis(100);
-/// No estimate is surer than this, so that 0 and 1 are left to proofs.
-const SUREST: f64 = 0.999;
 /// Deep enough to put a win on the spot before a slower one.
 const GLANCE_DEPTH: u32 = 3;
 
@@ -178,7 +177,7 @@ impl<'a> Stages<'a> {
     fn lines(&self, estimate: &Estimate) -> Vec<Line> {
         let estimated = |line: &inarow_engine::EstimatedLine| Line {
             cell: line.cell,
-            chance: (line.chance.clamp(1.0 - SUREST, SUREST) * 1000.0).round() / 1000.0,
+            chance: chance::estimated(line.chance),
             value: None,
             variation: line.variation.clone(),
         };
@@ -194,7 +193,10 @@ impl<'a> Stages<'a> {
     }
 
     fn prove_late(&mut self, estimate: &Estimate) -> Analysis {
-        let moves: Vec<Cell> = estimate.lines.iter().map(|line| line.cell).collect();
+        // A forced end is quick to prove, and must not wait for a move that may never be solved.
+        let (forced, open): (Vec<_>, Vec<_>) =
+            estimate.lines.iter().partition(|line| line.forced.is_some());
+        let moves: Vec<Cell> = forced.iter().chain(&open).map(|line| line.cell).collect();
         let limits = self.proof_limits(self.schedule.late_proofs);
         self.budget.spent_nodes += self.proofs.solve(&moves, &limits);
 

@@ -16,3 +16,4 @@ mod view;
 
 pub use svg::{Figure, svg};
 pub use text::text;
+pub(crate) use text::text_with_variation;

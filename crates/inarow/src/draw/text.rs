@@ -2,12 +2,19 @@
 
 use super::view::{last_stone, status, view};
 use inarow_game::notation::column_name;
+use inarow_game::prelude::*;
 use inarow_game::{Cell, Game, Player};
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// The last position of `game` with coordinates and a caption. `(X)` is the last move, and `[X]`
 /// a stone of the winning line. `colour` adds a terminal's colours.
 pub fn text(game: &Game, colour: bool) -> String {
+    text_with_variation(game, &[], colour)
+}
+
+/// The same, with the moves of `variation` shown by the numbers that they would have in the game.
+pub(crate) fn text_with_variation(game: &Game, variation: &[Cell], colour: bool) -> String {
     let position = game.position();
     let rules = position.rules();
     let (rows, cols) = view(game);
@@ -15,7 +22,9 @@ pub fn text(game: &Game, colour: bool) -> String {
     let forbidden = position.forbidden();
     let last = last_stone(game);
     let margin = (rules.rows() - rows.start).to_string().len();
-    let width = (column_name(cols.end - 1).len() + 1).max(3);
+    let numbered = numbered_stones(game, variation);
+    let longest_number = numbered.values().map(|(number, _)| number.len()).max().unwrap_or(0);
+    let width = (column_name(cols.end - 1).len().max(longest_number) + 1).max(3);
     let paint =
         |code: &str, text: String| if colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text };
 
@@ -24,11 +33,12 @@ pub fn text(game: &Game, colour: bool) -> String {
     for row in rows.clone() {
         let mut text = paint("2", format!("{:margin$} ", rules.rows() - row));
         for cell in cols.clone().map(|col| Cell::new(row, col)) {
-            let (mark, code) = match position.get(cell) {
-                Some(Player::A) => ('X', "1;31"),
-                Some(Player::B) => ('O', "1;36"),
-                None if forbidden.binary_search(&cell).is_ok() => ('!', "33"),
-                None => ('.', "2"),
+            let (mark, code) = match (numbered.get(&cell), position.get(cell)) {
+                (Some((number, owner)), _) => (&number[..], colour_code(*owner)),
+                (_, Some(Player::A)) => ("X", colour_code(Player::A)),
+                (_, Some(Player::B)) => ("O", colour_code(Player::B)),
+                _ if forbidden.binary_search(&cell).is_ok() => ("!", "33"),
+                _ => (".", "2"),
             };
             let drawn = match (line.binary_search(&cell).is_ok(), last == Some(cell)) {
                 (_, true) => format!("({mark})"),
@@ -62,4 +72,21 @@ pub fn text(game: &Game, colour: bool) -> String {
         out += "; only part of the board is shown";
     }
     out + "\n"
+}
+
+fn numbered_stones(game: &Game, variation: &[Cell]) -> BTreeMap<Cell, (String, Player)> {
+    let mut position = game.position().clone();
+    let mut stones = BTreeMap::new();
+    for (ply, &cell) in (game.moves().len() + 1..).zip(variation) {
+        stones.insert(cell, (ply.to_string(), position.mover()));
+        position = position.after(cell);
+    }
+    stones
+}
+
+fn colour_code(player: Player) -> &'static str {
+    match player {
+        Player::A => "1;31",
+        Player::B => "1;36",
+    }
 }

@@ -1,5 +1,6 @@
 //! What a review finds. It is serialized as `review --json` prints it.
 
+use crate::chance::rounded;
 use inarow_game::{Cell, Move, Player};
 use serde::Serialize;
 
@@ -40,10 +41,37 @@ pub struct Mistake {
     pub variation: Vec<Cell>,
     /// Whether the move provably changed the game's value. If not, threat search alone judges it.
     pub exact: bool,
+    /// Moves that would have kept the win, or left the opponent none, best first.
+    pub better: Vec<Cell>,
 }
 
+/// A move that only the engine's estimate faults. Nothing about it is proven.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Doubt {
+    /// The move's number, from 1.
+    pub ply: usize,
+    /// Who played it.
+    pub player: Player,
+    /// The move.
+    pub played: Move,
+    /// The move that the engine prefers.
+    pub better: Vec<Cell>,
+    /// The player's expected points before the move, from 0 to 1.
+    pub before: f64,
+    /// The same after it.
+    pub after: f64,
+    /// The better move, and the play that the engine expects after it.
+    #[serde(skip)]
+    pub(super) variation: Vec<Cell>,
+}
+
+// A chance is never NaN.
+impl Eq for Doubt {}
+impl Eq for Review {}
+
 /// What [`review`](fn@crate::review) found.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Review {
     /// In the order of play.
@@ -53,6 +81,30 @@ pub struct Review {
     /// The first ply before which the winner had a proven win that was never let go. A game that was
     /// given away by its last move has none.
     pub won_from: Option<usize>,
-    /// The plies where time ran out before the move could be judged.
+    /// The plies where a limit came before the move could be judged.
     pub unresolved: Vec<usize>,
+    /// In the order of play. No move has both a doubt and a mistake.
+    pub doubts: Vec<Doubt>,
+    /// A's expected points before the first move and after each. They are 0 or 1 only where that
+    /// is proven, and else estimates.
+    pub chances: Vec<f64>,
+    /// The winner's proven line, from the position before `won_from`.
+    pub win: Option<Vec<Cell>>,
+}
+
+impl Review {
+    /// The expected points of `player` after this many moves.
+    pub(super) fn chance(&self, moves: usize, player: Player) -> f64 {
+        rounded(seen_by(player, self.chances[moves]))
+    }
+
+    /// The expected points that `player` lost with the move `ply`.
+    pub(super) fn cost(&self, ply: usize, player: Player) -> f64 {
+        self.chance(ply - 1, player) - self.chance(ply, player)
+    }
+}
+
+/// Turns A's expected points into those of `player`, or back.
+pub(super) fn seen_by(player: Player, chance: f64) -> f64 {
+    if player == Player::A { chance } else { 1.0 - chance }
 }

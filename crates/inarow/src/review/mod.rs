@@ -1,10 +1,17 @@
 //! Where a game was won and lost.
 
+mod allowance;
+mod annotate;
 mod findings;
+mod history;
 mod notes;
+mod opinions;
+mod proofs;
+mod prover;
+mod remarks;
 mod reviewer;
 
-pub use findings::{Mistake, MistakeKind, Review};
+pub use findings::{Doubt, Mistake, MistakeKind, Review};
 pub use reviewer::review;
 
 use inarow_base::threads;

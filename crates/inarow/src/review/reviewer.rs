@@ -1,48 +1,36 @@
-//! Goes through a game backwards, and asks of each position who can force a win.
+//! The steps of a review, and the verdicts that follow from them.
 
-use super::findings::{Mistake, MistakeKind, Review};
-use inarow_game::prelude::*;
-use inarow_game::{Cell, Error, Game, Move, Outcome, Player, Position};
-use inarow_proof::Steps;
-use inarow_search::control::Control;
-use inarow_search::limits::LimitsExt;
+use super::allowance::Allowance;
+use super::findings::{Doubt, Mistake, MistakeKind, Review, seen_by};
+use super::history::History;
+use super::opinions::{CLOSEST_LOOK, Opinions};
+use super::proofs::Proofs;
+use super::prover::{Answer, is_exact};
+use inarow_game::{Error, Game, Outcome, Player};
+use inarow_search::Limits;
 use inarow_search::limits::check_size;
-use inarow_search::solver::{Problem, Solver};
-use inarow_search::threat::ThreatSearch;
-use inarow_search::{Limits, Threats};
-use std::time::Duration;
 
-/// Positions with so few empty cells are solved exactly. A review asks many questions, so this is
-/// where most take milliseconds, well below what one long search can do.
-const EXACT_UP_TO: u64 = 36;
-/// Few exact questions are hard, and they are the ones that matter.
-const EXACT_TIME: Duration = Duration::from_secs(1);
-/// Most wins by threats show within this, and most quiet positions use all of it.
-const THREAT_TIME: Duration = Duration::from_millis(50);
+/// How much of the game's budget is gone, in percent, when each stage has to end. One that has
+/// nothing left to do leaves its time to the next.
+const GLANCES_END: u32 = 30;
+const FIRST_PROOFS_END: u32 = 40;
+const LOOKS_END: u32 = 75;
+const LAST_PROOFS_END: u32 = 92;
 
-/// Whether one player can force a win in one position.
-#[derive(Clone)]
-enum Chance {
-    Wins(Vec<Cell>),
-    Cannot,
-    NoThreats,
-    OutOfTime,
-}
+/// A move that costs this many expected points gets a doubt.
+const DOUBTFUL_COST: f64 = 0.15;
+/// A smaller cost than this is the engine's noise.
+const LEAST_COST: f64 = 0.03;
+/// The most moves that are looked at again, which bounds a review that has no budget.
+const MOST_LOOKS: usize = 16;
+/// A move's cost rests on the alternatives to it, to the reply, and to the move after that.
+const LOOK_AHEAD: usize = 3;
 
-struct Reviewer<'a> {
-    limits: &'a Limits,
-    /// For the position at hand and the one after it: each player's chance, once it has been sought.
-    before: [Option<Chance>; 2],
-    after: [Option<Chance>; 2],
-    /// Shared by the positions that are solved exactly.
-    solver: Option<Solver>,
-}
-
-/// Finds the mistakes of a game on a board up to 32×32.
+/// Finds the mistakes and the doubtful moves of a game on a board up to 32×32.
 ///
-/// `limits.time` and `limits.nodes` are for each question about a move. Without either, the time is
-/// 1 s where at most 36 cells are
-/// empty, which are searched exactly, and 0.05 s elsewhere, where only threats are.
+/// `limits.time` and `limits.nodes` are for each question about a move. Without either, the game
+/// has one budget, which goes where it turned: 2 s, or 10 s on a board of at most 64 cells, or
+/// 25 ms a move if that is more.
 ///
 /// ```
 /// use inarow::{Game, Limits, Rules, review};
@@ -50,128 +38,165 @@ struct Reviewer<'a> {
 /// let mut game = Game::new(Rules::default());
 /// game.play((1, 1))?;
 /// game.play((0, 1))?;
-/// assert_eq!(review(&game, &Limits::default())?.mistakes[0].ply, 2);
+/// let mistake = &review(&game, &Limits::default())?.mistakes[0];
+/// assert_eq!((mistake.ply, mistake.better.len()), (2, 4));
 /// # Ok::<(), inarow::Error>(())
 /// ```
 pub fn review(game: &Game, limits: &Limits) -> Result<Review, Error> {
     check_size(&game.position().rules())?;
-    let mut earlier = game.clone();
-    let mut root = game.clone();
-    while empties(root.position()) < EXACT_UP_TO && root.undo().is_some() {}
-    let solver = (empties(root.position()) <= EXACT_UP_TO)
-        .then(|| Solver::new(root.position(), limits, false));
-    let mut reviewer = Reviewer { limits, before: [None, None], after: [None, None], solver };
-    let mut review = Review::default();
-    let mut after = game.position().clone();
-    let mover = after.mover();
-    review.winner = [mover, mover.other()]
-        .into_iter()
-        .find(|&player| matches!(reviewer.chance(&after, player, true), Chance::Wins(_)));
-    let mut unbroken = review.winner;
-    review.won_from = unbroken.filter(|_| after.turn().is_some()).map(|_| game.moves().len() + 1);
-    // Backwards, because a move to a won position wins.
-    while let Some(played) = earlier.undo() {
-        let (before, ply) = (earlier.position(), earlier.moves().len() + 1);
-        if before.turn().is_some() {
-            reviewer.judge(before, played, &after, ply, &mut review);
-        }
-        unbroken = unbroken
-            .filter(|&winner| matches!(reviewer.chance(before, winner, false), Chance::Wins(_)));
-        review.won_from = unbroken.map(|_| ply).or(review.won_from);
-        (after, reviewer.after) = (before.clone(), std::mem::take(&mut reviewer.before));
-    }
-    review.mistakes.reverse();
-    review.unresolved.reverse();
-    Ok(review)
+    let history = History::of(game);
+    // The engine's table and the solver's are there at once.
+    let mut limits = limits.clone();
+    limits.memory_mib = limits.memory_mib.div_ceil(2);
+    let mut allowance = Allowance::new(game, &limits);
+
+    let (opinions, proofs) = (Opinions::new(&history), Proofs::new(&history, &limits));
+    let mut reviewer = Reviewer { history: &history, opinions, proofs };
+    let is_exact = |index: usize| is_exact(&history.positions[index]);
+
+    // Step 1. A glance at the large positions shows where wins are likely.
+    reviewer.opinions.glance(|index| !is_exact(index), allowance.until(GLANCES_END));
+    // Step 2. The proofs that come quickly, and a glance at the small positions that remain.
+    reviewer.proofs.work(&mut reviewer.opinions, allowance.until(FIRST_PROOFS_END));
+    let remains = |index| is_exact(index) && !reviewer.proofs.is_solved(index);
+    reviewer.opinions.glance(remains, allowance.until(LOOKS_END));
+    // Step 3. Closer looks at the moves that seem to have cost most.
+    reviewer.look_at_costly_moves(allowance.until(LOOKS_END));
+    // Step 4. The proofs that are still open.
+    reviewer.proofs.work(&mut reviewer.opinions, allowance.until(LAST_PROOFS_END));
+    // Step 5. The verdicts.
+    Ok(reviewer.conclude(allowance.until(100)))
 }
 
-fn empties(position: &Position) -> u64 {
-    position.rules().area() - position.stones()
+struct Reviewer<'a> {
+    history: &'a History<'a>,
+    opinions: Opinions<'a>,
+    proofs: Proofs<'a>,
 }
 
 impl Reviewer<'_> {
-    fn judge(
-        &mut self,
-        before: &Position,
-        played: Move,
-        after: &Position,
-        ply: usize,
-        review: &mut Review,
-    ) {
-        let (player, opponent) = (before.mover(), before.mover().other());
-        let mut note = |kind, variation, exact| {
-            review.mistakes.push(Mistake { ply, player, kind, played, variation, exact })
-        };
-        if let (Some(Chance::Wins(line)), Move::Place(cell)) = (&self.after[player.index()], played)
-        {
-            self.before[player.index()] = Some(Chance::Wins([&[cell], &line[..]].concat()));
-            return;
+    fn look_at_costly_moves(&mut self, allowance: &Allowance) {
+        for _ in 0..MOST_LOOKS {
+            let Some(costliest) = self.costliest_move() else { return };
+            let closeness = self.opinions.of(costliest).closeness + 1;
+            let end = self.history.positions.len().min(costliest + LOOK_AHEAD);
+            for index in (costliest..end).rev() {
+                if allowance.is_spent() {
+                    return;
+                } else if !self.proofs.is_solved(index)
+                    && self.opinions.of(index).closeness < closeness
+                {
+                    self.opinions.look_closer(index, closeness, allowance);
+                }
+            }
         }
-        let (had, mut resolved) = (self.chance(before, player, false), true);
+    }
+
+    /// The position whose move most deserves another look. One that has had looks counts for less.
+    fn costliest_move(&self) -> Option<usize> {
+        let chances = self.proofs.chances(&self.opinions);
+        let urgency = |index: usize| {
+            let chance = |index: usize, mover| seen_by(mover, chances[index]);
+            let mover = self.history.mover(index);
+            let cost = chance(index, mover) - chance(index + 1, mover);
+            let closeness = self.opinions.of(index).closeness;
+            let is_in_question = cost >= LEAST_COST && closeness < CLOSEST_LOOK;
+            (is_in_question && !self.proofs.is_solved(index))
+                .then(|| (index, cost / f64::from(1 + closeness)))
+        };
+        let urgencies = self.history.choices().filter_map(urgency);
+        urgencies.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(index, _)| index)
+    }
+
+    fn conclude(&mut self, allowance: &Allowance) -> Review {
+        let end = self.history.moves.len();
+        let wins = |index: usize, player: Player| self.proofs.win(index, player).is_some();
+        let mut review =
+            Review { chances: self.proofs.chances(&self.opinions), ..Review::default() };
+        review.winner = [Player::A, Player::B].into_iter().find(|&player| wins(end, player));
+
+        if let Some(winner) = review.winner {
+            let first_won = (0..=end).rev().take_while(|&index| wins(index, winner)).last();
+            let first_won =
+                first_won.filter(|&index| self.history.positions[index].turn().is_some());
+            review.won_from = first_won.map(|index| index + 1);
+            review.win = first_won.and_then(|index| self.proofs.win(index, winner)).map(Vec::from);
+        }
+
+        for index in self.history.choices() {
+            let mistakes = self.mistakes(index, allowance);
+            if mistakes.is_empty() && self.proofs.is_unresolved(index) {
+                review.unresolved.push(index + 1);
+            }
+            review.mistakes.extend(mistakes);
+        }
+        review.doubts = self.doubts(&review);
+        review
+    }
+
+    fn mistakes(&mut self, index: usize, allowance: &Allowance) -> Vec<Mistake> {
+        let (player, played) = (self.history.mover(index), self.history.moves[index]);
+        let opponent = player.other();
+        let is_ruled_out = |answer: &Answer| *answer == Answer::Cannot;
+
+        let kept = self.proofs.answer(index + 1, player).clone();
+        let missed = (self.proofs.win(index, player).map(Vec::from))
+            .filter(|_| matches!(kept, Answer::Cannot | Answer::NoThreats));
+        let better = match missed {
+            Some(_) => self.proofs.winning_moves(index, &mut self.opinions, allowance),
+            None => self.proofs.rescue(index).to_vec(),
+        };
+
         // A foul is a mistake unless the game is shown to have been lost already.
-        let fouled = after.outcome() == Outcome::Win(opponent);
-        match self.chance(after, opponent, true) {
-            Chance::Wins(line) => match self.chance(before, opponent, false) {
-                Chance::Wins(_) => {}
-                Chance::Cannot => note(MistakeKind::AllowedWin, line, true),
-                Chance::NoThreats => note(MistakeKind::AllowedWin, line, false),
-                Chance::OutOfTime if fouled => note(MistakeKind::AllowedWin, line, false),
-                Chance::OutOfTime => resolved = false,
-            },
-            Chance::OutOfTime => resolved = false,
-            _ => {}
-        }
-        match had {
-            Chance::Wins(line) => match self.chance(after, player, true) {
-                Chance::Wins(_) => {}
-                Chance::Cannot => note(MistakeKind::MissedWin, line, true),
-                Chance::NoThreats => note(MistakeKind::MissedWin, line, false),
-                Chance::OutOfTime => resolved = false,
-            },
-            Chance::OutOfTime => resolved = false,
-            _ => {}
-        }
-        let judged = resolved || review.mistakes.last().is_some_and(|mistake| mistake.ply == ply);
-        review.unresolved.extend((!judged).then_some(ply));
-    }
-
-    /// The chance of `player` in `position`, which is the one after the move or the one before it.
-    fn chance(&mut self, position: &Position, player: Player, is_after: bool) -> Chance {
-        let known = if is_after { &self.after } else { &self.before };
-        let chance = match known {
-            _ if matches!(known[player.other().index()], Some(Chance::Wins(_))) => Chance::Cannot,
-            _ => known[player.index()].clone().unwrap_or_else(|| self.search(position, player)),
+        let had = self.proofs.answer(index, opponent);
+        let is_foul = self.history.positions[index + 1].outcome() == Outcome::Win(opponent);
+        let was_avoidable = match had {
+            Answer::Wins(_) => false,
+            Answer::Cannot => true,
+            Answer::NoThreats | Answer::Open => is_foul || !better.is_empty(),
         };
-        (if is_after { &mut self.after } else { &mut self.before })[player.index()]
-            .insert(chance)
-            .clone()
+        let allowed = self.proofs.win(index + 1, opponent).filter(|_| was_avoidable).map(Vec::from);
+
+        let mistake = |kind, variation, exact| {
+            let better = better.clone();
+            Mistake { ply: index + 1, player, kind, played, variation, exact, better }
+        };
+        let missed = missed.map(|line| mistake(MistakeKind::MissedWin, line, is_ruled_out(&kept)));
+        let allowed = allowed.map(|line| mistake(MistakeKind::AllowedWin, line, is_ruled_out(had)));
+        missed.into_iter().chain(allowed).collect()
     }
 
-    fn search(&mut self, position: &Position, attacker: Player) -> Chance {
-        if position.turn().is_none() {
-            return if position.outcome() == Outcome::Win(attacker) {
-                Chance::Wins(Vec::new())
-            } else {
-                Chance::Cannot
+    /// The costly moves that are no proven mistakes. A loser who made no costly move at all is
+    /// still shown the worst.
+    fn doubts(&self, review: &Review) -> Vec<Doubt> {
+        let cost = |index: usize| review.cost(index + 1, self.history.mover(index));
+        let loser = review.winner.map(Player::other);
+        let by_loser = self.history.choices().filter(|&at| Some(self.history.mover(at)) == loser);
+        let worst = by_loser.max_by(|&one, &other| cost(one).total_cmp(&cost(other)));
+
+        let is_doubtful = |&index: &usize| {
+            let least = if Some(index) == worst { LEAST_COST } else { DOUBTFUL_COST };
+            let has_mistake = || review.mistakes.iter().any(|mistake| mistake.ply == index + 1);
+            cost(index) >= least && !has_mistake()
+        };
+        let doubt = |index: usize| {
+            let player = self.history.mover(index);
+            let variation = match self.proofs.win(index, player) {
+                Some(line) => line.to_vec(),
+                None => self.opinions.of(index).alternative.as_ref()?.variation.clone(),
             };
-        }
-        let timed = |usual| Control::new(&self.limits.or_time(usual));
-        if let Some(solver) = self.solver.as_mut().filter(|_| empties(position) <= EXACT_UP_TO) {
-            solver.control = timed(EXACT_TIME);
-            let mut problem = Problem::new(position.clone());
-            return match solver.decide(&mut problem, attacker, u64::MAX) {
-                Some(true) => Chance::Wins(solver.variation(&problem)),
-                Some(false) => Chance::Cannot,
-                None => Chance::OutOfTime,
-            };
-        }
-        let (control, bytes) = (timed(THREAT_TIME), self.limits.bytes());
-        match (ThreatSearch { position, attacker, control: &control, steps: &Steps::off(), bytes })
-            .find_likely(Threats::Vct)
-        {
-            Ok(Some(win)) => Chance::Wins(win.line),
-            Ok(None) => Chance::NoThreats,
-            Err(_) => Chance::OutOfTime,
-        }
+            let better =
+                *variation.first().filter(|&&cell| Some(cell) != self.history.played(index))?;
+            Some(Doubt {
+                ply: index + 1,
+                player,
+                played: self.history.moves[index],
+                better: vec![better],
+                before: review.chance(index, player),
+                after: review.chance(index + 1, player),
+                variation,
+            })
+        };
+        self.history.choices().filter(is_doubtful).filter_map(doubt).collect()
     }
 }

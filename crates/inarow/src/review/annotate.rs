@@ -1,0 +1,101 @@
+//! A review as comments, variations and labels in a record's tree.
+
+use super::findings::{MistakeKind, Review};
+use inarow_game::{Cell, Error};
+use inarow_records::{Format, Node, Record, Tree};
+use std::collections::HashSet;
+
+impl Review {
+    /// `record`, which must be the one reviewed, with the notes added to its tree. The winning line,
+    /// each win that was missed or allowed and each better move is a commented variation. No move
+    /// or note that the tree has is repeated.
+    pub fn annotate(&self, record: &Record) -> Result<Record, Error> {
+        let game = &record.game()?;
+        let mut annotator = Annotator::new(record.tree()?);
+
+        // A line for each sentence, so that a later review adds only what it finds different.
+        let summary = [self.summary(game), self.details(game)].concat().join("\n");
+        annotator.tree.add_comment(annotator.tree.root(), &summary);
+
+        let mistakes = self.mistakes.iter().map(|mistake| self.on_mistake(game, mistake));
+        let doubts = self.doubts.iter().map(|doubt| self.on_doubt(game, doubt));
+        for remark in mistakes.chain(doubts) {
+            annotator.tree.add_comment(annotator.positions[remark.ply], &remark.text);
+            annotator.add_variation(remark.branch_point, remark.variation, &remark.text)?;
+        }
+        for mistake in
+            self.mistakes.iter().filter(|mistake| mistake.kind == MistakeKind::AllowedWin)
+        {
+            let best = mistake.better.get(..1).unwrap_or_default();
+            annotator.add_variation(mistake.ply - 1, best, "Better than the move played.")?;
+        }
+        if let Some((ply, line)) = self.won_from.zip(self.win.as_deref()) {
+            annotator.add_variation(ply - 1, line, "The winning line.")?;
+        }
+
+        let mut annotated = record.clone();
+        annotated.set_tree(annotator.tree);
+        Ok(annotated)
+    }
+
+    /// The [annotated](Review::annotate) record as SGF, with its text turned into UTF-8 if need be.
+    pub fn sgf(&self, record: &Record) -> Result<String, Error> {
+        let mut annotated = self.annotate(record)?;
+        let mut tree = annotated.tree()?;
+        tree.recode();
+        annotated.set_tree(tree);
+
+        let mut sgf = Vec::new();
+        annotated.write(Format::Sgf, &mut sgf)?;
+        Ok(String::from_utf8_lossy(&sgf).into())
+    }
+}
+
+struct Annotator {
+    tree: Tree,
+    /// The node of the main line where the game starts, and then that of each move.
+    positions: Vec<Node>,
+    main_line: HashSet<Node>,
+}
+
+impl Annotator {
+    fn new(tree: Tree) -> Annotator {
+        let has_move = |node: &Node| tree.played(*node).is_some();
+        let sets_up = |node: &Node| {
+            tree.properties(*node).iter().any(|(name, _)| matches!(&name[..], "AB" | "AW" | "PL"))
+        };
+        let start = tree.main_line().take_while(|node| !has_move(node)).filter(sets_up).last();
+        let moves = tree.main_line().filter(has_move);
+        let positions = [start.unwrap_or(tree.root())].into_iter().chain(moves).collect();
+        Annotator { positions, main_line: tree.main_line().collect(), tree }
+    }
+
+    /// The comment goes where the variation leaves the game, and the numbers of its moves at its end.
+    fn add_variation(
+        &mut self,
+        branch_point: usize,
+        moves: &[Cell],
+        comment: &str,
+    ) -> Result<(), Error> {
+        let mut node = self.positions[branch_point];
+        for &cell in moves {
+            let is_on_main_line = self.main_line.contains(&node);
+            if is_on_main_line && self.tree.children(node).next().is_none() {
+                // The game must still end where it did.
+                self.tree.add_empty(node);
+            }
+            node = self.tree.play(node, cell)?;
+            if is_on_main_line && !self.main_line.contains(&node) {
+                self.tree.add_comment(node, comment);
+            }
+        }
+
+        // Labels that are there may be the user's.
+        if moves.len() > 1 && !self.main_line.contains(&node) && self.tree.labels(node).is_empty() {
+            for (ply, &cell) in (branch_point + 1..).zip(moves) {
+                self.tree.set_label(node, cell, &ply.to_string())?;
+            }
+        }
+        Ok(())
+    }
+}

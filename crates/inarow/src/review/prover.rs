@@ -1,0 +1,127 @@
+//! Asks whether a player can force a win: exactly where few cells are empty, and else by threats.
+
+use crate::sieve::{Sifted, sift};
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Outcome, Player, Position, Value};
+use inarow_proof::Steps;
+use inarow_search::control::{Control, Stopped};
+use inarow_search::limits::LimitsExt;
+use inarow_search::solver::{Problem, Solver};
+use inarow_search::threat::ThreatSearch;
+use inarow_search::{Limits, Threats};
+
+/// Positions with so few empty cells are solved exactly. A review asks many questions, so this is
+/// where most take milliseconds, well below what one long search can do.
+const EXACT_UP_TO: u64 = 36;
+
+/// Whether one player can force a win in one position.
+#[derive(Clone, Default, PartialEq)]
+pub enum Answer {
+    Wins(Vec<Cell>),
+    Cannot,
+    NoThreats,
+    #[default]
+    Open,
+}
+
+pub fn is_exact(position: &Position) -> bool {
+    position.empty_count() <= EXACT_UP_TO
+}
+
+/// The likely threats of `attacker`, or the result if the game is over.
+pub fn by_threats(
+    position: &Position,
+    attacker: Player,
+    control: &Control,
+    bytes: usize,
+) -> Answer {
+    match position.outcome() {
+        Outcome::Pending => {}
+        outcome if outcome == Outcome::Win(attacker) => return Answer::Wins(Vec::new()),
+        _ => return Answer::Cannot,
+    }
+    let search = ThreatSearch { position, attacker, control, steps: &Steps::off(), bytes };
+    match search.find_likely(Threats::Vct) {
+        Ok(Some(win)) => Answer::Wins(win.line),
+        Ok(None) => Answer::NoThreats,
+        Err(Stopped) => Answer::Open,
+    }
+}
+
+pub struct Prover {
+    /// Shared by the positions that are solved exactly.
+    solver: Option<Solver>,
+}
+
+impl Prover {
+    /// A prover for the positions of one game, in the order of play.
+    pub fn new(positions: &[Position], limits: &Limits) -> Prover {
+        let root = positions.iter().find(|position| is_exact(position));
+        Prover { solver: root.map(|root| Solver::new(root, limits, false)) }
+    }
+
+    /// A win that is found exactly is then played out within `for_variation`.
+    pub fn ask(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        limits: &Limits,
+        for_variation: impl FnOnce() -> Limits,
+    ) -> Answer {
+        let Some(solver) = self.solver_for(position, limits) else {
+            return by_threats(position, attacker, &Control::new(limits), limits.bytes());
+        };
+        let mut problem = Problem::new(position.clone());
+        match solver.decide(&mut problem, attacker, u64::MAX) {
+            Some(true) => {
+                solver.control = Control::new(&for_variation());
+                Answer::Wins(solver.variation(&problem))
+            }
+            Some(false) => Answer::Cannot,
+            None => Answer::Open,
+        }
+    }
+
+    /// Which of `moves` get the side to move at least `wanted`, a win or a draw. Where only threats
+    /// are searched, a move that leaves the opponent no win by them counts as a draw.
+    pub fn sift(
+        &mut self,
+        position: &Position,
+        moves: &[Cell],
+        wanted: Value,
+        limits: &Limits,
+    ) -> Sifted {
+        let to_win = wanted == Value::Win;
+        let attacker = if to_win { position.mover() } else { position.mover().other() };
+
+        let Some(solver) = self.solver_for(position, limits) else {
+            let control = Control::new(limits);
+            return sift(moves, &control, |cell| {
+                match by_threats(&position.after(cell), attacker, &control, limits.bytes()) {
+                    Answer::Open => Err(Stopped),
+                    answer => Ok(matches!(answer, Answer::Wins(_)) == to_win),
+                }
+            });
+        };
+
+        let after = |&cell: &Cell| Problem::new(position.after(cell));
+        let mut problems: Vec<Problem> = moves.iter().map(after).collect();
+        solver.settle(&mut problems, u64::MAX);
+
+        let mut sifted = Sifted::default();
+        for (&cell, problem) in moves.iter().zip(&problems) {
+            match problem.wins(attacker) {
+                Some(wins) if wins == to_win => sifted.passed.push(cell),
+                Some(_) => {}
+                None => sifted.unsettled.push(cell),
+            }
+        }
+        sifted
+    }
+
+    fn solver_for(&mut self, position: &Position, limits: &Limits) -> Option<&mut Solver> {
+        let solver = self.solver.as_mut().filter(|_| is_exact(position))?;
+        solver.control = Control::new(limits);
+        Some(solver)
+    }
+}

@@ -50,6 +50,7 @@ fn playok_names_and_results_are_seats() {
             whole.replace('\n', "\n\n"),
             whole.replace('\n', " "),
             whole.replace(". ", "."),
+            whole.replace(" 2.", " \u{a0}2.").replace(" 3.", "\n\u{a0}3."),
             whole.to_uppercase().replace("ONE", "one").replace("TWO", "two"),
             whole.trim().into(),
             cut_off.trim().into(),
@@ -67,6 +68,12 @@ fn playok_names_and_results_are_seats() {
             }
         }
     }
+}
+
+#[test]
+fn a_playok_number_may_follow_a_space_that_is_not_ascii() {
+    let records = read(playok("61,15", "*", "1. a1 b2\n\u{a0}2. c3"));
+    assert_eq!((records.len(), records[0].moves().len()), (1, 3));
 }
 
 #[test]

@@ -58,7 +58,10 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<(), Starv
         if b"[({".contains(&line[0]) || !words.go_on_with(&typography::plain(line), after_gap) {
             break;
         }
-        at = start + words.read_line(line, record);
+        match words.read_line(line, record) {
+            0 => break,
+            length => at = start + length,
+        }
     }
     if at == cursor.at {
         record.error = Some(Error::syntax("this is no PlayOK game: it has no tags and no moves"));
@@ -182,15 +185,16 @@ fn move_number(word: &[u8]) -> Option<(usize, &[u8])> {
 fn has_number_or_result(line: &[u8]) -> bool {
     let is_result =
         |word: &[u8]| word == b"*" || RESULTS[..3].iter().any(|result| word.starts_with(result));
-    line.split(u8::is_ascii_whitespace).any(|word| move_number(word).is_some() || is_result(word))
+    let is_either = |word: &[u8]| move_number(word).is_some() || is_result(word);
+    // A word may hold spaces that are not ASCII.
+    let mut words = line.split(u8::is_ascii_whitespace).map(typography::plain);
+    words.any(|word| word.split(u8::is_ascii_whitespace).any(is_either))
 }
 
 impl Words {
     /// Whether `line` belongs to this game, which has no result yet and may be cut off.
     fn go_on_with(&self, line: &[u8], after_gap: bool) -> bool {
-        let Some(first) =
-            line.split(u8::is_ascii_whitespace).next().filter(|first| !first.is_empty())
-        else {
+        let Some(first) = line.split(u8::is_ascii_whitespace).find(|word| !word.is_empty()) else {
             return false;
         };
         if self.count > 0 && move_number(first).is_some_and(|(number, _)| number == 1) {

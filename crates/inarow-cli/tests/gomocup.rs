@@ -231,6 +231,7 @@ fn input_is_read_during_a_search() {
     assert_eq!(after_interrupting("END;"), Vec::<String>::new());
     let said = after_interrupting("yxstop;yxstop;about;end;");
     assert!(said.len() == 2 && said[0].contains(',') && said[1].starts_with("name="), "{said:?}");
+    assert_eq!(after_interrupting("yxnbest 1;yxstop;end;").len(), 2);
     // The end of a script also ends a search that would have none.
     assert!(kinds(&format!("{YIXIN};turn 7,7")).ends_with(" move"));
 }

@@ -1,11 +1,13 @@
 //! Moves that bring a position near to a wanted score, as openings with a swap need.
 
 use super::reports::score;
-use inarow::{AnalyseOptions, Cell, Engine, Error, Limits, Line, Position, analyse_with};
+use inarow::{AnalyseOptions, Cell, Engine, Error, Limits, Line, Player, Position, analyse_with};
 use std::time::Duration;
 
 /// Balancing has no best answer to deepen towards, so it ends even where no limit is set.
 const USUAL_TIME: Duration = Duration::from_secs(5);
+/// So many moves get a glance. Those further from the stones are all alike, and cost as much time.
+const CANDIDATES: usize = 80;
 /// So many moves that seem near at a glance are searched further.
 const SHORTLIST: usize = 6;
 /// The glance gets one part in this many.
@@ -34,7 +36,7 @@ impl Balancer<'_> {
     ) -> Result<Option<[Cell; 2]>, Error> {
         let limits = share(&self.whole_limits(), 1, FIRST_MOVES + 1);
         // A reply can always be worse than the best, so the first move must not be too good.
-        let mut firsts = self.lines(position, self.allowed(position), &limits)?;
+        let mut firsts = self.lines(position, self.candidates(position), &limits)?;
         firsts.sort_by_key(|line| (score(line) > wanted, score(line).abs_diff(wanted)));
 
         let mut pairs = Vec::new();
@@ -56,7 +58,7 @@ impl Balancer<'_> {
     ) -> Result<Option<Line>, Error> {
         let distance = |line: &Line| score(line).abs_diff(wanted);
         let mut all =
-            self.lines(position, self.allowed(position), &share(limits, 1, GLANCE_PARTS))?;
+            self.lines(position, self.candidates(position), &share(limits, 1, GLANCE_PARTS))?;
         all.sort_by_key(distance);
 
         let shortlist = all.iter().take(SHORTLIST).map(|line| line.cell).collect();
@@ -65,8 +67,22 @@ impl Balancer<'_> {
         Ok(closer.into_iter().min_by_key(distance))
     }
 
-    fn allowed(&self, position: &Position) -> Vec<Cell> {
-        position.legal_moves().filter(|cell| !self.options.excluded.contains(cell)).collect()
+    /// The moves nearest to the stones, or to the centre of an empty board.
+    fn candidates(&self, position: &Position) -> Vec<Cell> {
+        let rules = position.rules();
+        let mut anchors = [Player::A, Player::B].map(|player| position.stones_of(player)).concat();
+        if anchors.is_empty() {
+            anchors.push(Cell::new(rules.rows() / 2, rules.cols() / 2));
+        }
+        let distance =
+            |one: Cell, other: Cell| one.row.abs_diff(other.row).max(one.col.abs_diff(other.col));
+
+        let mut moves: Vec<Cell> = position.legal_moves().collect();
+        moves.retain(|cell| !self.options.excluded.contains(cell));
+        moves
+            .sort_by_cached_key(|&cell| anchors.iter().map(|&anchor| distance(cell, anchor)).min());
+        moves.truncate(CANDIDATES);
+        moves
     }
 
     /// A line for each of `moves`.

@@ -9,8 +9,8 @@ use std::io::{self, Read};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// An `END` that comes this soon after a search began was sent with its command, by a script that
-/// wants the answer.
+/// What comes this soon after a search began was sent with its command, by a script that wants the
+/// answer.
 const SENT_TOGETHER: Duration = Duration::from_millis(20);
 
 struct Search {
@@ -32,14 +32,16 @@ struct State {
 impl State {
     fn stop_unwanted_search(&mut self) {
         let Some(search) = &self.search else { return };
-        // What follows the next search is meant for that one.
-        let mut meant = self.waiting.iter().take_while(|command| !command.searches());
-        let request = meant.find(|command| command.is_stop() || command.is_end());
-
         let is_late = |command: &Command| command.arrived >= search.started + SENT_TOGETHER;
-        self.is_abandoned |= request.is_some_and(|command| command.is_end() && is_late(command));
+        // In a script, what follows the next search is meant for that one.
+        let next = || self.waiting.iter().take_while(|command| !command.searches());
+        let is_stopped = next().any(Command::is_stop)
+            || self.waiting.back().is_some_and(|last| last.is_stop() && is_late(last));
+
+        self.is_abandoned |=
+            !is_stopped && next().any(|command| command.is_end() && is_late(command));
         let would_never_end = self.is_closed && !search.has_limit;
-        if self.is_abandoned || would_never_end || request.is_some_and(Command::is_stop) {
+        if is_stopped || self.is_abandoned || would_never_end {
             search.watch.stop();
         }
     }

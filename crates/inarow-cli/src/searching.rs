@@ -37,6 +37,12 @@ impl AtArgs {
         Ok(self.at.map(|at| game.at(at)).unwrap_or(game))
     }
 
+    /// The record's first moves alone. An invalid record stays as it is.
+    pub fn record(&self, record: &Record) -> Record {
+        let start = self.at.and_then(|_| self.game(record).ok());
+        start.map_or_else(|| record.clone(), |game| Record::from(&game))
+    }
+
     pub fn position(&self, record: &Record) -> Result<Position, Error> {
         match self.at {
             Some(_) => Ok(self.game(record)?.position().clone()),

@@ -34,6 +34,7 @@ fn at_names_the_position_for_each_command() {
     };
     assert_eq!(answer(&["solve"], "1")["value"], "draw");
     assert_eq!(answer(&["solve"], "2")["value"], "win");
+    assert_eq!(answer(&["review"], "2")["chances"], json!([0.5, 0.5, 1.0]));
     assert_eq!(answer(&["solve"], "99")["value"], "loss");
     assert_eq!(answer(&["analyse", "--nodes", "99999"], "6")["lines"][0]["move"], json!([1, 0]));
 

@@ -71,7 +71,11 @@ pub fn deepen<S: Search>(
             Attempt::Finished(lines) => ranking = Ranking { lines, depth },
             Attempt::Stopped(line) => {
                 // Several lines can be compared only at one depth.
-                if let ([only], Some(line)) = (&mut ranking.lines[..], line) {
+                if let ([only], Some(mut line)) = (&mut ranking.lines[..], line) {
+                    // A line that beat its window was not followed to its end.
+                    if only.variation.starts_with(&line.variation) {
+                        line.variation = std::mem::take(&mut only.variation);
+                    }
                     *only = line;
                 }
                 break;

@@ -20,7 +20,7 @@ pub struct Sifted {
 pub fn sift(
     moves: &[Cell],
     control: &Control,
-    passes: impl Fn(Cell) -> Result<bool, Stopped>,
+    mut passes: impl FnMut(Cell) -> Result<bool, Stopped>,
 ) -> Sifted {
     let mut answers: Vec<(Cell, Option<bool>)> = moves.iter().map(|&cell| (cell, None)).collect();
     let mut nodes = FIRST_ROUND;

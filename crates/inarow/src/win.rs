@@ -1,12 +1,29 @@
 //! Looks for a forced win by whichever search suits the position.
 
 use inarow_game::prelude::*;
-use inarow_game::{Error, Position, Value};
+use inarow_game::{Cell, Error, Outcome, Player, Position, Value};
+use inarow_proof::Steps;
+use inarow_search::control::{Control, Stopped};
+use inarow_search::threat::ThreatSearch;
 use inarow_search::{Limits, Solution, SolveOptions, Threats, solve};
 use std::time::Instant;
 
 /// With more empty cells, an exact search has no chance within seconds.
 const EXACT_UP_TO: u64 = 64;
+
+/// The line of a win by the likely threats of `attacker`. In a game that it has won, that is empty.
+pub(crate) fn likely_win(
+    position: &Position,
+    attacker: Player,
+    control: &Control,
+    bytes: usize,
+) -> Result<Option<Vec<Cell>>, Stopped> {
+    if position.turn().is_none() {
+        return Ok((position.outcome() == Outcome::Win(attacker)).then(Vec::new));
+    }
+    let search = ThreatSearch { position, attacker, control, steps: &Steps::off(), bytes };
+    Ok(search.find_likely(Threats::Vct)?.map(|win| win.line))
+}
 
 /// Looks for a win for the side to move: by fours, then by threats, then on a small board by exact
 /// search. The quicker searches also find the wins that are easier to follow.

@@ -122,3 +122,12 @@ fn defences_are_the_moves_that_leave_no_win_by_threats() {
     assert!(complete > 25, "{complete}");
     assert!(mixed > 5, "{mixed}");
 }
+
+#[test]
+fn a_move_that_cannot_be_solved_hides_none_that_loses_at_once() {
+    let rules = rules("renju");
+    let (a, b) = (naive::cells(rules, "h8 h7 h6"), naive::cells(rules, "a15 a13"));
+    let position = Position::setup(rules, &a, &b, None).unwrap();
+    let lines = analysed(&position, 100_000, |options| options.lines = 6).lines;
+    assert!(lines[2..].iter().all(|line| line.value == Some(Value::Loss)), "{lines:?}");
+}

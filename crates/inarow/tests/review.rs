@@ -168,5 +168,8 @@ fn a_quiet_blunder_is_a_doubt_in_the_notes_and_in_the_tree() {
     let once = review.annotate(&Record::from(&game)).unwrap();
     let sgf = review.sgf(&Record::from(&game)).unwrap();
     assert!(sgf.contains("a1 is doubtful") && sgf.contains("LB["), "{sgf}");
-    assert_eq!((review.sgf(&once).unwrap(), once.game().unwrap()), (sgf, game));
+    assert_eq!((review.sgf(&once).unwrap(), &once.game().unwrap()), (sgf, &game));
+
+    let of_the_start = inarow::review(&game.at(0), &with_nodes(3000)).unwrap().sgf(&once).unwrap();
+    assert!(of_the_start.contains("after 0 moves") && !of_the_start.contains("doubtful"));
 }

@@ -1,7 +1,7 @@
 //! `inarow review`: where was the game lost?
 
 use crate::input::InputArgs;
-use crate::searching::{self, MemoryArgs};
+use crate::searching::{self, AtArgs, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, report};
 use inarow::printable;
@@ -20,6 +20,9 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
+
+    #[command(flatten)]
+    at: AtArgs,
 
     /// The time for each question about a move [default: one budget for the game, of about 2]
     #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
@@ -63,9 +66,13 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut status = Status::Done;
     let mut flush = |records: &mut Vec<Record>| -> io::Result<Status> {
         bar.set_length(bar.length().unwrap_or(0) + records.len() as u64);
-        inarow::review_each(&std::mem::take(records), &limits, |record, reviewed| {
+        let starts: Vec<Record> = records.iter().map(|record| args.at.record(record)).collect();
+        let mut records = records.drain(..);
+        inarow::review_each(&starts, &limits, |start, reviewed| {
+            let record = records.next();
             bar.inc(1);
-            status = status.max(bar.suspend(|| print(args, record, reviewed))?);
+            status = status
+                .max(bar.suspend(|| print(args, record.as_ref().unwrap_or(start), reviewed))?);
             io::Result::Ok(())
         })?;
         Ok(if watch.is_stopped() { Status::Interrupted } else { status })
@@ -119,7 +126,7 @@ fn write_review(
     review: &Review,
     out: &mut Vec<u8>,
 ) -> Result<(), Error> {
-    let game = record.game()?;
+    let game = args.at.game(record)?;
     if args.json {
         report::write_sound(out, record, Reviewed { result: game.position().outcome(), review });
     } else if args.sgf {

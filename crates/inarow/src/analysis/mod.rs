@@ -10,32 +10,52 @@ use crate::chance;
 use inarow_engine::{Budget, Engine, EngineExt, Estimate, EstimateOptions};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Position, Value};
+use inarow_search::Limits;
+use inarow_search::control::Control;
 use inarow_search::limits::{LimitsExt, check_size};
 use proofs::{ALL_MOVES_UP_TO, Proofs};
 use std::time::{Duration, Instant};
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
-/// What a stage of proving takes of a budget that only a depth or the user will end.
-const UNLIMITED_PROOF_TIME: Duration = Duration::from_millis(100);
+/// An analysis that ends with a depth has no budget to share. A stage of proving then takes as long
+/// as all before it, within these bounds.
+const LEAST_PROOF_TIME: Duration = Duration::from_millis(20);
+const MOST_PROOF_TIME: Duration = Duration::from_millis(500);
+/// The first ranking, which is shown while the proofs are sought, has at most so many nodes.
+const PREVIEW_NODES: u64 = 50_000;
 /// Deep enough to put a win on the spot before a slower one.
 const GLANCE_DEPTH: u32 = 3;
 
 /// How much of the budget is gone, in percent, when each stage has to end.
 struct Schedule {
+    preview: u32,
     defences: u32,
     early_proofs: u32,
     engine: u32,
+    threats: u32,
     late_proofs: u32,
 }
 
 /// Where proofs are rare they get little, as most of them come at once or not at all.
-const LARGE_BOARD: Schedule =
-    Schedule { defences: 0, early_proofs: 8, engine: 85, late_proofs: 98 };
+const LARGE_BOARD: Schedule = Schedule {
+    preview: 2,
+    defences: 0,
+    early_proofs: 10,
+    engine: 85,
+    threats: 92,
+    late_proofs: 98,
+};
 const SMALL_BOARD: Schedule =
-    Schedule { defences: 0, early_proofs: 55, engine: 80, late_proofs: 95 };
+    Schedule { preview: 0, defences: 0, early_proofs: 55, engine: 80, threats: 0, late_proofs: 95 };
 /// Showing that there is no win by threats takes a whole search for each move.
-const WITH_DEFENCES: Schedule =
-    Schedule { defences: 65, early_proofs: 70, engine: 92, late_proofs: 98 };
+const WITH_DEFENCES: Schedule = Schedule {
+    preview: 2,
+    defences: 65,
+    early_proofs: 70,
+    engine: 90,
+    threats: 95,
+    late_proofs: 98,
+};
 
 /// Finds the best moves of a position on a board up to 32×32.
 ///
@@ -65,7 +85,10 @@ pub fn analyse_with(
     let mut moves: Vec<Cell> = position.legal_moves().collect();
     moves.retain(|cell| !options.excluded.contains(cell));
 
-    // Step 1. The defences, which are what the user has asked about.
+    // Step 1. A quick ranking, so that there is something to show, and to play if it is stopped.
+    stages.preview(engine, &moves, &mut report)?;
+
+    // Step 2. The defences, which are what the user has asked about.
     let defences = options.defences.then(|| {
         let found = defences::find(position, &stages.proof_limits(stages.schedule.defences));
         stages.budget.spent_nodes += found.nodes;
@@ -74,11 +97,11 @@ pub fn analyse_with(
 
     let mut analysis = stages.analysis(Vec::new(), 0);
     if !moves.is_empty() {
-        // Step 2. Proofs that narrow the choice.
+        // Step 3. Proofs that narrow the choice.
         stages.prove_early(&moves);
-        // Step 3. The engine's ranking.
+        // Step 4. The engine's ranking.
         let estimate = stages.rank(engine, moves, &mut report)?;
-        // Step 4. Proofs about the moves that it likes.
+        // Step 5. Proofs about the moves that it likes.
         analysis = stages.prove_late(&estimate);
     }
     (analysis.defences, analysis.unsettled) =
@@ -93,6 +116,8 @@ struct Stages<'a> {
     started: Instant,
     budget: Budget,
     proofs: Proofs<'a>,
+    /// The deepest ranking so far.
+    deepest: Option<Estimate>,
 }
 
 impl<'a> Stages<'a> {
@@ -118,11 +143,32 @@ impl<'a> Stages<'a> {
             started: Instant::now(),
             budget: Budget::new(limits),
             proofs,
+            deepest: None,
         }
     }
 
-    fn proof_limits(&self, percent: u32) -> inarow_search::Limits {
-        self.budget.until(percent).or_time(UNLIMITED_PROOF_TIME)
+    fn proof_limits(&self, percent: u32) -> Limits {
+        let mut limits = self.budget.until(percent);
+        // Nodes alone must give the same result on every run.
+        if self.options.depth.is_some() && (limits.time.is_some() || limits.nodes.is_none()) {
+            let most = self.started.elapsed().clamp(LEAST_PROOF_TIME, MOST_PROOF_TIME);
+            limits.time = Some(limits.time.map_or(most, |time| time.min(most)));
+        }
+        limits
+    }
+
+    fn preview(
+        &mut self,
+        engine: &mut Engine,
+        moves: &[Cell],
+        report: &mut impl FnMut(&Analysis),
+    ) -> Result<(), Error> {
+        let mut limits = self.budget.until(self.schedule.preview);
+        limits.nodes = Some(limits.nodes.map_or(PREVIEW_NODES, |nodes| nodes.min(PREVIEW_NODES)));
+        if !moves.is_empty() && !Control::new(&limits).is_over() {
+            self.estimate(engine, moves.to_vec(), limits, self.options.depth, report)?;
+        }
+        Ok(())
     }
 
     fn prove_early(&mut self, moves: &[Cell]) {
@@ -141,23 +187,41 @@ impl<'a> Stages<'a> {
         report: &mut impl FnMut(&Analysis),
     ) -> Result<Estimate, Error> {
         let candidates = self.candidates(moves);
-        let mut asked = EstimateOptions::default();
-        asked.limits = self.budget.until(self.schedule.engine);
-        asked.depth = self.options.depth;
-        asked.lines = self.options.lines;
+        let mut depth = self.options.depth;
         // Proven moves need only be put in order, which a glance does.
         if candidates.iter().all(|&cell| self.proofs.value(cell).is_some()) {
-            asked.depth = Some(asked.depth.unwrap_or(u32::MAX).min(GLANCE_DEPTH));
+            depth = Some(depth.unwrap_or(u32::MAX).min(GLANCE_DEPTH));
+            self.deepest = None;
         }
-        asked.moves = Some(candidates);
+        self.estimate(engine, candidates, self.budget.until(self.schedule.engine), depth, report)
+    }
 
+    /// Reports each depth that is new, and returns the deepest ranking so far.
+    fn estimate(
+        &mut self,
+        engine: &mut Engine,
+        moves: Vec<Cell>,
+        limits: Limits,
+        depth: Option<u32>,
+        report: &mut impl FnMut(&Analysis),
+    ) -> Result<Estimate, Error> {
+        let mut asked = EstimateOptions::default();
+        (asked.limits, asked.depth) = (limits, depth);
+        (asked.lines, asked.moves) = (self.options.lines, Some(moves));
+
+        let earlier = self.deepest.take();
+        let known_depth = earlier.as_ref().map_or(0, |earlier| earlier.depth);
         let estimate = engine.estimate(self.position, &asked, |so_far| {
-            let mut analysis = self.analysis(self.lines(so_far), so_far.depth);
-            analysis.nodes += so_far.nodes;
-            report(&analysis);
+            if so_far.depth > known_depth {
+                let mut analysis = self.analysis(self.lines(so_far), so_far.depth);
+                analysis.nodes += so_far.nodes;
+                report(&analysis);
+            }
         })?;
         self.budget.spent_nodes += estimate.nodes;
-        Ok(estimate)
+
+        let deepest = earlier.filter(|earlier| earlier.depth > estimate.depth).unwrap_or(estimate);
+        Ok(self.deepest.insert(deepest).clone())
     }
 
     /// Leaves out each move that is proven to be worse than enough others.
@@ -193,12 +257,17 @@ impl<'a> Stages<'a> {
     }
 
     fn prove_late(&mut self, estimate: &Estimate) -> Analysis {
-        // A forced end is quick to prove, and must not wait for a move that may never be solved.
-        let (forced, open): (Vec<_>, Vec<_>) =
-            estimate.lines.iter().partition(|line| line.forced.is_some());
-        let moves: Vec<Cell> = forced.iter().chain(&open).map(|line| line.cell).collect();
+        let moves: Vec<Cell> = estimate.lines.iter().map(|line| line.cell).collect();
+        let is_small = self.position.empty_count() <= ALL_MOVES_UP_TO;
+        if !is_small {
+            let limits = self.proof_limits(self.schedule.threats);
+            self.budget.spent_nodes += self.proofs.sift(&moves, &limits);
+        }
+        // Even the solver's first round is slow on a large board.
         let limits = self.proof_limits(self.schedule.late_proofs);
-        self.budget.spent_nodes += self.proofs.solve(&moves, &limits);
+        if is_small || !Control::new(&limits).is_over() {
+            self.budget.spent_nodes += self.proofs.solve(&moves, &limits);
+        }
 
         let mut analysis = self.analysis(self.lines(estimate), estimate.depth);
         let limits = self.proof_limits(100);

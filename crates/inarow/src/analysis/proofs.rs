@@ -1,11 +1,15 @@
 //! The values of moves, as far as the solver can prove them.
 
 use super::report::Line;
+use crate::sieve::sift;
+use crate::win::likely_win;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Position, Value};
 use inarow_search::Limits;
 use inarow_search::control::Control;
+use inarow_search::limits::LimitsExt;
 use inarow_search::solver::{Problem, Solver};
+use std::collections::BTreeMap;
 
 /// With so few empty cells every move has a chance to be solved, so all are tried.
 pub(super) const ALL_MOVES_UP_TO: u64 = 36;
@@ -17,6 +21,8 @@ pub(super) struct Proofs<'a> {
     /// The moves that are being solved, and the position after each.
     moves: Vec<Cell>,
     problems: Vec<Problem>,
+    /// The moves that threats have decided, each with its value and the line after it.
+    by_threats: BTreeMap<Cell, (Value, Vec<Cell>)>,
 }
 
 impl<'a> Proofs<'a> {
@@ -27,6 +33,7 @@ impl<'a> Proofs<'a> {
             root: Problem::new(position.clone()),
             moves: Vec::new(),
             problems: Vec::new(),
+            by_threats: BTreeMap::new(),
         }
     }
 
@@ -35,6 +42,26 @@ impl<'a> Proofs<'a> {
         self.solver.control = Control::new(limits);
         self.solver.decide(&mut self.root, self.position.mover(), u64::MAX);
         self.solver.control.nodes()
+    }
+
+    /// Looks for a win by threats after each of `moves`, for either side, and returns the nodes spent.
+    /// The solver would spend a short budget on the first move that it cannot solve.
+    pub fn sift(&mut self, moves: &[Cell], limits: &Limits) -> u64 {
+        let control = Control::new(limits);
+        let open: Vec<Cell> =
+            moves.iter().copied().filter(|&cell| self.value(cell).is_none()).collect();
+        let mover = self.position.mover();
+        sift(&open, &control, |cell| {
+            let after = self.position.after(cell);
+            for (attacker, value) in [(mover.other(), Value::Loss), (mover, Value::Win)] {
+                if let Some(line) = likely_win(&after, attacker, &control, limits.bytes())? {
+                    self.by_threats.insert(cell, (value, line));
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        });
+        control.nodes()
     }
 
     /// Works on `moves` and those of earlier calls, and returns the nodes spent.
@@ -58,6 +85,8 @@ impl<'a> Proofs<'a> {
     pub fn value(&self, cell: Cell) -> Option<Value> {
         if self.winning_move() == Some(cell) {
             return Some(Value::Win);
+        } else if let Some(&(value, _)) = self.by_threats.get(&cell) {
+            return Some(value);
         }
         let index = self.index(cell)?;
         Some(self.problems[index].value(self.position.mover()))
@@ -91,6 +120,8 @@ impl<'a> Proofs<'a> {
         for line in lines.iter_mut().filter(|line| line.value.is_some()) {
             if self.winning_move() == Some(line.cell) {
                 line.variation = self.solver.variation(&self.root);
+            } else if let Some((_, moves)) = self.by_threats.get(&line.cell) {
+                line.variation.extend(moves);
             } else if let Some(problem) = self.index(line.cell).map(|index| &self.problems[index]) {
                 line.variation.extend(self.solver.variation(problem));
             }

@@ -3,24 +3,28 @@
 use super::findings::{MistakeKind, Review};
 use inarow_game::{Cell, Error};
 use inarow_records::{Format, Node, Record, Tree};
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+/// Ends each line of a note, which tells it from what people wrote.
+const SIGNATURE: &str = " (inarow)";
 
 impl Review {
     /// `record`, which must be the one reviewed, with the notes added to its tree. The winning line,
     /// each win that was missed or allowed and each better move is a commented variation. No move
-    /// or note that the tree has is repeated.
+    /// that the tree has is repeated, and the notes of an earlier review are replaced.
     pub fn annotate(&self, record: &Record) -> Result<Record, Error> {
-        let game = &record.game()?;
+        // The review may be of the game's start only.
+        let game = &record.game()?.at(self.chances.len().wrapping_sub(1));
         let mut annotator = Annotator::new(record.tree()?);
 
-        // A line for each sentence, so that a later review adds only what it finds different.
-        let summary = [self.summary(game), self.details(game)].concat().join("\n");
-        annotator.tree.add_comment(annotator.tree.root(), &summary);
+        for sentence in [self.summary(game), self.details(game)].concat() {
+            annotator.note(annotator.tree.root(), &sentence);
+        }
 
         let mistakes = self.mistakes.iter().map(|mistake| self.on_mistake(game, mistake));
         let doubts = self.doubts.iter().map(|doubt| self.on_doubt(game, doubt));
         for remark in mistakes.chain(doubts) {
-            annotator.tree.add_comment(annotator.positions[remark.ply], &remark.text);
+            annotator.note(annotator.positions[remark.ply], &remark.text);
             annotator.add_variation(remark.branch_point, remark.variation, &remark.text)?;
         }
         for mistake in
@@ -29,12 +33,12 @@ impl Review {
             let best = mistake.better.get(..1).unwrap_or_default();
             annotator.add_variation(mistake.ply - 1, best, "Better than the move played.")?;
         }
-        if let Some((ply, line)) = self.won_from.zip(self.win.as_deref()) {
+        if let Some((ply, line)) = self.untold_win() {
             annotator.add_variation(ply - 1, line, "The winning line.")?;
         }
 
         let mut annotated = record.clone();
-        annotated.set_tree(annotator.tree);
+        annotated.set_tree(annotator.finish());
         Ok(annotated)
     }
 
@@ -56,6 +60,7 @@ struct Annotator {
     /// The node of the main line where the game starts, and then that of each move.
     positions: Vec<Node>,
     main_line: HashSet<Node>,
+    notes: HashMap<Node, Vec<String>>,
 }
 
 impl Annotator {
@@ -67,7 +72,31 @@ impl Annotator {
         let start = tree.main_line().take_while(|node| !has_move(node)).filter(sets_up).last();
         let moves = tree.main_line().filter(has_move);
         let positions = [start.unwrap_or(tree.root())].into_iter().chain(moves).collect();
-        Annotator { positions, main_line: tree.main_line().collect(), tree }
+        Annotator { positions, main_line: tree.main_line().collect(), notes: HashMap::new(), tree }
+    }
+
+    fn note(&mut self, node: Node, text: &str) {
+        let (notes, line) = (self.notes.entry(node).or_default(), format!("{text}{SIGNATURE}"));
+        if !notes.contains(&line) {
+            notes.push(line);
+        }
+    }
+
+    /// Puts the notes in place of those of an earlier review. Other comments keep their bytes.
+    fn finish(mut self) -> Tree {
+        for node in self.tree.nodes().collect::<Vec<_>>() {
+            let comment = self.tree.comment(node).unwrap_or_default();
+            let (earlier, others): (Vec<&str>, Vec<&str>) =
+                comment.lines().partition(|line| line.ends_with(SIGNATURE));
+            let notes = self.notes.remove(&node).unwrap_or_default();
+            if earlier != notes {
+                if !earlier.is_empty() {
+                    self.tree.set_comment(node, &others.join("\n"));
+                }
+                self.tree.add_comment(node, &notes.join("\n"));
+            }
+        }
+        self.tree
     }
 
     /// The comment goes where the variation leaves the game, and the numbers of its moves at its end.
@@ -86,7 +115,7 @@ impl Annotator {
             }
             node = self.tree.play(node, cell)?;
             if is_on_main_line && !self.main_line.contains(&node) {
-                self.tree.add_comment(node, comment);
+                self.note(node, comment);
             }
         }
 

@@ -16,11 +16,13 @@ impl Review {
         let mistakes = self.mistakes.iter().map(|mistake| (self.on_mistake(game, mistake), ""));
         let doubts =
             self.doubts.iter().map(|doubt| (self.on_doubt(game, doubt), " (a doubt, not proven)"));
-        let mut last_ply = None;
+        let (turning_point, mut last_ply) = (self.turning_point(), None);
         for (Remark { ply, player, text, branch_point, variation }, kind) in mistakes.chain(doubts)
         {
             if last_ply.replace(ply) != Some(ply) {
-                let _ = writeln!(out, "\nMove {ply}, by {player}{kind}");
+                let turned =
+                    if Some(ply) == turning_point { ", where the game turned" } else { "" };
+                let _ = writeln!(out, "\nMove {ply}, by {player}{turned}{kind}");
             }
             let _ = writeln!(out, "{text}");
             out += &draw::text_with_variation(&game.at(branch_point), variation, colour);

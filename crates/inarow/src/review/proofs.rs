@@ -21,6 +21,8 @@ const ROUND_GROWTH: u32 = 4;
 /// A win is likely from this chance on, and then gets so many times as long.
 const LIKELY_WIN: f64 = 0.75;
 const LIKELY_WIN_FACTOR: u32 = 16;
+/// Whether a lost game could be held is the question that matters most, and it has several moves to try.
+const RESCUE_FACTOR: u32 = 8;
 /// On a large board, so many of the engine's choices are tried as better moves.
 const CANDIDATES: usize = 4;
 
@@ -235,7 +237,7 @@ impl<'a> Proofs<'a> {
             Some(candidates) => candidates,
             None => self.candidates(index, opinions, allowance),
         };
-        let limits = allowance.question(self.time(true));
+        let limits = allowance.question(self.time(true) * RESCUE_FACTOR);
         let mut sifted = self.prover.sift(position, &candidates, Value::Draw, &limits);
         if sifted.passed.is_empty() && sifted.unsettled.is_empty() {
             let mut rest = self.history.alternatives(index);

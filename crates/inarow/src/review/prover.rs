@@ -1,14 +1,13 @@
 //! Asks whether a player can force a win: exactly where few cells are empty, and else by threats.
 
 use crate::sieve::{Sifted, sift};
+use crate::win::likely_win;
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Outcome, Player, Position, Value};
-use inarow_proof::Steps;
+use inarow_game::{Cell, Player, Position, Value};
+use inarow_search::Limits;
 use inarow_search::control::{Control, Stopped};
 use inarow_search::limits::LimitsExt;
 use inarow_search::solver::{Problem, Solver};
-use inarow_search::threat::ThreatSearch;
-use inarow_search::{Limits, Threats};
 
 /// Positions with so few empty cells are solved exactly. A review asks many questions, so this is
 /// where most take milliseconds, well below what one long search can do.
@@ -35,14 +34,9 @@ pub fn by_threats(
     control: &Control,
     bytes: usize,
 ) -> Answer {
-    match position.outcome() {
-        Outcome::Pending => {}
-        outcome if outcome == Outcome::Win(attacker) => return Answer::Wins(Vec::new()),
-        _ => return Answer::Cannot,
-    }
-    let search = ThreatSearch { position, attacker, control, steps: &Steps::off(), bytes };
-    match search.find_likely(Threats::Vct) {
-        Ok(Some(win)) => Answer::Wins(win.line),
+    match likely_win(position, attacker, control, bytes) {
+        Ok(Some(line)) => Answer::Wins(line),
+        Ok(None) if position.turn().is_none() => Answer::Cannot,
         Ok(None) => Answer::NoThreats,
         Err(Stopped) => Answer::Open,
     }
@@ -97,10 +91,8 @@ impl Prover {
         let Some(solver) = self.solver_for(position, limits) else {
             let control = Control::new(limits);
             return sift(moves, &control, |cell| {
-                match by_threats(&position.after(cell), attacker, &control, limits.bytes()) {
-                    Answer::Open => Err(Stopped),
-                    answer => Ok(matches!(answer, Answer::Wins(_)) == to_win),
-                }
+                let win = likely_win(&position.after(cell), attacker, &control, limits.bytes())?;
+                Ok(win.is_some() == to_win)
             });
         };
 

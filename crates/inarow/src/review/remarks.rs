@@ -31,7 +31,8 @@ impl Review {
             sentences.push(format!("The win is proven from move {ply} on."));
         }
         if self.mistakes.is_empty() {
-            sentences.push("No mistake was found.".into());
+            let verb = if self.doubts.is_empty() { "found" } else { "proven" };
+            sentences.push(format!("No mistake was {verb}."));
         }
         sentences
     }
@@ -39,8 +40,7 @@ impl Review {
     /// More about the game as a whole, a line each.
     pub(super) fn details(&self, game: &Game) -> Vec<String> {
         let rules = game.position().rules();
-        let is_told = |line: &[Cell]| self.mistakes.iter().any(|mistake| mistake.variation == line);
-        let win = self.won_from.zip(self.win.as_deref()).filter(|&(_, line)| !is_told(line));
+        let win = self.untold_win();
         let lines = [
             self.turning_point().map(|ply| format!("The game turned at move {ply}.")),
             win.map(|(ply, line)| format!("The winning line: {}.", numbered(&rules, ply, line))),
@@ -54,8 +54,14 @@ impl Review {
         lines.into_iter().flatten().collect()
     }
 
+    /// The winning line and its first ply, unless it is a mistake's variation.
+    pub(super) fn untold_win(&self) -> Option<(usize, &[Cell])> {
+        let is_told = |line: &[Cell]| self.mistakes.iter().any(|mistake| mistake.variation == line);
+        self.won_from.zip(self.win.as_deref()).filter(|&(_, line)| !is_told(line))
+    }
+
     /// The loser's last bad move in a game that was still open, or else the costliest.
-    fn turning_point(&self) -> Option<usize> {
+    pub(super) fn turning_point(&self) -> Option<usize> {
         let loser = self.winner?.other();
         let mistakes = self.mistakes.iter().map(|mistake| (mistake.ply, mistake.player));
         let doubts = self.doubts.iter().map(|doubt| (doubt.ply, doubt.player));
@@ -89,13 +95,19 @@ impl Review {
         let rules = game.position().rules();
         let Doubt { ply, player, before, after, .. } = *doubt;
         let variation = &doubt.variation[..doubt.variation.len().min(DOUBT_MOVES)];
-        let text = format!(
-            "{} is doubtful: by the engine's estimate, {player}'s chances fall from {} to {}. It prefers {}.",
-            name(&rules, doubt.played),
-            percent(before),
-            percent(after),
-            numbered(&rules, ply, variation),
-        );
+        let (played, before) = (name(&rules, doubt.played), percent(before));
+        // Only a proven loss has no chance at all.
+        let verdict = if after == 0.0 {
+            format!(
+                "{played} is proven to lose, and no other move is proven to hold. By the engine's estimate, {player}'s chances were {before}."
+            )
+        } else {
+            format!(
+                "{played} is doubtful: by the engine's estimate, {player}'s chances fall from {before} to {}.",
+                percent(after)
+            )
+        };
+        let text = format!("{verdict} It prefers {}.", numbered(&rules, ply, variation));
         Remark { ply, player, text, branch_point: ply - 1, variation }
     }
 
@@ -196,8 +208,9 @@ fn numbered(rules: &Rules, first: usize, cells: &[Cell]) -> String {
     moves.collect::<Vec<_>>().join(" ")
 }
 
+/// No estimate is shown as a certainty.
 fn percent(chance: f64) -> String {
-    format!("{:.0}%", 100.0 * chance)
+    format!("{:.0}%", if chance == 1.0 { 100.0 } else { (100.0 * chance).clamp(1.0, 99.0) })
 }
 
 /// Runs of numbers, such as `3, 7-9`.

@@ -33,7 +33,9 @@ class Run:
         return iter(self.output)
 
 
-def measure(command: Sequence[str], stdin: Path | Sequence[Path] = ()) -> Run:
+def measure(
+    command: Sequence[str], stdin: Path | Sequence[Path] = (), stderr: IO[bytes] | None = None
+) -> Run:
     """Run `command`. One path is opened as its stdin; a list of paths is sent through a pipe."""
     output = tempfile.TemporaryFile()  # noqa: SIM115 (the returned Run owns it)
     with ExitStack() as stack:
@@ -45,6 +47,7 @@ def measure(command: Sequence[str], stdin: Path | Sequence[Path] = ()) -> Run:
             if isinstance(stdin, Path)
             else subprocess.PIPE,
             stdout=output,
+            stderr=stderr,
             pass_fds=[report.fileno()],
         )
         if child.stdin and not isinstance(stdin, Path):

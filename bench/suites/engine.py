@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import statistics
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -20,6 +21,7 @@ DRAW_AFTER_MOVES = 120
 # A 95% interval reaches this many standard errors to each side.
 Z = 1.96
 FINISHED = re.compile(r"Finished game \d+ \((\w+) vs \w+\): (\S+) \{(.*)\}")
+OUR_FAULT = re.compile(rb"engine inarow .*")
 BLACK_POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5}
 # For `--against`: the network with and without fouls, the general search, and turns of two stones.
 SELF_PLAY = ["freestyle", "renju", "8,8,6", "connect6:9"]
@@ -87,11 +89,12 @@ def points(run: Run, games: int) -> Iterator[float]:
         # Rapfi may foul when its only block is forbidden, which is a fair win.
         if "five connection" in reason or ours == 0.5 or (ours and "forbidden" in reason):
             yield ours
-        elif ours:
-            skip("a game that Rapfi forfeited", reason)
+        # Rapfi can drop a START that comes right after its move, and c-gomoku-cli then blames the
+        # side to move. Had we run out of time, `match` would have seen our name.
+        elif ours or "time forfeit" in reason:
+            skip("a game that Rapfi forfeited or failed to start", reason)
         else:
-            # c-gomoku-cli blames the side to move when either engine fails to start.
-            raise BenchError(f"we forfeited a game, unless Rapfi failed at start above: {reason}")
+            raise BenchError(f"we forfeited a game: {reason}")
 
 
 def match(programs: Programs, book: Book, seconds: float, games: int) -> Run:
@@ -102,7 +105,13 @@ def match(programs: Programs, book: Book, seconds: float, games: int) -> Run:
     line += ["-drawafter", str(DRAW_AFTER_MOVES)]
     # Only one side of a game thinks at a time.
     line += ["-concurrency", str(min(games, os.cpu_count() or 1))]
-    return measure([*line, "-openings", f"file={book.path}", f"type={book.notation}"])
+    line += ["-openings", f"file={book.path}", f"type={book.notation}"]
+    with tempfile.TemporaryFile() as errors:
+        played = measure(line, stderr=errors)
+        errors.seek(0)
+        if complaint := OUR_FAULT.search(errors.read() + b"".join(played.lines())):
+            raise BenchError(complaint[0].decode(errors="replace"))
+    return played
 
 
 def summary(scores: list[float]) -> str:

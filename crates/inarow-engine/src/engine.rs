@@ -33,6 +33,10 @@ const EXACT_PERCENT: u32 = 55;
 const LEAST_EXACT_TIME: Duration = Duration::from_millis(2);
 const LEAST_EXACT_NODES: u64 = 4096;
 
+/// The network learns from its own search, so it is surer than its games bear out. By `duel
+/// calibrate`, this much of a score turns into points.
+const REALISED_PERCENT: i32 = 62;
+
 /// With this much of the budget gone, there is too little left to find another move.
 const LAST_PERCENT: u32 = 97;
 
@@ -125,18 +129,20 @@ pub impl Engine {
         };
         let control = Control::new(&limits);
 
+        let realised = if is_five_in_a_row(&position.rules()) { REALISED_PERCENT } else { 100 };
+
         let moves = root_moves(position, options.moves.as_deref());
         if moves.is_empty() {
-            return Ok(Estimate::new(&Ranking::default(), &control));
+            return Ok(Estimate::new(&Ranking::default(), &control, realised));
         }
         let lines = options.lines.clamp(1, moves.len());
         let goal = Goal { moves: &moves, lines, depth: options.depth.unwrap_or(MAX_DEPTH) };
 
         self.memory.prepare(position.rules(), limits.bytes(), threads(&limits));
         let ranking = self.search(position, &control, goal, |ranking| {
-            report(&Estimate::new(ranking, &control));
+            report(&Estimate::new(ranking, &control, realised));
         });
-        Ok(Estimate::new(&ranking, &control))
+        Ok(Estimate::new(&ranking, &control, realised))
     }
 
     /// Drops the table and the history.

@@ -72,9 +72,11 @@ pub enum ForcedEnd {
 }
 
 impl Estimate {
-    pub(crate) fn new(ranking: &Ranking, control: &Control) -> Estimate {
+    /// Only `realised_percent` of a score's lead counts.
+    pub(crate) fn new(ranking: &Ranking, control: &Control, realised_percent: i32) -> Estimate {
+        let line = |line| EstimatedLine::new(line, realised_percent);
         Estimate {
-            lines: ranking.lines.iter().map(EstimatedLine::new).collect(),
+            lines: ranking.lines.iter().map(line).collect(),
             depth: ranking.depth,
             nodes: control.nodes(),
             time: control.started.elapsed(),
@@ -83,13 +85,15 @@ impl Estimate {
 }
 
 impl EstimatedLine {
-    fn new(line: &Line) -> EstimatedLine {
+    fn new(line: &Line, realised_percent: i32) -> EstimatedLine {
+        let score =
+            if is_decided(line.score) { line.score } else { line.score * realised_percent / 100 };
         let stones = WIN.abs_diff(line.score.abs());
         let end = if line.score > 0 { ForcedEnd::Win(stones) } else { ForcedEnd::Loss(stones) };
         EstimatedLine {
             cell: cell(line.variation[0]),
-            chance: score::chance(line.score).into(),
-            score: line.score,
+            chance: score::chance(score).into(),
+            score,
             forced: is_decided(line.score).then_some(end),
             variation: line.variation.iter().map(|&point| cell(point)).collect(),
         }

@@ -73,10 +73,24 @@ impl<'a> Scanner<'a> {
         let start = self.at;
         match first {
             b'"' | b'\'' => self.string(first)?,
+            b'[' if depth < MAX_DEPTH && self.skip_plain_pair() => {}
             b'[' | b'(' | b'{' => self.container(first, depth)?,
             _ => self.word()?,
         }
         Ok(Value(&self.text[start..self.at]))
+    }
+
+    /// Passes over a cell such as `[12,3]`, of which a long game has millions.
+    #[inline(always)]
+    fn skip_plain_pair(&mut self) -> bool {
+        let after_number = |start: usize, end: u8| {
+            let digits = self.text[start..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+            (digits > 0 && self.text.get(start + digits) == Some(&end))
+                .then_some(start + digits + 1)
+        };
+        let end = after_number(self.at + 1, b',').and_then(|second| after_number(second, b']'));
+        self.at = end.unwrap_or(self.at);
+        end.is_some()
     }
 
     fn container(&mut self, first: u8, depth: usize) -> Result<(), Fault> {

@@ -35,7 +35,16 @@ const DIGITS: [u16; 256] = {
 #[inline(always)]
 pub(crate) fn classic_number(text: &[u8]) -> Option<(usize, usize)> {
     let first = text.first_chunk::<15>()?;
-    let (end, stride) = if first[3] == b'\r' { (b'\r', 5) } else { (b'\n', 4) };
+    // With a constant length, the next board need not wait for this one's bytes.
+    classic_rows(first, b'\n', 4).or_else(|| classic_rows(first, b'\r', 5))
+}
+
+/// The same for rows of `stride` bytes, in which `end` follows the marks.
+#[inline(always)]
+fn classic_rows(first: &[u8; 15], end: u8, stride: usize) -> Option<(usize, usize)> {
+    if first[3] != end {
+        return None;
+    }
     let mut number = 0;
     let mut is_bare = true;
     for row in 0..3 {

@@ -3,5 +3,6 @@
 pub mod bits;
 pub mod decode;
 pub mod simd;
+pub mod table;
 pub mod text;
 pub mod threads;

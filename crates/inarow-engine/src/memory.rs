@@ -2,10 +2,10 @@
 
 use crate::score::{Score, Window, is_decided};
 use inarow_base::bits::Bits;
+use inarow_base::table::{Key, Table};
 use inarow_game::Rules;
 use inarow_game::geometry::Point;
 use inarow_search::control::Control;
-use inarow_search::table::{Key, Table};
 
 /// The room for all points of a board.
 pub const POINTS: usize = 1024;

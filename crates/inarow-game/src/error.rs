@@ -24,6 +24,8 @@ pub enum ErrorKind {
     Limit,
     /// A certificate does not prove what it claims.
     Proof,
+    /// A file or a stream cannot be read or written.
+    Io,
 }
 
 impl ErrorKind {
@@ -39,6 +41,7 @@ impl ErrorKind {
             ErrorKind::Syntax => "syntax",
             ErrorKind::Limit => "limit",
             ErrorKind::Proof => "proof",
+            ErrorKind::Io => "io",
         }
     }
 }

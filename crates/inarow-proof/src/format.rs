@@ -26,6 +26,15 @@ pub enum Token {
     Step(Step),
 }
 
+impl Token {
+    pub fn step(self) -> Option<Step> {
+        match self {
+            Token::Cell(_) => None,
+            Token::Step(step) => Some(step),
+        }
+    }
+}
+
 /// How a step argues. The *prover* is the side that the claim favours, and the *doubter* the other.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -47,11 +56,13 @@ pub enum Kind {
     Split,
     /// It has answers whose zones leave no move over.
     Zones,
+    /// The prover threatens to win in some ways, and each move inside all their zones is answered.
+    Threats,
 }
 
 impl Kind {
     /// In the order of declaration.
-    pub(crate) const ALL: [Kind; 9] = [
+    pub(crate) const ALL: [Kind; 10] = [
         Kind::Play,
         Kind::Each,
         Kind::Four,
@@ -61,6 +72,7 @@ impl Kind {
         Kind::Pairs,
         Kind::Split,
         Kind::Zones,
+        Kind::Threats,
     ];
 
     /// The word that starts such a step.
@@ -75,7 +87,13 @@ impl Kind {
             Kind::Pairs => "pairs",
             Kind::Split => "split",
             Kind::Zones => "zones",
+            Kind::Threats => "threats",
         }
+    }
+
+    /// The first version of the format that has it.
+    pub(crate) fn version(self) -> u32 {
+        if self == Kind::Threats { 2 } else { 1 }
     }
 
     pub(crate) fn named(name: &str) -> Option<Kind> {

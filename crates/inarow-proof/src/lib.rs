@@ -6,13 +6,17 @@
 
 mod check;
 mod format;
+mod page;
 mod parse;
 mod proof;
+mod shelf;
 mod steps;
 mod verify;
-mod words;
 mod write;
 
 pub use format::{Claim, Kind, Step, Token};
-pub use steps::Steps;
+pub use page::Tokens;
+pub use shelf::Overflow;
+pub use steps::{Reader, Steps};
 pub use verify::{Verified, verify};
+pub use write::Certificate;

@@ -1,23 +1,34 @@
-//! The steps that a search has proved. They are kept outside its table, which evicts.
+//! The steps of a proof, which any thread may add and read. They are numbered from 1.
 
-use crate::format::{Claim, Kind, Step, Token};
-use crate::words::{MOST_WORDS, Words};
-use crate::write;
+use crate::format::{Kind, Step, Token};
+use crate::page::{PAGE_STEPS, Page, Tokens};
+use crate::shelf::{Overflow, Shelf};
 use inarow_base::threads::lock;
-use inarow_game::{Position, Value};
-use std::sync::Mutex;
+use std::io;
+use std::sync::{Arc, Mutex};
 
-/// A record of steps, to which all the threads of a search may add.
+/// The steps of a search stay in memory up to one part in this many of it.
+const MEMORY_PARTS: usize = 8;
+
+/// How many pages a reader keeps at hand, and the most bytes that they may take.
+const READER_PAGES: usize = 1024;
+const READER_BYTES: usize = 4 << 20;
+
+/// A record of steps. It is apart from a search's table, which evicts.
 pub struct Steps {
-    words: Mutex<Words>,
-    /// Once there are this many words, further steps are lost. It is 0 if none are wanted.
-    most_words: usize,
+    /// `None` if no steps are wanted.
+    shelf: Option<Mutex<Shelf>>,
 }
 
 impl Steps {
     /// A record that keeps nothing.
     pub fn off() -> Steps {
-        Steps { words: Mutex::default(), most_words: 0 }
+        Steps { shelf: None }
+    }
+
+    /// A record that keeps at most about `bytes` in memory.
+    pub fn new(bytes: usize, overflow: Overflow) -> Steps {
+        Steps { shelf: Some(Mutex::new(Shelf::new(bytes, overflow))) }
     }
 
     /// The record for a search that may use `bytes`, and the bytes that this leaves for its tables.
@@ -25,41 +36,98 @@ impl Steps {
         if !recording {
             return (Steps::off(), bytes);
         }
-
-        // The proof gets half. Writing it out takes about as much again as its steps do.
-        let half = bytes / 2;
-        let most_words = (half / 2 / size_of::<u16>()).clamp(1, MOST_WORDS);
-        (Steps { words: Mutex::new(Words::new()), most_words }, half)
+        let own = bytes / MEMORY_PARTS;
+        (Steps::new(own, Overflow::Spill), bytes - own)
     }
 
     /// Whether steps are wanted. If not, a search need not gather their tokens.
     #[inline(always)]
     pub fn is_recording(&self) -> bool {
-        self.most_words > 0
+        self.shelf.is_some()
     }
 
-    /// Records a step. If it is not wanted, or there is no room, it gives [`Step::END`].
+    /// Records a step. If it is not wanted, or cannot be kept, it gives [`Step::END`].
     #[inline(always)]
     pub fn add(&self, kind: Kind, tokens: &[Token]) -> Step {
-        if self.is_recording() { self.append(kind, tokens) } else { Step::END }
+        self.shelf.as_ref().map_or(Step::END, |shelf| lock(shelf).push(kind, tokens))
     }
 
-    fn append(&self, kind: Kind, tokens: &[Token]) -> Step {
-        let mut words = lock(&self.words);
-        if self.is_full(&words) { Step::END } else { words.push(kind, tokens) }
+    /// How many steps were recorded, which is the number of the last.
+    pub fn count(&self) -> usize {
+        self.shelf.as_ref().map_or(0, |shelf| lock(shelf).count())
     }
 
-    /// The certificate of `value`, with only the steps that `claims` need; `None` if any step may
-    /// have been lost.
-    pub fn write(&self, position: &Position, value: Value, claims: &[Claim]) -> Option<String> {
-        let words = lock(&self.words);
-        if self.is_full(&words) {
-            return None;
+    /// Fails if a step was lost, as it is when the disk is full.
+    pub fn check_whole(&self) -> io::Result<()> {
+        let Some(shelf) = &self.shelf else { return Ok(()) };
+        lock(shelf).fault.as_ref().map_or(Ok(()), |fault| {
+            let folder = std::env::temp_dir();
+            let message = format!("the steps cannot be kept in {}: {fault}", folder.display());
+            Err(io::Error::new(fault.kind(), message))
+        })
+    }
+
+    /// A way for one thread to read the steps.
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { steps: self, pages: vec![None; READER_PAGES], bytes: 0 }
+    }
+}
+
+/// Reads steps, mostly without the lock: it keeps the pages that it has used last.
+pub struct Reader<'a> {
+    steps: &'a Steps,
+    /// Each with its number, which chooses the place.
+    pages: Vec<Option<(usize, Arc<Page>)>>,
+    bytes: usize,
+}
+
+impl Reader<'_> {
+    /// What `step` says; `None` for [`Step::END`], and for a step that is lost or not yet there.
+    #[inline(always)]
+    pub fn read(&mut self, Step(number): Step) -> Option<(Kind, Tokens<'_>)> {
+        let place = (number as usize).checked_sub(1)?;
+        let (page, index) = (place / PAGE_STEPS, place % PAGE_STEPS);
+
+        let slot = &self.pages[page % READER_PAGES];
+        if !slot.as_ref().is_some_and(|(number, held)| *number == page && index < held.len()) {
+            self.fetch(page)?;
         }
-        write::certificate(&words, position, value, claims).ok()
+        let (_, held) = self.pages[page % READER_PAGES].as_ref()?;
+        (index < held.len()).then(|| held.step(index))
     }
 
-    fn is_full(&self, words: &Words) -> bool {
-        words.len() >= self.most_words
+    #[inline(never)]
+    fn fetch(&mut self, number: usize) -> Option<()> {
+        let page = lock(self.steps.shelf.as_ref()?).page(number)?;
+        if self.bytes > READER_BYTES {
+            self.pages.fill(None);
+            self.bytes = 0;
+        }
+
+        self.bytes += page.bytes();
+        if let Some((_, replaced)) = self.pages[number % READER_PAGES].replace((number, page)) {
+            self.bytes -= replaced.bytes();
+        }
+        Some(())
+    }
+}
+
+#[test]
+fn steps_beyond_the_memory_are_spilled_or_forgotten() {
+    let tokens = |number: u32| {
+        [Token::Cell(inarow_game::Cell::new(number % 32, 31)), Token::Step(Step(number << 12))]
+    };
+    for overflow in [Overflow::Spill, Overflow::Forget] {
+        let steps = Steps::new(5000, overflow);
+        let mut early_reader = steps.reader();
+        for number in 1..=2000 {
+            assert_eq!(steps.add(Kind::Play, &tokens(number)), Step(number));
+            assert!(early_reader.read(Step(number)).unwrap().1.eq(tokens(number)));
+        }
+
+        let mut reader = steps.reader();
+        let mut holds = |n| reader.read(Step(n)).is_some_and(|(_, found)| found.eq(tokens(n)));
+        assert_eq!((1..=1000).filter(|&n| holds(n)).count() == 1000, overflow == Overflow::Spill);
+        assert!(holds(1700) && holds(2000) && !holds(2001) && !holds(0));
     }
 }

@@ -1,138 +1,163 @@
-//! Writes the text of a certificate.
+//! Streams the text of a certificate: each step that its claims need, once.
 
-use crate::format::{Claim, HEADER, Kind, STOPPED, Step, Token, VERSION, WINS};
-use crate::words::Words;
+use crate::format::{Claim, HEADER, Kind, STOPPED, Step, Token, WINS};
+use crate::steps::{Reader, Steps};
 use hashbrown::HashMap;
+use inarow_base::bits::ones;
+use inarow_base::table::Key;
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Player, Position, Rules, Value};
-use std::fmt::{self, Write};
+use inarow_game::{Player, Position, Value};
+use std::io::{self, BufWriter, Write};
 
-pub(crate) fn certificate(
-    words: &Words,
-    position: &Position,
-    value: Value,
-    claims: &[Claim],
-) -> Result<String, fmt::Error> {
-    let mut writer = Writer::new(words, position.rules());
-    writer.write_header(position, value)?;
-    writer.write_needed_steps(claims)?;
-    for &claim in claims {
-        writer.write_claim(claim)?;
-    }
-    Ok(writer.text + "end\n")
+const BUFFER_BYTES: usize = 1 << 16;
+/// What a written step takes in the map of duplicates, while that is half empty and growing.
+const BYTES_PER_KNOWN_STEP: usize = 3 * size_of::<(Key, u32)>();
+
+/// What a certificate says, and the steps that show it.
+pub struct Certificate<'a> {
+    pub position: &'a Position,
+    pub value: Value,
+    pub claims: &'a [Claim],
+    pub steps: &'a Steps,
 }
 
-struct Writer<'a> {
-    words: &'a Words,
-    rules: Rules,
-    /// Each cell's name after a space, in row-major order.
-    names: Vec<String>,
-    text: String,
-    /// How many steps the text has.
-    count: u32,
-    /// The number in the text of each recorded step that has one.
-    numbers: HashMap<Step, u32>,
-    /// The number of the step that ends the game at each cell. Many positions share one.
-    final_moves: HashMap<Cell, u32>,
-}
+impl Certificate<'_> {
+    /// Writes the text. It has no step twice, as long as `bytes` can hold a key for each.
+    pub fn write(&self, out: &mut dyn Write, bytes: usize) -> io::Result<()> {
+        let mut reader = self.steps.reader();
+        let needed = Needed::by(self.claims, self.steps.count(), &mut reader);
+        self.steps.check_whole()?;
 
-impl<'a> Writer<'a> {
-    fn new(words: &'a Words, rules: Rules) -> Self {
-        Writer {
-            words,
-            rules,
-            names: rules.cells().map(|cell| format!(" {}", rules.name(cell))).collect(),
-            text: String::new(),
-            count: 0,
-            numbers: HashMap::from([(Step::END, 0)]),
-            final_moves: HashMap::new(),
+        let rules = self.position.rules();
+        let names: Vec<String> = rules.cells().map(|at| format!(" {}", rules.name(at))).collect();
+        let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
+        self.write_header(&mut out, needed.version)?;
+
+        let mut numbers = Numbers::new(&needed, bytes);
+        let mut line = Vec::new();
+        for step in needed.steps() {
+            let Some((kind, tokens)) = reader.read(step) else { break };
+            line.clear();
+            line.extend(kind.name().as_bytes());
+            for token in tokens {
+                match token {
+                    Token::Cell(cell) => line.extend(names[rules.index(cell)].as_bytes()),
+                    Token::Step(next) => write!(line, " {}", numbers.of(next))?,
+                }
+            }
+            line.push(b'\n');
+            if numbers.add(&line) {
+                out.write_all(&line)?;
+            }
         }
+        self.steps.check_whole()?;
+
+        for claim in self.claims {
+            let word = if claim.wins { WINS } else { STOPPED };
+            writeln!(out, "{word} {} {}", claim.attacker, numbers.of(claim.step))?;
+        }
+        writeln!(out, "end")?;
+        out.flush()
     }
 
-    fn write_header(&mut self, position: &Position, value: Value) -> fmt::Result {
-        writeln!(self.text, "{HEADER} {VERSION}")?;
-        writeln!(self.text, "game {}", self.rules)?;
+    fn write_header(&self, out: &mut impl Write, version: u32) -> io::Result<()> {
+        let rules = self.position.rules();
+        writeln!(out, "{HEADER} {version}\ngame {rules}")?;
         for (key, player) in [('a', Player::A), ('b', Player::B)] {
-            self.text.push(key);
-            position.each_stone(player, |cell| self.write_cell(cell));
-            self.text.push('\n');
-        }
-
-        let turn = position.current_turn();
-        writeln!(self.text, "turn {} {}", turn.player, turn.left)?;
-        writeln!(self.text, "value {value}")
-    }
-
-    /// Writes each step that `claims` lead to, after all those that it refers to. The stack is its
-    /// own, so a long game cannot overflow the caller's.
-    fn write_needed_steps(&mut self, claims: &[Claim]) -> fmt::Result {
-        let mut stack: Vec<Step> = claims.iter().map(|claim| claim.step).collect();
-        while let Some(&step) = stack.last() {
-            if self.numbers.contains_key(&step) {
-                stack.pop();
-                continue;
+            write!(out, "{key}")?;
+            for cell in self.position.stones_of(player) {
+                write!(out, " {}", rules.name(cell))?;
             }
-
-            let depth = stack.len();
-            stack.extend(self.unwritten_references(step));
-            if stack.len() == depth {
-                stack.pop();
-                let number = self.write_or_share(step)?;
-                self.numbers.insert(step, number);
-            }
-        }
-        Ok(())
-    }
-
-    fn unwritten_references(&self, step: Step) -> impl Iterator<Item = Step> {
-        self.words.tokens(step).filter_map(|token| match token {
-            Token::Step(next) if !self.numbers.contains_key(&next) => Some(next),
-            _ => None,
-        })
-    }
-
-    /// Returns the step's number in the text.
-    fn write_or_share(&mut self, step: Step) -> Result<u32, fmt::Error> {
-        let Some(cell) = self.final_move(step) else { return self.write_step(step) };
-        if let Some(&number) = self.final_moves.get(&cell) {
-            return Ok(number);
+            writeln!(out)?;
         }
 
-        let number = self.write_step(step)?;
-        self.final_moves.insert(cell, number);
-        Ok(number)
+        let turn = self.position.current_turn();
+        writeln!(out, "turn {} {}\nvalue {}", turn.player, turn.left, self.value)
     }
+}
 
-    /// The cell of a `play` that ends the game.
-    fn final_move(&self, step: Step) -> Option<Cell> {
-        let mut tokens = self.words.tokens(step);
-        match (self.words.kind(step), tokens.next()?, tokens.next()?) {
-            (Kind::Play, Token::Cell(cell), Token::Step(Step::END)) => Some(cell),
-            _ => None,
-        }
-    }
+/// The steps that some claims lead to. A search proves many more.
+struct Needed {
+    /// A bit for each step, and one for [`Step::END`].
+    words: Vec<u64>,
+    /// How many bits are set before each word.
+    before: Vec<u32>,
+    /// The first version of the format that has all their kinds.
+    version: u32,
+}
 
-    fn write_step(&mut self, step: Step) -> Result<u32, fmt::Error> {
-        let words = self.words;
-        self.text += words.kind(step).name();
-        for token in words.tokens(step) {
-            match token {
-                Token::Cell(cell) => self.write_cell(cell),
-                Token::Step(next) => write!(self.text, " {}", self.numbers[&next])?,
+impl Needed {
+    /// A step refers only to earlier ones, so one pass from the last finds all.
+    fn by(claims: &[Claim], count: usize, reader: &mut Reader) -> Needed {
+        let mut words = vec![0u64; count / 64 + 1];
+        let mark = |words: &mut [u64], Step(number)| {
+            words[number as usize / 64] |= 1 << (number % 64);
+        };
+        mark(&mut words, Step::END);
+        claims.iter().for_each(|claim| mark(&mut words, claim.step));
+
+        let mut version = Kind::Play.version();
+        for number in (1..=count).rev() {
+            if words[number / 64] >> (number % 64) & 1 != 0
+                && let Some((kind, tokens)) = reader.read(Step(number as u32))
+            {
+                version = version.max(kind.version());
+                tokens.filter_map(Token::step).for_each(|next| mark(&mut words, next));
             }
         }
-        self.text.push('\n');
 
-        self.count += 1;
-        Ok(self.count)
+        let count_before = |sum: &mut u32, word: &u64| {
+            *sum += word.count_ones();
+            Some(*sum - word.count_ones())
+        };
+        Needed { before: words.iter().scan(0, count_before).collect(), words, version }
     }
 
-    fn write_cell(&mut self, cell: Cell) {
-        self.text += &self.names[self.rules.index(cell)];
+    /// In order, without [`Step::END`].
+    fn steps(&self) -> impl Iterator<Item = Step> {
+        let of_word =
+            |(index, &word): (u32, &u64)| ones(word).map(move |bit| Step(64 * index + bit));
+        (0..).zip(&self.words).flat_map(of_word).skip(1)
     }
 
-    fn write_claim(&mut self, claim: Claim) -> fmt::Result {
-        let word = if claim.wins { WINS } else { STOPPED };
-        writeln!(self.text, "{word} {} {}", claim.attacker, self.numbers[&claim.step])
+    /// How many come before `step`, with [`Step::END`].
+    fn rank(&self, Step(number): Step) -> usize {
+        let index = number as usize / 64;
+        let lower = self.words[index] & ((1 << (number % 64)) - 1);
+        (self.before[index] + lower.count_ones()) as usize
+    }
+}
+
+/// The numbers that the needed steps have in the text. Steps that read the same share one.
+struct Numbers<'a> {
+    needed: &'a Needed,
+    by_rank: Vec<u32>,
+    by_text: HashMap<Key, u32>,
+    most_texts: usize,
+    written: u32,
+}
+
+impl<'a> Numbers<'a> {
+    fn new(needed: &'a Needed, bytes: usize) -> Self {
+        let most_texts = bytes / BYTES_PER_KNOWN_STEP;
+        Numbers { needed, by_rank: vec![0], by_text: HashMap::new(), most_texts, written: 0 }
+    }
+
+    fn of(&self, step: Step) -> u32 {
+        self.by_rank[self.needed.rank(step)]
+    }
+
+    /// Numbers the next needed step, and says whether its text is new.
+    fn add(&mut self, text: &[u8]) -> bool {
+        let key = Key::of_bytes(text);
+        let known = self.by_text.get(&key).copied();
+        if known.is_none() {
+            self.written += 1;
+            if self.by_text.len() < self.most_texts {
+                self.by_text.insert(key, self.written);
+            }
+        }
+        self.by_rank.push(known.unwrap_or(self.written));
+        known.is_none()
     }
 }

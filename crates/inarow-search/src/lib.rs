@@ -4,10 +4,10 @@ pub mod control;
 mod exact;
 pub mod limits;
 pub mod network;
+mod output;
 mod question;
 mod solve;
 pub mod solver;
-pub mod table;
 pub mod threat;
 
 pub use limits::{Limits, StopReason, Watch};

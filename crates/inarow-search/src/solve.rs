@@ -1,6 +1,7 @@
 //! Chooses the search that answers a question.
 
 use crate::limits::check_size;
+use crate::output::Output;
 use crate::question::{Solution, SolveOptions, Threats};
 use crate::solver::{Problem, Solver};
 use crate::threat;
@@ -25,9 +26,10 @@ use inarow_game::{Cell, Error, Position, Value};
 pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Error> {
     check_size(&position.rules())?;
 
+    let output = if options.proof { Output::Text } else { Output::Nowhere };
     let implied = options.shortest.then_some(Threats::Vcf);
     let Some(threats) = options.threats.or(implied) else {
-        return Ok(solve_exactly(position, options));
+        return solve_exactly(position, options, output);
     };
     if options.all {
         return Err(Error::syntax("a threat search gives no value for every move"));
@@ -35,11 +37,15 @@ pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Er
     if options.shortest && threats == Threats::Vct {
         return Err(Error::syntax("the shortest win is sought by vcf, not vct"));
     }
-    threat::solve(position, threats, options)
+    threat::solve(position, threats, options, output)
 }
 
-fn solve_exactly(position: &Position, options: &SolveOptions) -> Solution {
-    let mut solver = Solver::new(position, &options.limits, options.proof);
+fn solve_exactly(
+    position: &Position,
+    options: &SolveOptions,
+    output: Output,
+) -> Result<Solution, Error> {
+    let mut solver = Solver::new(position, &options.limits, output.is_wanted());
     let turn = position.mover();
 
     // The root is the first problem, and the moves add theirs.
@@ -58,19 +64,24 @@ fn solve_exactly(position: &Position, options: &SolveOptions) -> Solution {
         if root.is_solved() || has_safe_move { solver.variation(root) } else { Vec::new() };
 
     let with_value = |(cell, index): (Cell, usize)| (cell, problems[index].value(turn));
-    Solution {
+    let mut solution = Solution {
         turn,
         value: root.value(turn),
         at_least,
         at_most,
         variation,
         options: moves.into_iter().map(with_value).collect(),
-        proof: solver.certificate(root),
+        proof: None,
         unique: None,
         stopped_by,
         nodes: solver.control.nodes(),
-        time: solver.control.started.elapsed(),
-    }
+        time: Default::default(),
+    };
+
+    let started = solver.control.started;
+    solution.proof = solver.certify(root, output)?;
+    solution.time = started.elapsed();
+    Ok(solution)
 }
 
 /// Adds the positions after the legal moves to `problems`, and returns each move with the index of

@@ -7,12 +7,13 @@
 use crate::control::Control;
 use crate::exact::{self, Answer, Prover, Resources};
 use crate::limits::{Limits, LimitsExt};
+use crate::output::Output;
 use crate::question::Threats;
 use crate::threat::{ThreatSearch, Win};
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
-use inarow_game::{Cell, Outcome, Player, Position, Value};
-use inarow_proof::{Claim, Kind, Step, Steps};
+use inarow_game::{Cell, Error, Outcome, Player, Position, Value};
+use inarow_proof::{Certificate, Claim, Kind, Step, Steps};
 
 /// The nodes for each question in the first round: enough to solve a tiny game outright.
 const FIRST_ROUND: u64 = 512;
@@ -223,13 +224,17 @@ impl Solver {
         moves
     }
 
-    /// The certificate of the value of `root`, if that is known and all its steps were recorded.
-    pub(crate) fn certificate(&self, root: &Problem) -> Option<String> {
+    /// Writes the certificate of the value of `root`, if that is known. The tables make room for it.
+    pub(crate) fn certify(self, root: &Problem, output: Output) -> Result<Option<String>, Error> {
         if !root.is_solved() {
-            return None;
+            return Ok(None);
         }
-        let value = root.value(root.position.mover());
-        self.steps.write(&root.position, value, &root.claims())
+        let Solver { steps, bytes, prover, .. } = self;
+        drop(prover);
+
+        let position = &root.position;
+        let value = root.value(position.mover());
+        output.write(&Certificate { position, value, claims: &root.claims(), steps: &steps }, bytes)
     }
 
     /// Spends about `nodes` on each open question of `problem`.

@@ -13,10 +13,10 @@ use crate::memory::POINTS;
 use inarow_base::accelerated;
 use inarow_base::bits::ones;
 use inarow_base::simd::{Level, dispatch, prelude::*, u8x64};
+use inarow_base::table::Key;
 use inarow_game::geometry::{Point, STRIDES, cell, point};
 use inarow_game::prelude::*;
 use inarow_game::{Player, Position, renju};
-use inarow_search::table::Key;
 
 /// Part of the key while B is to move.
 const B_TO_MOVE: Key = Key(0x6a09_e667_f3bc_c908, 0xbb67_ae85_84ca_a73b);
@@ -172,7 +172,7 @@ impl Board {
             self.classes[side][at] = class::IDLE;
         }
         self.lines.flip(point, side);
-        self.key = self.key.plus(Key::stone(point, [Player::A, Player::B][side]));
+        self.key = self.key.plus(Key::stone(point, side));
         self.stones.push(stone);
     }
 
@@ -277,7 +277,7 @@ impl Board {
     }
 
     pub fn key_after(&self, point: Point) -> Key {
-        let key = self.key.plus(Key::stone(point, [Player::A, Player::B][self.mover()]));
+        let key = self.key.plus(Key::stone(point, self.mover()));
         if self.mover == 0 { key.plus(B_TO_MOVE) } else { key }
     }
 

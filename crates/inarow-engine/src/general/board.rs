@@ -6,12 +6,12 @@
 use super::tuning::{APPEALS, OTHER_WORTH, OWN_WORTH, VALUES, WORTH_DIVISOR};
 use crate::memory::POINTS;
 use crate::score::{MOST_ESTIMATE, Score};
+use inarow_base::table::Key;
 use inarow_game::geometry::{Point, point};
 use inarow_game::prelude::*;
 use inarow_game::turn::Turn;
 use inarow_game::windows::whole_lines;
 use inarow_game::{Player, Position, Rules};
-use inarow_search::table::Key;
 use std::sync::Arc;
 
 /// Where the windows are.
@@ -123,7 +123,7 @@ impl Board {
     fn place(&mut self, point: Point, player: Player) {
         let side = player.index();
         self.is_empty[usize::from(point)] = false;
-        self.key = self.key.plus(Key::stone(point, player));
+        self.key = self.key.plus(Key::stone(point, player.index()));
         for index in 0..self.layout.through[usize::from(point)].len() {
             let window = self.layout.through[usize::from(point)][index];
             self.count(window, side, 1);

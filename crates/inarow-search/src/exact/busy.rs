@@ -4,7 +4,7 @@
 //! marked move off until they have tried the rest. A lost mark only makes two threads do the same
 //! work.
 
-use crate::table::Key;
+use inarow_base::table::Key;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Far more than the moves on all threads' paths, so that two seldom share a slot.

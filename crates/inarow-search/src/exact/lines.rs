@@ -3,9 +3,9 @@
 //! Lists are kept minimal: a line that contains another is never completed first, so it is dropped.
 //! They also keep their order, which runs along each row, column and diagonal.
 
-use crate::table::Key;
 use hashbrown::HashSet;
 use inarow_base::bits::Bits;
+use inarow_base::table::Key;
 
 /// `Vec::retain` without a branch, which would be mispredicted half the time.
 #[inline(always)]

@@ -16,9 +16,9 @@ use super::verdict::{Probe, Verdict, VerdictTable};
 use super::worker::Worker;
 use super::{forcing, pairing, reduction};
 use crate::control::Stopped;
-use crate::table::Key;
 use inarow_base::accelerated;
 use inarow_base::bits::Bits;
+use inarow_base::table::Key;
 use inarow_proof::{Kind, Step};
 
 /// Maker's weights about halve with each cell more, as the potential does.

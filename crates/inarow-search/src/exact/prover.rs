@@ -6,7 +6,7 @@ use super::numbering::Numbering;
 use super::verdict::Verdict;
 use super::worker::{Attempt, Worker};
 use crate::control::{Control, Stopped};
-use crate::table::Table;
+use inarow_base::table::Table;
 use inarow_base::threads;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Player, Position};

@@ -1,7 +1,7 @@
 //! The result of a search, and how the table keeps it.
 
-use crate::table::{Key, Table};
 use inarow_base::bits::Bits;
+use inarow_base::table::{Key, Table};
 use inarow_proof::Step;
 
 /// A solved position, of the real game or of the Maker–Breaker game. Maker is the attacker.

@@ -5,10 +5,11 @@ use super::shortest::find_shortest;
 use super::win::Win;
 use crate::control::{Control, Stopped};
 use crate::limits::LimitsExt;
+use crate::output::Output;
 use crate::question::{Solution, SolveOptions, Threats};
 use inarow_game::prelude::*;
 use inarow_game::{Error, Outcome, Position, Value};
-use inarow_proof::{Claim, Steps};
+use inarow_proof::{Certificate, Claim, Steps};
 
 /// A win and, if the shortest was sought, whether its first move is the only one.
 struct Answer {
@@ -17,14 +18,15 @@ struct Answer {
 }
 
 /// Looks for a win of that kind for the side to move.
-pub fn solve(
+pub(crate) fn solve(
     position: &Position,
     kind: Threats,
     options: &SolveOptions,
+    output: Output,
 ) -> Result<Solution, Error> {
     let attacker = position.mover();
     let control = Control::new(&options.limits);
-    let (steps, bytes) = Steps::within(options.limits.bytes(), options.proof);
+    let (steps, bytes) = Steps::within(options.limits.bytes(), output.is_wanted());
     let search = ThreatSearch { position, attacker, control: &control, steps: &steps, bytes };
     if !search.is_sound() {
         return Err(Error::syntax(format!("threats prove nothing in {}", position.rules())));
@@ -51,7 +53,9 @@ pub fn solve(
             solution.at_least = Value::Win;
             solution.variation = win.line;
             solution.unique = unique;
-            solution.proof = steps.write(position, Value::Win, &[Claim::wins(attacker, win.step)]);
+            let claims = &[Claim::wins(attacker, win.step)];
+            let certificate = Certificate { position, value: Value::Win, claims, steps: &steps };
+            solution.proof = output.write(&certificate, bytes)?;
         }
         Ok(None) => solution.value = Value::None,
         Err(Stopped) => solution.stopped_by = Some(control.stop_reason()),

@@ -1,9 +1,9 @@
 //! What the board holds, and how a move changes it.
 
 use super::windows::{Cells, Lanes, WindowRule, lane, vector};
-use crate::table::Key;
 use bytemuck::Zeroable;
 use inarow_base::simd::{Level, Simd, dispatch};
+use inarow_base::table::Key;
 use inarow_game::geometry::{Point, Points, lines_through, locate, nth_lines, point, point_at};
 use inarow_game::prelude::*;
 use inarow_game::{Player, Position, Rules};
@@ -118,7 +118,7 @@ impl Board {
             key: self.key,
         };
 
-        self.key = self.key.plus(Key::stone(point, player));
+        self.key = self.key.plus(Key::stone(point, player.index()));
         self.flip(point, player);
         self.refresh(simd, numbers);
         undo

@@ -1,7 +1,7 @@
 //! The transposition table of the search for fours. A win ends that search, so it holds only failures.
 
-use crate::table::{Key, Table};
 use inarow_base::bits::Bits;
+use inarow_base::table::{Key, Table};
 
 /// A depth that no game reaches, as a board has at most 1,024 cells.
 pub const ANY_DEPTH: u32 = 1 << 16;

@@ -8,11 +8,12 @@ use super::footprint::Footprint;
 use super::ordering::{ScoredMove, push_fours};
 use super::sequence::{Defence, Sequence, SequenceId, Sequences};
 use crate::control::{Meter, Stopped};
-use crate::table::Key;
 use crate::threat::board::state::{Board, Shape};
 use inarow_base::accelerated;
+use inarow_base::table::Key;
 use inarow_game::Player;
 use inarow_game::geometry::{Point, Points};
+use inarow_game::prelude::*;
 
 /// Room for the untried fours along most paths, so that a short search allocates once.
 const USUAL_MOVES: usize = 64;
@@ -200,8 +201,11 @@ impl<'a> Vcf<'a> {
     #[inline(always)]
     fn likely_exchange(&self, four: Point) -> Option<Exchange> {
         let block = self.board.likely_block(four, self.attacker)?;
-        let after_four = self.board.key.plus(Key::stone(four, self.attacker));
-        Some(Exchange { block, key: after_four.plus(Key::stone(block, self.attacker.other())) })
+        let after_four = self.board.key.plus(Key::stone(four, self.attacker.index()));
+        Some(Exchange {
+            block,
+            key: after_four.plus(Key::stone(block, self.attacker.other().index())),
+        })
     }
 
     /// Goes on against each block of `four`, which is on the board and threatens to win at `five`.

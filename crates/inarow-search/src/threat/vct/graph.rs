@@ -3,9 +3,9 @@
 //! Every move adds a stone, so there are no cycles, and the stones tell whose turn it is.
 
 use super::cost::{self, WON};
-use crate::table::Key;
 use crate::threat::vcf::sequence::SequenceId;
 use hashbrown::HashMap;
+use inarow_base::table::Key;
 use inarow_game::geometry::Point;
 use std::ops::{Index, IndexMut, Range};
 

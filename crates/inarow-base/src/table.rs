@@ -3,9 +3,7 @@
 //! Keys have 128 bits, so a false match needs some 2⁶⁴ entries. An entry may be evicted at any
 //! time: the searches are depth-first, and only redo the work.
 
-use inarow_base::bits::Bits;
-use inarow_game::Player;
-use inarow_game::geometry::Point;
+use crate::bits::Bits;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Where each half of a key starts. Any unrelated bits will do: these are digits of π.
@@ -46,10 +44,19 @@ impl Key {
         Key(half(SEEDS[0], MULTIPLIERS[0]), half(SEEDS[1], MULTIPLIERS[1]))
     }
 
-    /// The key of one stone. A board's key is the sum over its stones.
+    /// A key for a text.
+    pub fn of_bytes(bytes: &[u8]) -> Key {
+        let (words, rest) = bytes.as_chunks::<8>();
+        let mut last = [0; 8];
+        last[..rest.len()].copy_from_slice(rest);
+        let add = |key: Key, word: &[u8; 8]| Key::of(&[key.0, key.1, u64::from_le_bytes(*word)], 0);
+        words.iter().chain([&last]).fold(Key(bytes.len() as u64, 0), add)
+    }
+
+    /// The key of one stone, of side 0 or 1. A board's key is the sum over its stones.
     #[inline(always)]
-    pub fn stone(point: Point, player: Player) -> Key {
-        Key::of(&[point.into()], player as u64)
+    pub fn stone(point: u16, side: usize) -> Key {
+        Key::of(&[point.into()], side as u64)
     }
 
     /// The key of two groups of items together. As a sum, it does not depend on their order.
@@ -191,8 +198,8 @@ impl<const N: usize> Table<N> {
     #[inline(always)]
     pub fn prefetch(&self, key: Key) {
         let [first, .., last] = self.bucket(key);
-        inarow_base::simd::prefetch(first);
-        inarow_base::simd::prefetch(last);
+        crate::simd::prefetch(first);
+        crate::simd::prefetch(last);
     }
 
     /// Starts to bring the key's bucket into the cache.

@@ -242,6 +242,11 @@ pub impl Position {
         self.state = before;
     }
 
+    /// Gives up one stone of the turn. [`PositionExt::undo`] takes that back as a pass.
+    fn skip_stone(&mut self) {
+        self.state.turn = self.state.turn.after_stone(&self.rules);
+    }
+
     /// The same position in the smallest store.
     fn compacted(&self) -> Position {
         let mut grid = Grid::compact(&self.rules);

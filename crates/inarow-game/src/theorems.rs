@@ -15,6 +15,7 @@ pub struct Theorems {
     blocking: [bool; 2],
     local_threats: bool,
     relevance_zones: bool,
+    threat_zones: bool,
     independent_fours: bool,
     symmetry: bool,
     one_stone_a_turn: bool,
@@ -28,6 +29,7 @@ impl Theorems {
             blocking: [false; 2],
             local_threats: false,
             relevance_zones: false,
+            threat_zones: false,
             independent_fours: false,
             symmetry: false,
             one_stone_a_turn: rules.stones_per_turn() == 1,
@@ -75,6 +77,17 @@ impl Theorems {
                 theorems.symmetry = true;
             }
         }
+        theorems.threat_zones = match rules.variant() {
+            // An extra stone takes a cell, or helps to fill a window, and does nothing else.
+            Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom => true,
+            // It may also spoil its owner's window, but never the opponent's, and it mends none.
+            Variant::Standard => true,
+            // It may also close the opponent's row, from one of the two ends.
+            Variant::Caro | Variant::CaroOverline => true,
+            // A white stone only takes fours and threes away from a black one, so it makes a foul
+            // only of an apparent double three. A black stone may make or undo any foul.
+            Variant::Renju => true,
+        };
         theorems
     }
 
@@ -123,6 +136,14 @@ impl Theorems {
     #[inline]
     pub fn relevance_zones(self) -> bool {
         self.relevance_zones
+    }
+
+    /// A few more stones of the defender break a win by threats only by taking one of its cells, by
+    /// nearly filling a window, by closing a row at one of its ends, or where the win rests on a foul
+    /// or on a false double three. The step `threats` in `docs/proofs.md` goes through the cases.
+    #[inline]
+    pub fn threat_zones(self) -> bool {
+        self.threat_zones
     }
 
     /// Taking stones away from outside a window never spoils it, and a foul or a counter-four reaches

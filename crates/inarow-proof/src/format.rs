@@ -4,7 +4,7 @@ use inarow_game::{Cell, Player};
 
 /// The first word of a certificate. The version follows it.
 pub(crate) const HEADER: &str = "inarow-proof";
-pub(crate) const VERSION: u32 = 1;
+pub(crate) const NEWEST_VERSION: u32 = 2;
 
 /// The first words of the two kinds of claim.
 pub(crate) const WINS: &str = "wins";
@@ -27,6 +27,13 @@ pub enum Token {
 }
 
 impl Token {
+    pub(crate) fn cell(self) -> Option<Cell> {
+        match self {
+            Token::Cell(cell) => Some(cell),
+            Token::Step(_) => None,
+        }
+    }
+
     pub fn step(self) -> Option<Step> {
         match self {
             Token::Cell(_) => None,
@@ -97,7 +104,7 @@ impl Kind {
     }
 
     pub(crate) fn named(name: &str) -> Option<Kind> {
-        Kind::ALL.into_iter().find(|kind| kind.name() == name)
+        Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(name))
     }
 }
 

@@ -4,7 +4,10 @@
 //! needs. [`verify()`] reads and checks them with the referee, and with nothing of the searches:
 //! this crate does not depend on them.
 
+mod budget;
 mod check;
+mod finished;
+mod form;
 mod format;
 mod page;
 mod parse;
@@ -14,9 +17,10 @@ mod steps;
 mod verify;
 mod write;
 
+pub use budget::Budget;
 pub use format::{Claim, Kind, Step, Token};
 pub use page::Tokens;
 pub use shelf::Overflow;
 pub use steps::{Reader, Steps};
-pub use verify::{Verified, verify};
+pub use verify::{Verified, verify, verify_within};
 pub use write::Certificate;

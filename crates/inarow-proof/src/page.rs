@@ -82,6 +82,13 @@ impl Page {
 #[derive(Clone)]
 pub struct Tokens<'a>(&'a [u16]);
 
+impl Tokens<'_> {
+    /// No more than this many are left.
+    pub(crate) fn most_left(&self) -> usize {
+        self.0.len()
+    }
+}
+
 impl Iterator for Tokens<'_> {
     type Item = Token;
 

@@ -1,7 +1,13 @@
 //! Reads a certificate. Only its form is checked here.
 
-use crate::format::{Claim, HEADER, Kind, STOPPED, Step, Token, VERSION, WINS};
-use crate::proof::{Proof, invalid};
+use crate::budget::Budget;
+use crate::finished::Finished;
+use crate::form;
+use crate::format::{Claim, HEADER, Kind, NEWEST_VERSION, STOPPED, Step, Token, WINS};
+use crate::page::MOST_STEPS;
+use crate::proof::{Header, Proof, invalid, lost};
+use crate::shelf::Overflow;
+use crate::steps::Steps;
 use flate2::read::MultiGzDecoder;
 use inarow_base::decode;
 use inarow_base::text::quote;
@@ -10,21 +16,27 @@ use inarow_game::{Cell, Error, Player, Position, Rules, Value};
 use std::io::{self, BufRead, BufReader, Read};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const BUFFER_BYTES: usize = 1 << 16;
+/// How many lines are read between two looks at whether to stop.
+const LINES_PER_POLL: u64 = 4096;
 
 /// The checker's widest sets have 1,024 bits.
 const MAX_SIDE: u32 = 32;
 /// Far above the 20 KiB of a step that names every cell three times.
 const LINE_LIMIT: u64 = 1 << 20;
-/// A small compressed file could otherwise ask for any amount of memory.
-const WORD_LIMIT: usize = 1 << 29;
+/// Four words for each cell of the largest board. It bounds the size of a page of steps.
+const STEP_TOKEN_LIMIT: usize = 4096;
+/// It bounds the temporary file.
+const TOKEN_LIMIT: u64 = 1 << 34;
 /// A draw takes two, and any other value one.
 const MOST_CLAIMS: usize = 2;
 
 /// Reads a certificate, which may be compressed. An error says on which line it is.
-pub(crate) fn read(certificate: impl Read) -> Result<Proof, Error> {
+pub(crate) fn read(certificate: impl Read, budget: &Budget) -> Result<Proof, Error> {
     let text = decompressed_text(certificate)
         .map_err(|error| invalid(format!("the proof cannot be read: {error}")))?;
-    let mut lines = Lines { reader: BufReader::new(text), buffer: String::new(), number: 0 };
+    let reader = BufReader::with_capacity(BUFFER_BYTES, text);
+    let mut lines = Lines { reader, budget, buffer: String::new(), number: 0 };
     read_proof(&mut lines).map_err(|error| error.within(format_args!("line {}", lines.number)))
 }
 
@@ -40,16 +52,23 @@ fn decompressed_text<'a>(certificate: impl Read + 'a) -> io::Result<Box<dyn Read
 
 /// A line that is not blank.
 struct Line<'a> {
-    /// Its first word, in lower case.
-    keyword: String,
+    /// Its first word.
+    keyword: &'a str,
     rest: &'a str,
+}
+
+impl Line<'_> {
+    fn is(&self, keyword: &str) -> bool {
+        self.keyword.eq_ignore_ascii_case(keyword)
+    }
 }
 
 struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
+    budget: &'a Budget<'a>,
     buffer: String,
     /// The number of the line that was read last.
-    number: usize,
+    number: u64,
 }
 
 impl Lines<'_> {
@@ -58,6 +77,9 @@ impl Lines<'_> {
         loop {
             self.buffer.clear();
             self.number += 1;
+            if self.number.is_multiple_of(LINES_PER_POLL) {
+                self.budget.report(0)?;
+            }
             let length = (self.reader.by_ref().take(LINE_LIMIT))
                 .read_line(&mut self.buffer)
                 .map_err(|error| invalid(format!("cannot be read: {error}")))?;
@@ -75,41 +97,44 @@ impl Lines<'_> {
 
         let line = self.buffer.trim();
         let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        Ok(Some(Line { keyword: keyword.to_ascii_lowercase(), rest: rest.trim() }))
+        Ok(Some(Line { keyword, rest: rest.trim() }))
     }
 
     /// The rest of the next line, which must start with `keyword`.
     fn expect(&mut self, keyword: &str) -> Result<&str, Error> {
         match self.next()? {
-            Some(line) if line.keyword == keyword => Ok(line.rest),
+            Some(line) if line.is(keyword) => Ok(line.rest),
             _ => Err(invalid(format!("expected `{keyword}`"))),
         }
     }
 }
 
 fn read_proof(lines: &mut Lines) -> Result<Proof, Error> {
-    let mut proof = read_header(lines)?;
+    let version = parse_version(lines.expect(HEADER)?)?;
+    let header = read_header(lines)?;
+    let mut body = Body::new(version, header.position.rules(), lines.budget.bytes_for_steps());
 
     loop {
         let line =
             lines.next()?.ok_or_else(|| invalid("the proof is cut off: `end` is missing"))?;
-        let added = match line.keyword.as_str() {
-            "end" if line.rest.is_empty() => break,
-            WINS | STOPPED => add_claim(&mut proof, &line),
-            _ => add_step(&mut proof, &line),
-        };
-        added.map_err(|error| error.within(format_args!("step {}", proof.step_count() + 1)))?;
+        if line.is("end") && line.rest.is_empty() {
+            break;
+        } else if line.is(WINS) || line.is(STOPPED) {
+            body.add_claim(&line)?;
+        } else {
+            let number = body.step_count + 1;
+            body.add_step(&line).map_err(|error| error.within(format_args!("step {number}")))?;
+        }
     }
 
     if lines.next()?.is_some() {
         return Err(invalid("text follows `end`"));
     }
-    Ok(proof)
+    let Body { steps, claims, token_count, .. } = body;
+    Ok(Proof { header, claims, steps: Finished::new(steps), token_count })
 }
 
-fn read_header(lines: &mut Lines) -> Result<Proof, Error> {
-    check_version(lines.expect(HEADER)?)?;
-
+fn read_header(lines: &mut Lines) -> Result<Header, Error> {
     let rules: Rules = lines.expect("game")?.parse()?;
     if rules.rows().max(rules.cols()) > MAX_SIDE {
         return Err(Error::limit(format!("proofs take boards up to {MAX_SIDE}×{MAX_SIDE}")));
@@ -117,19 +142,20 @@ fn read_header(lines: &mut Lines) -> Result<Proof, Error> {
 
     let a = parse_cells(&rules, lines.expect("a")?)?;
     let b = parse_cells(&rules, lines.expect("b")?)?;
-    let (turn, stones_left) = parse_turn(lines.expect("turn")?)?;
-    let position = Position::setup(rules, &a, &b, Some((turn, stones_left)))?;
+    let (turn, left) = parse_turn(lines.expect("turn")?)?;
+    let position = Position::setup(rules, &a, &b, Some((turn, left)))?;
 
     let value = parse_value(lines.expect("value")?)?;
-    Ok(Proof::new(position, turn, value))
+    Ok(Header { position, turn, left, value })
 }
 
-fn check_version(version: &str) -> Result<(), Error> {
-    if version == VERSION.to_string() {
-        return Ok(());
-    }
-    let version = quote(version.as_bytes());
-    Err(invalid(format!("the format's version is {version}, and this release reads {VERSION}")))
+fn parse_version(text: &str) -> Result<u32, Error> {
+    (1..=NEWEST_VERSION).find(|version| version.to_string() == text).ok_or_else(|| {
+        let version = quote(text.as_bytes());
+        invalid(format!(
+            "the format's version is {version}, and this release reads 1 to {NEWEST_VERSION}"
+        ))
+    })
 }
 
 fn parse_cells(rules: &Rules, text: &str) -> Result<Vec<Cell>, Error> {
@@ -154,42 +180,110 @@ fn side_and_rest(text: &str) -> Result<(Player, &str), Error> {
     Ok((player.parse()?, rest.trim()))
 }
 
-fn add_claim(proof: &mut Proof, line: &Line) -> Result<(), Error> {
-    let (attacker, step) = side_and_rest(line.rest)?;
-    let step = parse_reference(proof, step)?;
-    if proof.claims.len() == MOST_CLAIMS {
-        return Err(invalid("there are more than two claims"));
-    }
-    proof.claims.push(Claim { attacker, wins: line.keyword == WINS, step });
-    Ok(())
+/// The steps and the claims that have been read so far.
+struct Body {
+    version: u32,
+    rules: Rules,
+    steps: Steps,
+    step_count: u32,
+    token_count: u64,
+    claims: Vec<Claim>,
+    /// Those of the step that is being read.
+    tokens: Vec<Token>,
 }
 
-fn add_step(proof: &mut Proof, line: &Line) -> Result<(), Error> {
-    let Some(kind) = Kind::named(&line.keyword) else {
-        return Err(invalid(format!("{} is no kind of step", quote(line.keyword.as_bytes()))));
-    };
+impl Body {
+    fn new(version: u32, rules: Rules, bytes: usize) -> Body {
+        Body {
+            version,
+            rules,
+            steps: Steps::new(bytes, Overflow::Spill),
+            step_count: 0,
+            token_count: 0,
+            claims: Vec::new(),
+            tokens: Vec::new(),
+        }
+    }
 
-    let rules = proof.position.rules();
-    for word in line.rest.split_ascii_whitespace() {
-        let token = if word.starts_with(|first: char| first.is_ascii_digit()) {
-            Token::Step(parse_reference(proof, word)?)
+    fn add_claim(&mut self, line: &Line) -> Result<(), Error> {
+        let (attacker, step) = side_and_rest(line.rest)?;
+        let step = self.parse_reference(step)?;
+        if self.claims.len() == MOST_CLAIMS {
+            return Err(invalid("there are more than two claims"));
+        }
+        self.claims.push(Claim { attacker, wins: line.is(WINS), step });
+        Ok(())
+    }
+
+    fn add_step(&mut self, line: &Line) -> Result<(), Error> {
+        let kind = self.parse_kind(line.keyword)?;
+        if !self.claims.is_empty() {
+            return Err(invalid("a step must not follow a claim"));
+        }
+
+        self.tokens.clear();
+        for word in line.rest.split_ascii_whitespace() {
+            self.tokens.push(self.parse_token(word)?);
+        }
+        self.token_count += self.tokens.len() as u64;
+        self.check_limits()?;
+        form::check(kind, &self.tokens).map_err(invalid)?;
+
+        self.step_count += 1;
+        if self.steps.add(kind, &self.tokens) == Step::END {
+            self.steps.check_whole().map_err(lost)?;
+        }
+        Ok(())
+    }
+
+    fn check_limits(&self) -> Result<(), Error> {
+        if self.tokens.len() > STEP_TOKEN_LIMIT {
+            Err(Error::limit(format!("it has more than {STEP_TOKEN_LIMIT} cells and numbers")))
+        } else if self.token_count > TOKEN_LIMIT {
+            Err(Error::limit("the proof has more than 2^34 cells and numbers"))
+        } else if self.step_count as usize == MOST_STEPS {
+            Err(Error::limit("the proof has 2^31 steps or more"))
         } else {
-            Token::Cell(rules.cell(word)?)
+            Ok(())
+        }
+    }
+
+    fn parse_kind(&self, word: &str) -> Result<Kind, Error> {
+        match Kind::named(word) {
+            Some(kind) if kind.version() <= self.version => Ok(kind),
+            Some(kind) => {
+                Err(invalid(format!("`{}` needs version {}", kind.name(), kind.version())))
+            }
+            None => Err(invalid(format!("{} is no kind of step", quote(word.as_bytes())))),
+        }
+    }
+
+    fn parse_token(&self, word: &str) -> Result<Token, Error> {
+        if word.starts_with(|first: char| first.is_ascii_digit()) {
+            return self.parse_reference(word).map(Token::Step);
+        }
+        self.short_cell(word).map_or_else(|| self.rules.cell(word), Ok).map(Token::Cell)
+    }
+
+    /// A cell of one small letter and one or two digits. Most of a large proof is such words.
+    fn short_cell(&self, word: &str) -> Option<Cell> {
+        let (letter, number) = match *word.as_bytes() {
+            [letter @ b'a'..=b'z', ones @ b'1'..=b'9'] => (letter, ones - b'0'),
+            [letter @ b'a'..=b'z', tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => {
+                (letter, 10 * (tens - b'0') + (ones - b'0'))
+            }
+            _ => return None,
         };
-        proof.push_token(token);
+        let row = self.rules.rows().checked_sub(number.into())?;
+        Some(Cell::new(row, (letter - b'a').into())).filter(|&cell| self.rules.contains(cell))
     }
 
-    // Each step's kind is a word too.
-    if proof.token_count() + proof.step_count() >= WORD_LIMIT {
-        return Err(Error::limit("the proof has more than 2^29 words"));
-    }
-    proof.push_step(kind);
-    Ok(())
-}
-
-fn parse_reference(proof: &mut Proof, word: &str) -> Result<Step, Error> {
-    match word.parse() {
-        Ok(number) => proof.refer_to(number),
-        Err(_) => Err(invalid(format!("{} is not a step number", quote(word.as_bytes())))),
+    /// The step of this number. It must exist already, so there are no cycles.
+    fn parse_reference(&self, word: &str) -> Result<Step, Error> {
+        match word.parse() {
+            Ok(number) if number <= self.step_count => Ok(Step(number)),
+            Ok(number) => Err(invalid(format!("step {number} does not come earlier"))),
+            Err(_) => Err(invalid(format!("{} is not a step number", quote(word.as_bytes())))),
+        }
     }
 }

@@ -92,6 +92,12 @@ impl Shelf {
         page.write(file)
     }
 
+    /// How many pages have left the memory, and all the later ones as they are now.
+    pub fn pages_in_memory(&self) -> (usize, Vec<Arc<Page>>) {
+        let open = Arc::new(self.open.clone());
+        (self.evicted, self.recent.iter().cloned().chain([open]).collect())
+    }
+
     /// The page of this number as it is now, unless it is lost.
     pub fn page(&mut self, number: usize) -> Option<Arc<Page>> {
         if let Some(index) = number.checked_sub(self.evicted) {

@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex};
 /// The steps of a search stay in memory up to one part in this many of it.
 const MEMORY_PARTS: usize = 8;
 
-/// How many pages a reader keeps at hand, and the most bytes that they may take.
-const READER_PAGES: usize = 1024;
+/// The most bytes that a reader keeps at hand. It has a place for each page of the usual size.
 const READER_BYTES: usize = 4 << 20;
+const USUAL_PAGE_BYTES: usize = 4 << 10;
 
 /// A record of steps. It is apart from a search's table, which evicts.
 pub struct Steps {
@@ -69,16 +69,28 @@ impl Steps {
 
     /// A way for one thread to read the steps.
     pub fn reader(&self) -> Reader<'_> {
-        Reader { steps: self, pages: vec![None; READER_PAGES], bytes: 0 }
+        self.reader_within(READER_BYTES)
+    }
+
+    /// A reader that keeps about `bytes` at hand.
+    pub(crate) fn reader_within(&self, bytes: usize) -> Reader<'_> {
+        let pages = vec![None; (bytes / USUAL_PAGE_BYTES).next_power_of_two()];
+        Reader { steps: self, pages, bytes: 0, most_bytes: bytes }
+    }
+
+    /// How many pages have left the memory, and all the later ones as they are now.
+    pub(crate) fn pages_in_memory(&self) -> (usize, Vec<Arc<Page>>) {
+        self.shelf.as_ref().map(|shelf| lock(shelf).pages_in_memory()).unwrap_or_default()
     }
 }
 
 /// Reads steps, mostly without the lock: it keeps the pages that it has used last.
 pub struct Reader<'a> {
     steps: &'a Steps,
-    /// Each with its number, which chooses the place.
+    /// Each with its number, which chooses the place. The places are a power of two.
     pages: Vec<Option<(usize, Arc<Page>)>>,
     bytes: usize,
+    most_bytes: usize,
 }
 
 impl Reader<'_> {
@@ -88,24 +100,30 @@ impl Reader<'_> {
         let place = (number as usize).checked_sub(1)?;
         let (page, index) = (place / PAGE_STEPS, place % PAGE_STEPS);
 
-        let slot = &self.pages[page % READER_PAGES];
+        let slot = &self.pages[self.place_of(page)];
         if !slot.as_ref().is_some_and(|(number, held)| *number == page && index < held.len()) {
             self.fetch(page)?;
         }
-        let (_, held) = self.pages[page % READER_PAGES].as_ref()?;
+        let (_, held) = self.pages[self.place_of(page)].as_ref()?;
         (index < held.len()).then(|| held.step(index))
+    }
+
+    #[inline(always)]
+    fn place_of(&self, page: usize) -> usize {
+        page & (self.pages.len() - 1)
     }
 
     #[inline(never)]
     fn fetch(&mut self, number: usize) -> Option<()> {
         let page = lock(self.steps.shelf.as_ref()?).page(number)?;
-        if self.bytes > READER_BYTES {
+        if self.bytes > self.most_bytes {
             self.pages.fill(None);
             self.bytes = 0;
         }
 
         self.bytes += page.bytes();
-        if let Some((_, replaced)) = self.pages[number % READER_PAGES].replace((number, page)) {
+        let place = self.place_of(number);
+        if let Some((_, replaced)) = self.pages[place].replace((number, page)) {
             self.bytes -= replaced.bytes();
         }
         Some(())

@@ -1,12 +1,10 @@
 //! The checker, as users call it.
 
+use crate::budget::Budget;
+use crate::proof::Header;
 use crate::{check, parse};
-use inarow_base::threads;
 use inarow_game::{Error, Player, Position, Value};
 use std::io::Read;
-
-/// The checker recurses once or twice for each move, and a game may have 1,024.
-const STACK_BYTES: usize = 256 << 20;
 
 /// What a valid certificate proves.
 #[derive(Clone, Debug)]
@@ -16,6 +14,8 @@ pub struct Verified {
     pub position: Position,
     /// The side that `value` is for.
     pub turn: Player,
+    /// The stones left in that side's turn, as the certificate states them.
+    pub left: u32,
     /// A win, a draw or a loss.
     pub value: Value,
     /// How many steps the certificate has.
@@ -23,6 +23,7 @@ pub struct Verified {
 }
 
 /// Checks a certificate from `solve`, with no search. The error names the first step that fails.
+/// It uses one thread, and up to 1024 MiB.
 ///
 /// ```
 /// # mod inarow { pub use inarow_game::*; pub use inarow_proof::*; }
@@ -43,9 +44,14 @@ pub struct Verified {
 /// # Ok::<(), inarow::Error>(())
 /// ```
 pub fn verify(certificate: impl Read) -> Result<Verified, Error> {
-    let proof = parse::read(certificate)?;
-    threads::with_stack(1, STACK_BYTES, || check::check(&proof)).remove(0)?;
+    verify_within(certificate, &Budget::default())
+}
 
-    let steps = proof.step_count();
-    Ok(Verified { position: proof.position, turn: proof.turn, value: proof.value, steps })
+/// Like [`verify`], within `budget`.
+pub fn verify_within(certificate: impl Read, budget: &Budget) -> Result<Verified, Error> {
+    let proof = parse::read(certificate, budget)?;
+    check::check(&proof, budget)?;
+
+    let Header { position, turn, left, value } = proof.header;
+    Ok(Verified { position, turn, left, value, steps: proof.steps.count() })
 }

@@ -4,77 +4,76 @@
 //! but its symmetries. Each step yields a zone: the cells that the defender's strategy may use. The
 //! strategy works even if the attacker holds every cell outside its zone.
 
-use super::context::{Context, branches};
 use super::family::{self, Family, Set};
-use super::flaw::{Flaw, require};
+use super::flaw::{Checked, flaw, require, unanswered};
+use super::memory::Topic;
+use super::walk::{Walk, Walker};
+use crate::form::{self, Branch};
 use crate::format::{Kind, Step, Token};
-use hashbrown::HashMap;
+use inarow_game::Cell;
 use inarow_game::prelude::*;
 
-pub(super) struct BlockingChecker<'a, const N: usize> {
-    context: &'a Context<'a>,
-    /// The zones of shared steps, for the families that they have stopped.
-    known_zones: HashMap<(Step, Family<N>), Set<N>>,
+pub(super) struct BlockingChecker<'w, 'a, const N: usize> {
+    pub walk: &'w mut Walk<'a, N>,
 }
 
-impl<'a, const N: usize> BlockingChecker<'a, N> {
-    pub fn new(context: &'a Context<'a>) -> Self {
-        BlockingChecker { context, known_zones: HashMap::new() }
+impl<'a, const N: usize> Walker<'a, N> for BlockingChecker<'_, 'a, N> {
+    fn walk(&mut self) -> &mut Walk<'a, N> {
+        self.walk
     }
+}
 
+impl<const N: usize> BlockingChecker<'_, '_, N> {
     /// Checks that `step` stops all the lines of `family`, and returns its zone.
-    pub fn check(&mut self, step: Step, family: Family<N>) -> Result<Set<N>, Flaw> {
-        self.context.count_visit()?;
+    pub fn check(&mut self, step: Step, family: &Family<N>) -> Checked<Set<N>> {
         require(family.lines().all(|line| line.len() > 1), "the attacker completes a line")?;
-        let Some(statement) = self.context.proof.statement(step) else {
-            return Err(Flaw::new("nothing shows how the lines are blocked"));
+        let Some((kind, tokens)) = self.walk.copy_of(step) else {
+            return Err(flaw("nothing shows how the lines are blocked"));
         };
 
-        let key = (step, family);
-        if statement.is_shared
-            && let Some(&zone) = self.known_zones.get(&key)
-        {
+        self.walk.add_work(family.len());
+        self.visit(step, |checker| match kind {
+            Kind::Pairs => checker.check_pairs(&tokens, family),
+            Kind::Split => checker.once(step, family, |it| it.check_split(&tokens, family)),
+            Kind::Zones => checker.once(step, family, |it| it.check_zones(&tokens, family)),
+            _ => Err(flaw("a step about blocking is needed here")),
+        })
+    }
+
+    /// The zone that `check` finds for a step that branches, unless it is known already.
+    fn once(
+        &mut self,
+        step: Step,
+        family: &Family<N>,
+        check: impl FnOnce(&mut Self) -> Checked<Set<N>>,
+    ) -> Checked<Set<N>> {
+        let key = self.walk.memory.key(Topic::Blocking, step, family.lines());
+        if let Some((_, zone)) = self.walk.memory.get(key) {
             return Ok(zone);
         }
 
-        let (_, family) = &key;
-        let checked = match statement.kind {
-            Kind::Pairs => self.check_pairs(statement.tokens, family),
-            Kind::Split => self.check_split(statement.tokens, family),
-            Kind::Zones => self.check_zones(statement.tokens, family),
-            _ => Err(Flaw::new("a step about blocking is needed here")),
-        };
-        let zone = checked.map_err(|flaw| flaw.in_step(step))?;
-
-        if statement.is_shared {
-            self.known_zones.insert(key, zone);
-        }
+        let (zone, work) = self.undertake(key, check)?;
+        self.walk.remember(key, false, zone, work);
         Ok(zone)
     }
 
     /// `pairs (C C)... [N]`: the defender answers either cell of a pair with the other. That stops
     /// the lines through both, and for the other lines the two cells count as the attacker's.
-    fn check_pairs(&mut self, tokens: &[Token], family: &Family<N>) -> Result<Set<N>, Flaw> {
-        let (listed, next) = match tokens {
-            [listed @ .., Token::Step(next)] if !listed.is_empty() => (listed, Some(*next)),
-            _ => (tokens, None),
-        };
-        require(listed.len().is_multiple_of(2), "a cell has no partner")?;
-
+    fn check_pairs(&mut self, tokens: &[Token], family: &Family<N>) -> Checked<Set<N>> {
         let cells = family.cells();
         let mut paired = Set::NONE;
         let mut lines: Vec<Set<N>> = family.lines().collect();
-        for pair in listed.chunks(2) {
-            let one = self.cell_among(pair[0], cells - paired)?;
-            let other = self.cell_among(pair[1], cells - paired.with(one))?;
+        for (one, other) in form::pairs(tokens) {
+            let one = self.cell_among(one, cells - paired)?;
+            let other = self.cell_among(other, cells - paired.with(one))?;
             let pair = Set::one(one).with(other);
             lines.retain(|&line| !pair.within(line));
             paired |= pair;
         }
 
         let rest = Family::minimal(lines.into_iter().map(|line| line - paired).collect());
-        if let Some(next) = next {
-            return Ok(paired | self.check(next, rest)?);
+        if let Some(next) = form::odd_step(tokens) {
+            return Ok(paired | self.check(next, &rest)?);
         }
         require(rest.has_low_potential(), "the lines that the pairs leave are too strong")?;
         Ok(paired | rest.cells())
@@ -82,62 +81,64 @@ impl<'a, const N: usize> BlockingChecker<'a, N> {
 
     /// `split (C N)...`: the parts share no cell, so the defender answers in the one that the
     /// attacker has just played in.
-    fn check_split(&mut self, tokens: &[Token], family: &Family<N>) -> Result<Set<N>, Flaw> {
-        require(tokens.len() > 2, "a split needs two parts")?;
-
+    fn check_split(&mut self, tokens: &[Token], family: &Family<N>) -> Checked<Set<N>> {
         let mut rest = family.clone();
-        let mut zone = Set::NONE;
-        for branch in branches(tokens)? {
-            let cell = self.cell_among(Token::Cell(branch.cell), rest.cells())?;
+        let mut parts = Vec::new();
+        for Branch { cell, step } in form::branches(tokens) {
+            let cell = self.cell_among(cell, rest.cells())?;
             let part = rest.remove_through(rest.component(cell));
             require(part != *family, "the lines are all connected")?;
-            zone |= self.check(branch.step, part)?;
+            parts.push((step, part));
         }
-
         require(rest.is_empty(), "some lines are in no part")?;
+
+        let mut zone = Set::NONE;
+        self.check_all(parts.iter(), |checker, (step, part)| {
+            zone |= checker.check(*step, part)?;
+            Ok(())
+        })?;
         Ok(zone)
     }
 
     /// `zones (X Y N)... S...`: the answer to one attack also meets every move outside its region.
     /// So only the cells in all regions are open, and each of them needs a stand-in.
-    fn check_zones(&mut self, mut tokens: &[Token], family: &Family<N>) -> Result<Set<N>, Flaw> {
-        let rules = &self.context.rules;
+    fn check_zones(&mut self, tokens: &[Token], family: &Family<N>) -> Checked<Set<N>> {
+        let rules = self.walk.rules;
         let cells = family.cells();
-        let symmetries = family::symmetries(rules, std::slice::from_ref(family));
+        let symmetries = family::symmetries(&rules, std::slice::from_ref(family));
 
         let mut open = cells;
         let mut zone = Set::NONE;
-        while let [attack, answer, Token::Step(next), rest @ ..] = tokens {
-            let attack = self.cell_among(*attack, cells)?;
-            let answer = self.cell_among(*answer, cells.without(attack))?;
-            let region = self.check(*next, after_exchange(family, attack, answer))?.with(answer);
+        self.check_all(form::exchanges(tokens), |checker, (attack, answer)| {
+            let attack = checker.cell_among(attack, cells)?;
+            let cell = checker.cell_among(answer.cell, cells.without(attack))?;
+            let rest = after_exchange(family, attack, cell);
+            let region = checker.check(answer.step, &rest)?.with(cell);
             for &symmetry in &symmetries {
-                let image = family::image(rules, symmetry, region);
+                let image = family::image(&rules, symmetry, region);
                 open &= image;
                 zone |= image;
             }
-            tokens = rest;
-        }
+            Ok(())
+        })?;
 
         // A move on an open cell is met as its stand-in would be, with the two cells swapped.
         let mut stand_ins = Set::NONE;
-        for &token in tokens {
-            stand_ins.add(self.cell_among(token, cells - open)?);
+        for cell in form::stand_ins(tokens) {
+            stand_ins.add(self.cell_among(cell, cells - open)?);
         }
         match open.find(|&cell| family.dominators(cell, stand_ins).is_empty()) {
-            Some(cell) => Err(Flaw::unanswered(rules.name(rules.cell_at(cell)))),
+            Some(cell) => Err(unanswered(rules.name(rules.cell_at(cell)))),
             None => Ok(zone | stand_ins),
         }
     }
 
-    /// The cell of `token`, which must be `allowed`. Steps use up cells of the family, so the depth
-    /// of the check is bounded by the board.
-    fn cell_among(&self, token: Token, allowed: Set<N>) -> Result<usize, Flaw> {
-        let rules = &self.context.rules;
-        let Token::Cell(cell) = token else { return Err(Flaw::new("expected a cell")) };
+    /// The place of `cell`, which must be `allowed`.
+    fn cell_among(&self, cell: Cell, allowed: Set<N>) -> Checked<usize> {
+        let rules = &self.walk.rules;
         if !allowed.has(rules.index(cell)) {
             let name = rules.name(cell);
-            return Err(Flaw::new(format!("{name} is on no open line, or is used twice")));
+            return Err(flaw(format!("{name} is on no open line, or is used twice")));
         }
         Ok(rules.index(cell))
     }

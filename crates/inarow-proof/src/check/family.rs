@@ -52,6 +52,10 @@ impl<const N: usize> Family<N> {
         self.0.is_empty()
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn lines(&self) -> impl Iterator<Item = Set<N>> {
         self.0.iter().copied()
     }

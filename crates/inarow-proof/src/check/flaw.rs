@@ -1,47 +1,86 @@
-//! Why a proof fails.
+//! Why a proof fails, and why else the check of a step may end early.
 
 use crate::format::Step;
+use inarow_game::Error;
 use std::fmt;
+
+pub(super) type Checked<T = ()> = Result<T, Halt>;
+
+/// Why a step is not known to hold.
+pub(super) enum Halt {
+    /// It does not.
+    Flaw(Box<Flaw>),
+    /// Another thread is at work on it, so this one should do something else first.
+    Busy,
+    /// The threads' round is over.
+    Pause,
+    /// A limit is reached, or the user has asked to stop.
+    Limit(Error),
+}
 
 pub(super) struct Flaw {
     /// The innermost step that was being checked, once that is known.
     step: Option<Step>,
     reason: String,
+    /// The last cell on the way there that was taken. That is no flaw, but is the likely cause.
+    taken: Option<String>,
 }
 
-impl Flaw {
-    pub fn new(reason: impl Into<String>) -> Flaw {
-        Flaw { step: None, reason: reason.into() }
-    }
+#[cold]
+pub(super) fn flaw(reason: impl Into<String>) -> Halt {
+    Halt::Flaw(Box::new(Flaw { step: None, reason: reason.into(), taken: None }))
+}
 
-    /// The flaw of a step that leaves the move of this name without an answer.
-    pub fn unanswered(name: impl fmt::Display) -> Flaw {
-        Flaw::new(format!("the move {name} is not answered"))
-    }
+/// The flaw of a step that leaves the move of this name without an answer.
+pub(super) fn unanswered(name: impl fmt::Display) -> Halt {
+    flaw(format!("the move {name} is not answered"))
+}
 
+#[inline(always)]
+pub(super) fn require(condition: bool, otherwise: &str) -> Checked {
+    if condition { Ok(()) } else { Err(flaw(otherwise)) }
+}
+
+impl Halt {
     /// Blames `step`, unless a step within it is to blame.
-    pub fn in_step(self, step: Step) -> Flaw {
-        Flaw { step: self.step.or(Some(step)), ..self }
+    #[cold]
+    pub fn in_step(mut self, step: Step) -> Halt {
+        if let Halt::Flaw(flaw) = &mut self {
+            flaw.step.get_or_insert(step);
+        }
+        self
     }
 
-    /// Says after which move the flaw arose, unless a step after that move is to blame.
-    pub fn after_move(self, name: impl fmt::Display) -> Flaw {
-        match self.step {
-            Some(_) => self,
-            None => Flaw::new(format!("after {name}, {}", self.reason)),
+    /// Says after which move a flaw arose, unless a step after that move is to blame.
+    #[cold]
+    pub fn after_move(mut self, name: impl fmt::Display) -> Halt {
+        if let Halt::Flaw(flaw) = &mut self
+            && flaw.step.is_none()
+        {
+            flaw.reason = format!("after {name}, {}", flaw.reason);
         }
+        self
+    }
+
+    /// Notes that the cell of this name was taken, so that a stone there counted as a pass.
+    #[cold]
+    pub fn after_taken(mut self, name: String) -> Halt {
+        if let Halt::Flaw(flaw) = &mut self {
+            flaw.taken.get_or_insert(name);
+        }
+        self
     }
 }
 
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.step {
-            Some(Step(number)) => write!(f, "step {number} fails: {}", self.reason),
-            None => write!(f, "the claim fails: {}", self.reason),
+            Some(Step(number)) => write!(f, "step {number} fails: {}", self.reason)?,
+            None => write!(f, "the claim fails: {}", self.reason)?,
+        }
+        match &self.taken {
+            Some(name) => write!(f, "; {name} was already taken when it was played"),
+            None => Ok(()),
         }
     }
-}
-
-pub(super) fn require(condition: bool, otherwise: &str) -> Result<(), Flaw> {
-    if condition { Ok(()) } else { Err(Flaw::new(otherwise)) }
 }

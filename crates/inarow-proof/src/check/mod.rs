@@ -1,14 +1,20 @@
 //! Checks a proof. `docs/proofs.md` gives the conditions on each kind of step, with their
 //! arguments.
 //!
-//! `claims` starts a check for each claim. `positions` plays the steps about positions through the
-//! referee, and hands over to `blocking`, which sees only a family of lines.
+//! `claims` starts the threads for each claim. On each, `positions` plays the steps about positions
+//! through the referee. It hands over to `threats`, which works out the zones of a win, and to
+//! `blocking`, which sees only a family of lines. `walk` is how they share the work.
 
 mod blocking;
+mod board;
 mod claims;
-mod context;
 mod family;
 mod flaw;
+mod lines;
+mod memory;
 mod positions;
+mod threats;
+mod walk;
+mod zones;
 
 pub(crate) use claims::check;

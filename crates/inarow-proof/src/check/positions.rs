@@ -3,18 +3,27 @@
 //! The *prover* is the side that the claim favours, and the *doubter* the other. Every way of
 //! leaving out a move of the doubter rests on one of the rule's [`Theorems`], and is refused
 //! without it.
+//!
+//! Where lines decide, a step holds or fails alike in all positions with the same turn and
+//! [`State`], unless it leads to `threats`. That is why a stone on a taken cell counts as a pass.
 
 use super::blocking::BlockingChecker;
-use super::context::{Branch, Context, branches};
+use super::board::Board;
 use super::family::{self, Family, Set, set_of};
-use super::flaw::{Flaw, require};
+use super::flaw::{Checked, Halt, flaw, require, unanswered};
+use super::memory::Topic;
+use super::threats::ThreatChecker;
+use super::walk::{Walk, Walker};
+use crate::form::{self, Branch};
 use crate::format::{Claim, Kind, Step, Token};
-use crate::proof::Statement;
-use hashbrown::HashSet;
+use inarow_base::table::Key;
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
 use inarow_game::turn::Turn;
-use inarow_game::{Cell, Move, Outcome, Player, Position, Rules, windows};
+use inarow_game::{Cell, Player, Position, Rules, windows};
+
+/// Working out both families takes about this much work for each cell of the board.
+const STATE_WORK_PER_CELL: u64 = 2;
 
 /// The zone of a step in which the defender moves and then only blocks. No other step has one.
 type Zone<const N: usize> = Option<Set<N>>;
@@ -22,155 +31,211 @@ type Zone<const N: usize> = Option<Set<N>>;
 /// With the turn, all that the value of a position depends on: a family for A and one for B.
 type State<const N: usize> = [Family<N>; 2];
 
-pub(super) struct PositionChecker<'a, const N: usize> {
-    context: &'a Context<'a>,
+pub(super) struct PositionChecker<'w, 'a, const N: usize> {
+    walk: &'w mut Walk<'a, N>,
+    board: Board<N>,
     rules: Rules,
     theorems: Theorems,
     claim: Claim,
-    position: Position,
     /// Whether the default of an `each` is being checked.
     in_default: bool,
-    /// Shared steps, with the turns and states in which they have held.
-    held: HashSet<(Step, Turn, State<N>)>,
-    blocking: BlockingChecker<'a, N>,
+    /// How often the check has relied on a `threats` step, which is about the stones themselves.
+    threats_met: u64,
 }
 
-impl<'a, const N: usize> PositionChecker<'a, N> {
-    pub fn new(context: &'a Context<'a>, claim: Claim) -> Self {
-        PositionChecker {
-            context,
-            rules: context.rules,
-            theorems: Theorems::of(&context.rules),
-            claim,
-            position: context.proof.position.clone(),
-            in_default: false,
-            held: HashSet::new(),
-            blocking: BlockingChecker::new(context),
-        }
+impl<'a, const N: usize> Walker<'a, N> for PositionChecker<'_, 'a, N> {
+    fn walk(&mut self) -> &mut Walk<'a, N> {
+        self.walk
+    }
+}
+
+impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
+    pub fn new(walk: &'w mut Walk<'a, N>, position: &Position, claim: Claim) -> Self {
+        let board = Board::new(position, claim);
+        let Board { rules, theorems, .. } = board;
+        PositionChecker { walk, board, rules, theorems, claim, in_default: false, threats_met: 0 }
+    }
+
+    pub fn check_claim(&mut self) -> Checked {
+        self.check(self.claim.step).map(|_| ())
     }
 
     /// Checks that `step` proves the claim in the current position.
-    pub fn check(&mut self, step: Step) -> Result<Zone<N>, Flaw> {
-        self.context.count_visit()?;
-        if self.position.turn().is_none() {
-            self.check_outcome()?;
-            return Ok(None);
+    fn check(&mut self, step: Step) -> Checked<Zone<N>> {
+        if self.board.is_over() {
+            return self.board.check_outcome().map(|()| None);
         }
-        let Some(statement) = self.context.proof.statement(step) else {
-            return Err(Flaw::new("the game is not over"));
-        };
-
-        // Only steps that branch are worth remembering, as a state is slow to work out.
-        let is_branching = matches!(statement.kind, Kind::Each | Kind::Four | Kind::Block);
-        let is_remembered = statement.is_shared && is_branching && !self.in_default;
-        let key = is_remembered.then(|| (step, self.position.current_turn(), self.state()));
-        if key.as_ref().is_some_and(|key| self.held.contains(key)) {
+        if !self.claim.wins && self.attacker_has_no_line() {
             return Ok(None);
         }
 
-        let zone = self.check_statement(&statement).map_err(|flaw| flaw.in_step(step))?;
-        self.held.extend(key);
-        Ok(zone)
-    }
-
-    fn check_outcome(&self) -> Result<(), Flaw> {
-        let outcome = self.position.outcome();
-        let attacker_has_won = outcome == Outcome::Win(self.claim.attacker);
-        if attacker_has_won != self.claim.wins {
-            return Err(Flaw::new(format!("the game ends as {outcome}")));
+        match self.walk.copy_of(step) {
+            None => Err(flaw("the game is not over")),
+            Some((Kind::Threats, _)) => {
+                self.threats_met += 1;
+                let mut checker = ThreatChecker { walk: self.walk, board: &mut self.board };
+                checker.check(step, None).map(|()| None)
+            }
+            Some((kind, tokens)) => self.visit(step, |it| it.check_kind(step, kind, &tokens)),
         }
-        Ok(())
     }
 
-    fn check_statement(&mut self, statement: &Statement) -> Result<Zone<N>, Flaw> {
-        let prover_moves = self.position.mover() == self.claim.prover();
+    fn check_kind(&mut self, step: Step, kind: Kind, tokens: &[Token]) -> Checked<Zone<N>> {
+        let prover_moves = self.board.prover_moves();
         let doubter_moves = !prover_moves;
 
-        match (statement.kind, statement.tokens) {
+        match (kind, tokens) {
             (Kind::Play, &[Token::Cell(cell), Token::Step(next)]) if prover_moves => {
                 self.check_after(cell, next)?;
             }
-            (Kind::Each, tokens) if doubter_moves => self.check_each(tokens)?,
-            (Kind::Four, [Token::Cell(threat), listed @ ..]) if doubter_moves => {
-                self.check_four(*threat, &branches(listed)?)?;
+            (Kind::Each, _) if doubter_moves => self.once(step, |it| it.check_each(tokens))?,
+            (Kind::Four, &[Token::Cell(threat), ..]) if doubter_moves => {
+                // A four with one defence does not branch, so it is not worth remembering.
+                if self.rules.has_closable_lines() {
+                    self.once(step, |it| it.check_four(step, threat))?;
+                } else {
+                    self.check_four(step, threat)?;
+                }
             }
-            (Kind::Block, listed) if doubter_moves => self.check_block(&branches(listed)?)?,
-            (Kind::Steal, []) => self.check_steal()?,
+            (Kind::Block, _) if doubter_moves => self.once(step, |it| it.check_block(tokens))?,
+            (Kind::Steal, _) => self.check_steal()?,
             (Kind::Breaker, &[Token::Step(next)]) => {
                 self.check_breaker(None, next)?;
             }
             (Kind::Breaker, &[Token::Cell(cell), Token::Step(next)]) if prover_moves => {
                 return self.check_breaker(Some(cell), next).map(Some);
             }
-            _ => {
-                return Err(Flaw::new(
-                    "this step has the wrong form, or the wrong side is to move",
-                ));
+            (Kind::Pairs | Kind::Split | Kind::Zones, _) => {
+                return Err(flaw("a step about positions is needed here"));
             }
+            _ => return Err(flaw("the wrong side is to move")),
         }
         Ok(None)
     }
 
-    /// Checks `step` in the position after a stone on `cell`.
-    fn check_after(&mut self, cell: Cell, step: Step) -> Result<Zone<N>, Flaw> {
-        let before = self.position.state();
-        self.position.play(cell).map_err(|error| Flaw::new(error.to_string()))?;
-        let checked = self.check(step);
-        self.position.undo(Move::Place(cell), before);
-        checked.map_err(|flaw| flaw.after_move(self.rules.name(cell)))
-    }
-
-    /// `each (C N)... [D]`: every empty cell is listed, or is answered in some other way.
-    fn check_each(&mut self, tokens: &[Token]) -> Result<(), Flaw> {
-        let (listed, default) = match tokens {
-            [listed @ .., Token::Step(default)] if listed.len().is_multiple_of(2) => {
-                (branches(listed)?, Some(*default))
-            }
-            _ => (branches(tokens)?, None),
-        };
-        require(!self.in_default, "a default must not lead to another `each`")?;
-
-        let mut open = self.empty_cells();
-        for &Branch { cell, step } in &listed {
-            // A defender that holds within a zone does so whichever cell outside it was played.
-            if let Some(zone) = self.check_after(cell, step)? {
-                open &= zone;
-            }
+    /// Runs `check` for a step that branches, unless that is known to hold here.
+    fn once(&mut self, step: Step, check: impl FnOnce(&mut Self) -> Checked) -> Checked {
+        // Fewer steps hold within a default, so what is known from elsewhere does not apply.
+        if self.in_default {
+            return check(self);
         }
-        let listed = set_of(&self.rules, listed.iter().map(|branch| branch.cell));
-        open -= listed;
 
-        match default {
-            Some(default) => self.check_default(open, default),
-            None => self.check_unlisted(open, listed),
+        let memory = self.walk.memory;
+        let topic = Topic::Stones(self.claim.attacker, self.board.position.current_turn());
+        let by_stones = memory.key(topic, step, self.board.stones);
+        if let Some((met_threats, _)) = memory.get(by_stones) {
+            self.threats_met += u64::from(met_threats);
+            return Ok(());
         }
-    }
 
-    fn check_default(&mut self, open: Set<N>, default: Step) -> Result<(), Flaw> {
-        self.in_default = true;
-        for cell in open {
-            self.check_after(self.rules.cell_at(cell), default)?;
+        // Families are slow to work out, so only a step that has taken longer is looked up by them.
+        let laborious = memory.key(Topic::Laborious, step, []);
+        let by_families = memory.get(laborious).map(|_| self.key_by_families(step));
+        if by_families.is_some_and(|key| memory.get(key).is_some()) {
+            return Ok(());
         }
-        self.in_default = false;
+
+        let threats_before = self.threats_met;
+        let ((), work) = self.undertake(by_stones, check)?;
+        let met_threats = self.threats_met != threats_before;
+        self.walk.remember(by_stones, met_threats, Set::NONE, work);
+
+        let is_laborious = work >= STATE_WORK_PER_CELL * self.rules.area();
+        if self.theorems.lines_decide() && !met_threats && is_laborious {
+            let by_families = by_families.unwrap_or_else(|| self.key_by_families(step));
+            self.walk.remember(by_families, false, Set::NONE, work);
+            self.walk.remember(laborious, false, Set::NONE, work);
+        }
         Ok(())
     }
 
+    fn key_by_families(&mut self, step: Step) -> Key {
+        let [a, b] = self.state();
+        let topic = Topic::Families(self.claim.attacker, self.board.position.current_turn());
+        // No line is empty, so an empty set tells where the first family ends.
+        self.walk.memory.key(topic, step, a.lines().chain([Set::NONE]).chain(b.lines()))
+    }
+
+    /// Checks `step` in the position after a stone on `cell`.
+    fn check_after(&mut self, cell: Cell, step: Step) -> Checked<Zone<N>> {
+        let checked = if self.theorems.lines_decide() && !self.board.is_empty(cell) {
+            let before = self.board.pass();
+            let checked = self.check(step);
+            self.board.undo_pass(before);
+            checked.map_err(|halt| halt.after_taken(self.rules.name(cell)))
+        } else {
+            let placed = self.board.place(cell)?;
+            let checked = self.check(step);
+            self.board.undo(placed);
+            checked
+        };
+        checked.map_err(|halt| halt.after_move(self.rules.name(cell)))
+    }
+
+    /// `each (C N)... [D]`: every empty cell is listed, or is answered in some other way.
+    fn check_each(&mut self, tokens: &[Token]) -> Checked {
+        require(!self.in_default, "a default must not lead to another `each`")?;
+        // Else no cell might need an answer, and the step would hold with none.
+        require(!self.attacker_has_no_line(), "the attacker has no line left")?;
+
+        let mut open = self.board.empty_cells();
+        self.check_all(form::branches(tokens), |checker, Branch { cell, step }| {
+            // A defender that holds within a zone does so whichever cell outside it was played.
+            if let Some(zone) = checker.check_after(cell, step)? {
+                open &= zone;
+            }
+            Ok(())
+        })?;
+        let listed = set_of(&self.rules, form::branches(tokens).map(|branch| branch.cell));
+        open -= listed;
+
+        let Some(default) = form::odd_step(tokens) else {
+            return self.check_unlisted(open, listed);
+        };
+        self.in_default = true;
+        let checked = self.check_default(open, default);
+        self.in_default = false;
+        checked
+    }
+
+    fn check_default(&mut self, open: Set<N>, default: Step) -> Checked {
+        // Which cells need an answer is slow to work out, and matters only once the default fails.
+        let mut to_answer = None;
+        self.check_all(open, |checker, place| {
+            if to_answer.is_some_and(|cells: Set<N>| !cells.has(place)) {
+                return Ok(());
+            }
+            match checker.check_after(checker.rules.cell_at(place), default) {
+                Err(Halt::Flaw(flaw)) => {
+                    let state = checker.state();
+                    let is_needed = to_answer.insert(checker.cells_to_answer(&state)).has(place);
+                    if is_needed { Err(Halt::Flaw(flaw)) } else { Ok(()) }
+                }
+                checked => checked.map(|_| ()),
+            }
+        })
+    }
+
     /// Each `open` move must mirror a `listed` one, be dominated, or end the game as claimed.
-    fn check_unlisted(&mut self, mut open: Set<N>, listed: Set<N>) -> Result<(), Flaw> {
+    fn check_unlisted(&mut self, mut open: Set<N>, listed: Set<N>) -> Checked {
         let state = self.state();
         for symmetry in family::symmetries(&self.rules, &state) {
             open -= family::image(&self.rules, symmetry, listed);
         }
-        let answered = self.empty_cells() - open;
+        let answered = self.board.empty_cells() - open;
 
-        for cell in open {
-            if !self.is_dominated(cell, answered, &state) {
-                let cell = self.rules.cell_at(cell);
-                let name = self.rules.name(cell);
-                self.check_after(cell, Step::END).map_err(|_| Flaw::unanswered(name))?;
+        for place in open & self.cells_to_answer(&state) {
+            let cell = self.rules.cell_at(place);
+            if !self.is_dominated(place, answered, &state) && !self.board.ends_as_claimed(cell)? {
+                return Err(unanswered(self.rules.name(cell)));
             }
         }
         Ok(())
+    }
+
+    /// Where lines decide, a stone on no line is a pass, which is no better than any other move.
+    fn cells_to_answer(&self, [a, b]: &State<N>) -> Set<N> {
+        if self.theorems.lines_decide() { a.cells() | b.cells() } else { self.board.empty_cells() }
     }
 
     /// Whether an `answered` move lies on all the lines through `cell`, of both players. The prover
@@ -182,78 +247,70 @@ impl<'a, const N: usize> PositionChecker<'a, N> {
 
     /// `four T (C N)...`: the prover would win at `threat`, so all moves but the defences lose at
     /// once.
-    fn check_four(&mut self, threat: Cell, listed: &[Branch]) -> Result<(), Flaw> {
-        let position = &self.position;
-        let doubter = position.mover();
-
-        require(self.theorems.local_threats(), "`four` proves nothing under this rule")?;
-        let is_forced = self.theorems.forced_defence() && position.stones_left() == 1;
-        require(is_forced, "`four` needs one stone a turn")?;
-
-        let is_threat = position.get(threat).is_none() && position.wins_at(threat, doubter.other());
-        require(is_threat, "there is no threat to win at that point")?;
-        let doubter_wins = position.empty_cells().any(|cell| position.wins_at(cell, doubter));
-        require(!doubter_wins, "the side to move can win at once")?;
-
-        for defence in position.defences(threat) {
-            // A defence that is not listed must end the game, as a foul does.
-            let branch = listed.iter().find(|branch| branch.cell == defence);
-            self.check_after(defence, branch.map_or(Step::END, |branch| branch.step))?;
-        }
-        Ok(())
+    fn check_four(&mut self, step: Step, threat: Cell) -> Checked {
+        self.board.check_four(threat)?;
+        self.check_all(self.board.defences(threat), |checker, defence| {
+            let next = checker.walk.answer(step, defence);
+            checker.check_after(defence, next).map(|_| ())
+        })
     }
 
     /// `block (C N)...`: the prover would fill a line of listed cells next turn. So a stone of this
     /// turn must take one of them, and as the order within a turn does not matter, let it be the
     /// next.
-    fn check_block(&mut self, listed: &[Branch]) -> Result<(), Flaw> {
+    fn check_block(&mut self, tokens: &[Token]) -> Checked {
         require(self.theorems.lines_decide(), "`block` needs a \"k or more\" rule")?;
 
-        let this_turn = self.position.current_turn();
+        let this_turn = self.board.position.current_turn();
         let next_turn = this_turn.after_pass(&self.rules);
-        let cells = set_of(&self.rules, listed.iter().map(|branch| branch.cell));
+        let cells = set_of(&self.rules, form::branches(tokens).map(|branch| branch.cell));
 
+        self.walk.add_work(self.rules.area() as usize);
         let is_threat = self.lines_within_reach(next_turn).any(|line| line.within(cells));
         require(is_threat, "the listed cells complete no line")?;
         let doubter_wins = self.lines_within_reach(this_turn).next().is_some();
         require(!doubter_wins, "the side to move can win at once")?;
 
-        for &Branch { cell, step } in listed {
-            self.check_after(cell, step)?;
-        }
-        Ok(())
+        self.check_all(form::branches(tokens), |checker, Branch { cell, step }| {
+            checker.check_after(cell, step).map(|_| ())
+        })
     }
 
     /// `steal`: if B could win, A could play anywhere and then follow B's strategy.
-    fn check_steal(&self) -> Result<(), Flaw> {
+    fn check_steal(&self) -> Checked {
         let stops_b = !self.claim.wins && self.claim.attacker == Player::B;
-        let applies = stops_b && Theorems::strategy_stealing(&self.position);
+        let applies = stops_b && Theorems::strategy_stealing(&self.board.position);
         require(applies, "strategy stealing does not apply")
     }
 
     /// `breaker [C] N`: from here on the defender only blocks, first at `cell`. Returns the zone.
-    fn check_breaker(&mut self, cell: Option<Cell>, next: Step) -> Result<Set<N>, Flaw> {
+    fn check_breaker(&mut self, cell: Option<Cell>, next: Step) -> Checked<Set<N>> {
         let defender = self.claim.attacker.other();
         let stops_attacker = !self.claim.wins && self.theorems.blocking(defender);
         require(stops_attacker, "blocking proves nothing here")?;
 
-        // With no line to block, it does not matter how many stones a turn has.
-        let mut lines = self.family(self.claim.attacker);
-        let alternates = self.theorems.pairing(defender) && self.position.stones_left() == 1;
-        require(alternates || lines.is_empty(), "blocking needs one stone a turn")?;
+        let alternates = self.theorems.pairing(defender) && self.board.position.stones_left() == 1;
+        require(alternates, "blocking needs one stone a turn")?;
 
-        require(cell.is_none_or(|cell| self.position.get(cell).is_none()), "the cell is taken")?;
+        let taken = cell.filter(|&cell| !self.board.is_empty(cell));
+        require(taken.is_none() || self.theorems.lines_decide(), "the cell is taken")?;
         let first = set_of(&self.rules, cell);
+        let mut lines = self.family(self.claim.attacker);
         lines.remove_through(first);
-        Ok(first | self.blocking.check(next, lines)?)
+
+        match (BlockingChecker { walk: self.walk }.check(next, &lines), taken) {
+            (Err(halt), Some(cell)) => Err(halt.after_taken(self.rules.name(cell))),
+            (checked, _) => Ok(first | checked?),
+        }
     }
 
-    fn empty_cells(&self) -> Set<N> {
-        set_of(&self.rules, self.position.empty_cells())
+    /// Whether lines decide, and the attacker has none.
+    fn attacker_has_no_line(&self) -> bool {
+        self.theorems.lines_decide() && self.lines(self.claim.attacker).next().is_none()
     }
 
     fn lines(&self, player: Player) -> impl Iterator<Item = Set<N>> {
-        windows::live(&self.position, player).map(|cells| set_of(&self.rules, cells))
+        windows::live(&self.board.position, player).map(|cells| set_of(&self.rules, cells))
     }
 
     /// The lines that the side of `turn` has stones enough to fill in it.
@@ -266,12 +323,13 @@ impl<'a, const N: usize> PositionChecker<'a, N> {
     }
 
     /// Each player's lines where those decide, and otherwise its stones, as a family of one set.
-    fn state(&self) -> State<N> {
+    fn state(&mut self) -> State<N> {
+        self.walk.add_work((STATE_WORK_PER_CELL * self.rules.area()) as usize);
         [Player::A, Player::B].map(|player| {
             if self.theorems.lines_decide() {
                 self.family(player)
             } else {
-                Family::minimal(vec![set_of(&self.rules, self.position.stones_of(player))])
+                Family::minimal(vec![self.board.stones[player.index()]])
             }
         })
     }

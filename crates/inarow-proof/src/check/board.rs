@@ -1,0 +1,135 @@
+//! The position that a thread has reached. The referee decides what each stone does.
+
+use super::family::Set;
+use super::flaw::{Checked, flaw, require};
+use super::lines::{Earlier, Lines};
+use crate::format::Claim;
+use inarow_game::position::State;
+use inarow_game::prelude::*;
+use inarow_game::theorems::Theorems;
+use inarow_game::{Cell, Move, Outcome, Player, Position, Rules};
+
+pub(super) struct Board<const N: usize> {
+    pub rules: Rules,
+    pub theorems: Theorems,
+    pub claim: Claim,
+    pub position: Position,
+    /// Those of A and of B.
+    pub stones: [Set<N>; 2],
+    pub lines: Lines<N>,
+    cells: Set<N>,
+}
+
+/// What it takes to undo a stone.
+pub(super) struct Placed {
+    cell: Cell,
+    state: State,
+    lines: Earlier,
+}
+
+impl<const N: usize> Board<N> {
+    pub fn new(position: &Position, claim: Claim) -> Self {
+        let rules = position.rules();
+        let stones_of = |player| position.stones_of(player).into_iter().map(|at| rules.index(at));
+        Board {
+            rules,
+            theorems: Theorems::of(&rules),
+            claim,
+            position: position.clone(),
+            stones: [Player::A, Player::B].map(|player| stones_of(player).collect()),
+            lines: Lines::new(position, claim.prover().other()),
+            cells: (0..rules.area() as usize).collect(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn empty_cells(&self) -> Set<N> {
+        self.cells - self.stones[0] - self.stones[1]
+    }
+
+    /// Whether `cell`, which is on the board, is empty.
+    #[inline(always)]
+    pub fn is_empty(&self, cell: Cell) -> bool {
+        !self.stones.iter().any(|stones| stones.has(self.rules.index(cell)))
+    }
+
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.position.turn().is_none()
+    }
+
+    #[inline(always)]
+    pub fn prover_moves(&self) -> bool {
+        self.position.mover() == self.claim.prover()
+    }
+
+    /// Puts a stone of the side to move on `cell`, which must be empty.
+    #[inline]
+    pub fn place(&mut self, cell: Cell) -> Checked<Placed> {
+        let state = self.position.state();
+        self.position.play(cell).map_err(|error| flaw(error.to_string()))?;
+        self.stones[state.turn.player.index()].add(self.rules.index(cell));
+        Ok(Placed { cell, state, lines: self.lines.put(cell, state.turn.player) })
+    }
+
+    #[inline]
+    pub fn undo(&mut self, Placed { cell, state, lines }: Placed) {
+        self.position.undo(Move::Place(cell), state);
+        self.stones[state.turn.player.index()].remove(self.rules.index(cell));
+        self.lines.take(cell, state.turn.player, lines);
+    }
+
+    /// Gives up one stone of the side to move.
+    pub fn pass(&mut self) -> State {
+        let state = self.position.state();
+        self.position.skip_stone();
+        state
+    }
+
+    pub fn undo_pass(&mut self, state: State) {
+        self.position.undo(Move::Pass, state);
+    }
+
+    /// Checks that the game, which is over, has ended as claimed.
+    pub fn check_outcome(&self) -> Checked {
+        let outcome = self.position.outcome();
+        let attacker_has_won = outcome == Outcome::Win(self.claim.attacker);
+        if attacker_has_won != self.claim.wins {
+            return Err(flaw(format!("the game ends as {outcome}")));
+        }
+        Ok(())
+    }
+
+    /// Whether a stone on the empty `cell` ends the game as claimed.
+    pub fn ends_as_claimed(&mut self, cell: Cell) -> Checked<bool> {
+        let placed = self.place(cell)?;
+        let ends = self.is_over() && self.check_outcome().is_ok();
+        self.undo(placed);
+        Ok(ends)
+    }
+
+    /// Whether this turn and all later ones have one stone, and a threat to win forces a defence.
+    #[inline(always)]
+    pub fn has_forced_defences(&self) -> bool {
+        self.theorems.forced_defence() && self.position.stones_left() == 1
+    }
+
+    /// Checks that the doubter, which is to move, loses at `threat` unless it defends.
+    #[inline(always)]
+    pub fn check_four(&self, threat: Cell) -> Checked {
+        require(self.theorems.local_threats(), "`four` proves nothing under this rule")?;
+        require(self.has_forced_defences(), "`four` needs one stone a turn")?;
+
+        let is_threat = self.is_empty(threat) && self.position.wins_at(threat, self.claim.prover());
+        require(is_threat, "there is no threat to win at that point")?;
+        require(!self.lines.doubter_can_win(), "the side to move can win at once")
+    }
+
+    /// The defences against a win at `threat`. Only closable lines have several, and need a list.
+    #[inline(always)]
+    pub fn defences(&self, threat: Cell) -> impl Iterator<Item = Cell> + use<N> {
+        let all =
+            if self.rules.has_closable_lines() { self.position.defences(threat) } else { vec![] };
+        std::iter::once(threat).chain(all.into_iter().filter(move |&cell| cell != threat))
+    }
+}

@@ -85,8 +85,12 @@ class Verified:
     steps: int
 
 
-def verify(proof: str | bytes | os.PathLike[str]) -> Verified:
+def verify(
+    proof: str | bytes | os.PathLike[str], *, memory: int = 1024, threads: int = 1
+) -> Verified:
     """Check a certificate, given as its text or a path. `ValueError` names the first bad step.
+
+    `memory` is in MiB. The steps that do not fit in it go to a temporary file.
 
     >>> verify(solve("tictactoe", proof=True).proof).value
     'draw'
@@ -94,7 +98,7 @@ def verify(proof: str | bytes | os.PathLike[str]) -> Verified:
     if isinstance(proof, str) and ("\n" in proof or proof.startswith("inarow-proof ")):
         proof = proof.encode()
     game, turn, value, steps = _native.verify(
-        proof if isinstance(proof, bytes) else Path(proof).read_bytes()
+        proof if isinstance(proof, bytes) else Path(proof), (None, None, memory, threads)
     )
     return Verified(Game._of(game), turn, value, steps)
 

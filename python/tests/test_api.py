@@ -138,6 +138,14 @@ def test_solve_and_verify(tmp_path):
     assert solution.value == inarow.verify(path).value == "win"
     with pytest.raises(ValueError):
         inarow.verify(solution.proof[: len(solution.proof) // 2])
+    for proof in (str(path), solution.proof, gzip.compress(solution.proof.encode())):
+        assert inarow.verify(proof, memory=1, threads=2).value == "win"
+    with pytest.raises(ValueError, match="at least 1"):
+        inarow.verify(path, threads=0)
+    with pytest.raises(FileNotFoundError, match="absent"):
+        inarow.verify(tmp_path / "absent")
+    with pytest.raises(OSError):
+        inarow.verify(tmp_path)
     assert list(inarow.solve("tictactoe", all=True).options.values()) == ["draw"] * 9
     assert inarow.solve("freestyle", stop=lambda: True, memory=16).value == "unknown"
 

@@ -1,11 +1,11 @@
 //! The flags that say what to read.
 
 use crate::report;
+use crate::searching::ThreadArgs;
 use crate::status::Status;
 use inarow::{Encoding, Format, Input, NoticeKind, ReadOptions, Reader, Record, Rules};
 use same_file::Handle;
 use std::io::{BufRead, IsTerminal};
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, clap::Args)]
@@ -54,9 +54,8 @@ pub struct InputArgs {
     #[arg(long)]
     variations: bool,
 
-    /// How many threads to use [default: all cores]
-    #[arg(long, value_name = "N")]
-    threads: Option<NonZeroUsize>,
+    #[command(flatten)]
+    threads: ThreadArgs,
 }
 
 impl InputArgs {
@@ -76,7 +75,7 @@ impl InputArgs {
             game: game.clone(),
             from: None,
             variations: false,
-            threads: None,
+            threads: ThreadArgs::default(),
         }
     }
 
@@ -102,9 +101,7 @@ impl InputArgs {
     }
 
     pub fn threads(&self) -> usize {
-        self.threads
-            .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(1, |threads| threads.get().min(256))
+        self.threads.count()
     }
 
     /// Whether the result for `record` must say which file it is from.

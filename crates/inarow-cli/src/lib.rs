@@ -7,6 +7,7 @@ pub mod gomocup;
 mod input;
 mod interrupt;
 mod output;
+mod progress;
 mod report;
 mod scan;
 mod searching;

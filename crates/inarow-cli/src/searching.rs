@@ -1,8 +1,26 @@
 //! What the searching commands share: their limits, and the move to start from.
 
 use inarow::{Error, Game, Limits, Position, Record, Watch};
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
+
+const MOST_THREADS: usize = 256;
+
+#[derive(Clone, Default, clap::Args)]
+pub struct ThreadArgs {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+}
+
+impl ThreadArgs {
+    pub fn count(&self) -> usize {
+        self.threads
+            .or_else(|| std::thread::available_parallelism().ok())
+            .map_or(1, |threads| threads.get().min(MOST_THREADS))
+    }
+}
 
 #[derive(clap::Args)]
 pub struct MemoryArgs {

@@ -5,6 +5,10 @@ use crate::game::{Game, Pair, pairs};
 use inarow::{Engine, Error, Limits, SolveOptions, Watch};
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use std::fs::File;
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -140,15 +144,45 @@ pub fn analyse(
     })
 }
 
+/// The bytes of a certificate, or the path of a file that may be too large to read at once.
+#[derive(FromPyObject)]
+pub enum Certificate {
+    Bytes(PyBackedBytes),
+    Path(PathBuf),
+}
+
 #[pyfunction]
-pub fn verify(py: Python, proof: Vec<u8>) -> PyResult<(Game, String, &'static str, usize)> {
-    let verified = interruptible(py, &Watch::default(), None, move || inarow::verify(&proof[..]))?;
+pub fn verify(
+    py: Python,
+    proof: Certificate,
+    bounds: Bounds,
+) -> PyResult<(Game, String, &'static str, usize)> {
+    let proof: Box<dyn Read + Send> = match proof {
+        Certificate::Bytes(bytes) => Box::new(Cursor::new(bytes)),
+        Certificate::Path(path) => Box::new(open(py, &path)?),
+    };
+    let (limits, watch) = limits(bounds)?;
+    let mut options = inarow::VerifyOptions::default();
+    options.limits = limits;
+
+    let verified = interruptible(py, &watch, None, move || inarow::verify_with(proof, &options))?;
     Ok((
         Game(verified.position.into()),
         verified.turn.to_string(),
         verified.value.as_str(),
         verified.steps,
     ))
+}
+
+/// Opens a file, or raises what Python's `open` does, which names it and knows a folder.
+fn open(py: Python, path: &Path) -> PyResult<File> {
+    match File::open(path) {
+        Ok(file) if !path.is_dir() => Ok(file),
+        opened => {
+            py.import("io")?.call_method1("FileIO", (path.as_os_str(),))?;
+            Ok(opened?)
+        }
+    }
 }
 
 /// The engine's move at a level that is limited by nodes, so that `seed` fixes it.

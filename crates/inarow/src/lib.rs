@@ -46,7 +46,7 @@
 //! |---|---|
 //! | Referee | [`Rules`], [`Position`], [`Game`]; [`Tracker`] for a server's live games |
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
-//! | Find who wins | [`solve`], [`find_win`], [`verify`] |
+//! | Find who wins | [`solve`], [`find_win`], [`verify()`] |
 //! | Play and study | [`Engine`], [`analyse`], [`review()`], [`draw`] |
 //! | Train | [`Batch`] |
 //! | Set and check problems | [`finish()`], [`count()`] |
@@ -60,6 +60,7 @@ pub mod draw;
 pub mod finish;
 mod review;
 mod sieve;
+mod verify;
 mod win;
 
 pub use analysis::{AnalyseOptions, Analysis, Line, analyse, analyse_with};
@@ -78,6 +79,7 @@ pub use inarow_records::{
 };
 pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch, solve};
 pub use review::{Doubt, Mistake, MistakeKind, Review, review, review_each};
+pub use verify::{VerifyOptions, verify_with};
 pub use win::find_win;
 
 /// Quick work on millions of records, on all cores and in order: see [`Reader::run`].

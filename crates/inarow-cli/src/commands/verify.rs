@@ -1,22 +1,37 @@
 //! `inarow verify`: check a proof.
 
+use crate::progress::ProgressArgs;
 use crate::report;
+use crate::searching::{MemoryArgs, ThreadArgs};
 use crate::status::Status;
 use anyhow::Context;
-use inarow::{Cell, Player, Rules, Value, Verified};
+use inarow::{Cell, Error, ErrorKind, Player, Rules, Value, Verified, VerifyOptions, Watch};
 use inarow::{draw, json};
-use std::io::{self, Write};
+use indicatif::{DecimalBytes, HumanCount, ProgressBar};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 /// Check a proof from `inarow solve --proof`, with no search
 #[derive(clap::Args)]
 #[command(after_help = "\
-Example:
-  inarow solve --game 4,4,3 --proof 443.proof && inarow verify 443.proof")]
+Examples:
+  inarow solve --game 4,4,3 --proof 443.proof && inarow verify 443.proof
+  inarow verify --memory 4000 --progress large.proof.gz")]
 pub struct Args {
     /// The proof, or - for standard input
     #[arg(default_value = "-")]
     file: PathBuf,
+
+    #[command(flatten)]
+    memory: MemoryArgs,
+
+    #[command(flatten)]
+    threads: ThreadArgs,
+
+    #[command(flatten)]
+    progress: ProgressArgs,
 
     /// Print one JSON object
     #[arg(long)]
@@ -40,11 +55,15 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let source = args.file.display().to_string();
     anyhow::ensure!(!args.file.is_dir(), "cannot read {source}: it is a folder");
     let checked = match &source[..] {
-        "-" => inarow::verify(io::stdin().lock()),
-        _ => inarow::verify(
-            std::fs::File::open(&args.file).with_context(|| format!("cannot read {source}"))?,
-        ),
+        "-" => check(io::stdin().lock(), args),
+        _ => check(File::open(&args.file).with_context(|| format!("cannot read {source}"))?, args),
     };
+    if let Err(error) = &checked
+        && error.kind() == ErrorKind::Io
+    {
+        anyhow::bail!("cannot check {source}: {error}");
+    }
+
     let mut out = Vec::new();
     if args.json {
         let proof = checked.as_ref().ok();
@@ -55,7 +74,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             a: stones(Player::A),
             b: stones(Player::B),
             turn: proof.map(|proof| proof.turn),
-            left: proof.map(|proof| proof.position.stones_left()),
+            left: proof.map(|proof| proof.left),
             value: proof.map(|proof| proof.value),
             steps: proof.map(|proof| proof.steps),
             error: checked.as_ref().err().map(ToString::to_string),
@@ -73,4 +92,16 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         },
         |_| Status::Done,
     ))
+}
+
+fn check(proof: impl Read, args: &Args) -> Result<Verified, Error> {
+    let (bytes, watch) = (ProgressBar::hidden(), Arc::new(Watch::default()));
+    let mut options = VerifyOptions::default();
+    options.limits = args.memory.limits(None, args.threads.count(), &watch);
+
+    let line = || {
+        let (bytes, visits) = (DecimalBytes(bytes.position()), HumanCount(watch.nodes()));
+        format!("{bytes} read, {visits} visits to steps")
+    };
+    args.progress.during(line, || inarow::verify_with(bytes.wrap_read(proof), &options))
 }

@@ -1,0 +1,46 @@
+//! Checks a certificate within the limits that the searches take too.
+
+use inarow_game::Error;
+use inarow_proof::{Budget, Verified, verify_within};
+use inarow_search::Limits;
+use inarow_search::control::Control;
+use inarow_search::limits::LimitsExt;
+use std::io::Read;
+
+/// What [`verify_with`] may use.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct VerifyOptions {
+    /// Time, nodes, memory and threads. A node is a visit to a step.
+    pub limits: Limits,
+}
+
+/// Like [`verify`](crate::verify()), with a choice of memory and threads, and a way to follow the
+/// check and to stop it. The steps that do not fit in memory go to a temporary file.
+///
+/// An error of the kind [`Limit`](crate::ErrorKind::Limit) or [`Io`](crate::ErrorKind::Io) leaves
+/// open whether the certificate is right.
+///
+/// ```
+/// use inarow::{Position, SolveOptions, Value, VerifyOptions, solve, verify_with};
+///
+/// let mut question = SolveOptions::default();
+/// question.proof = true;
+/// let proof = solve(&Position::new("4,4,3".parse()?), &question)?.proof.unwrap();
+///
+/// let mut options = VerifyOptions::default();
+/// (options.limits.threads, options.limits.memory_mib) = (2, 64);
+/// assert_eq!(verify_with(proof.as_bytes(), &options)?.value, Value::Win);
+/// # Ok::<(), inarow::Error>(())
+/// ```
+pub fn verify_with(certificate: impl Read, options: &VerifyOptions) -> Result<Verified, Error> {
+    let limits = &options.limits;
+    let control = Control::new(limits);
+    let goes_on = |visits| {
+        // A meter reports as it is dropped.
+        control.meter(u64::MAX).nodes = visits;
+        !control.is_over()
+    };
+    let budget = Budget { bytes: limits.bytes(), threads: limits.threads, goes_on: &goes_on };
+    verify_within(certificate, &budget)
+}

@@ -5,7 +5,10 @@ mod common;
 use common::inarow;
 use fastrand::Rng;
 use inarow::{Cell, Outcome, Player, Position, Rules, SolveOptions, Value, solve, verify};
+use inarow::{Error, ErrorKind, Limits, Verified, VerifyOptions, verify_with};
 use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
 
 /// Never regenerate this: every release must accept it.
 const STORED: &str = include_str!("proofs/tictactoe-v1.proof");
@@ -29,6 +32,17 @@ fn written(header: &str, body: &str) -> String {
     let keys = ["game", "a", "b", "turn", "value"].iter().zip(header.split('|'));
     let header: String = keys.map(|(key, text)| format!("{key} {}\n", text.trim())).collect();
     format!("inarow-proof 1\n{header}{}\nend\n", body.replace("; ", "\n"))
+}
+
+/// The same in version 2.
+fn written_2(header: &str, body: &str) -> String {
+    written(header, body).replacen("inarow-proof 1", "inarow-proof 2", 1)
+}
+
+fn verify_limited(proof: &str, limit: impl FnOnce(&mut Limits)) -> Result<Verified, Error> {
+    let mut options = VerifyOptions::default();
+    limit(&mut options.limits);
+    verify_with(proof.as_bytes(), &options)
 }
 
 fn cells(rules: Rules) -> impl Iterator<Item = Cell> {
@@ -210,7 +224,7 @@ fn damage_to_the_stored_proof_is_located() {
     for (from, to, why) in [
         ("each b2 48 c1 19 b1 5", "each c1 19 b1 5", "step 49 fails: the move b2 is not answered"),
         ("zones c1 a1 3 c3 c1 2 a3", "zones c1 a1 3", "step 4 fails"),
-        ("play c1 47", "play b2 47", "step 48 fails"),
+        ("play c1 47", "play b2 47", "b2 was already taken"),
         ("pairs a2 a1 a3 b3", "pairs a2 b3 a3 a1", "step 2 fails"),
         ("game tictactoe:3", "game 3,4,3", "fails"),
         ("turn A 1", "turn B 1", "step 49 fails"),
@@ -250,6 +264,12 @@ fn each_condition_on_a_move_is_checked() {
     for (header, body, why) in [
         (single, "play a3 0; wins A 1", "wrong side"),
         ("3,3,3 | a1 a2 | c2 | A 1 | win", "play c2 0; wins A 1", "taken"),
+        (
+            "standard:7 | a1 a2 | c2 | A 1 | win",
+            "each; play c2 1; wins A 2",
+            "c2 [5,2] is already taken",
+        ),
+        ("1,4,3 | a1 | b1 | B 1 | loss", "each; wins A 1", "no line left"),
         ("3,3,3 | a1 a2 | c2 | A 1 | win", "each a3 0; wins A 1", "wrong side"),
         ("3,3,3 | a1 a2 a3 | c2 c3 | B 1 | win", "wins B 0", "the game ends as A"),
         (&overline("standard:7"), "play d1 0; wins A 1", "not over"),
@@ -286,6 +306,7 @@ fn each_condition_on_blocking_is_checked() {
         ("4,4,4,1,2 | | | A 2", stealing, "one stone a turn"),
         ("3,3,3 | a1 a2 | | A 1", stealing, "completes a line"),
         ("3,3,3 | b2 | | B 1", "pairs; breaker b2 1; stopped A 2; stopped B 0", "taken"),
+        ("standard:5 | b2 | | B 1", "pairs; breaker b2 1; stopped A 2; stopped B 0", "is taken"),
         (start, "pairs; breaker b2 1; stopped A 2; stopped B 0", "wrong side"),
         (start, "breaker 0; stopped A 1; stopped B 0", "nothing shows"),
     ] {
@@ -298,7 +319,7 @@ fn each_condition_on_blocking_is_checked() {
         ("1,3,2 | | | A 1", "pairs a1 b1 b1 c1", "used twice"),
         ("1,3,2 | | | A 1", "pairs b1 b1", "used twice"),
         ("1,3,2 | | | A 1", "pairs a1 b1 1", "completes a line"),
-        (start, "pairs a1 a2 a3", "no partner"),
+        (start, "pairs a1 a2 a3", "expected `pairs"),
         (start, "split a1 1 b1 1", "all connected"),
         (start, "split a1 1", "two parts"),
         ("3,5,5 | | | A 1", "split a1 1 a2 1", "in no part"),
@@ -312,6 +333,239 @@ fn each_condition_on_blocking_is_checked() {
         let body = format!("pairs; {step}; breaker 2; steal; stopped A 3; stopped B 4");
         assert_refused(&written(&format!("{position} | draw"), &body), why);
     }
+}
+
+/// A has two open threes. Steps 3 and 6 are their wins, with the inner zones g8 k8 l8 and g5 k5 l5.
+const THREES: &str = "h8 i8 j8 h5 i5 j5";
+const THREES_WIN: &str = "play g8 0; four l8 l8 1; play k8 2; play g5 0; four l5 l5 4; play k5 5";
+
+#[test]
+fn threats_leave_only_the_moves_inside_all_their_zones() {
+    for game in ["freestyle", "standard", "renju", "caro", "caro-overline", "19,32,5"] {
+        let header = format!("{game} | {THREES} | a1 | B 1 | loss");
+        // In Caro the ends of both fives count too.
+        for step in ["threats 3 6", "threats 3 f8 6 g8 6 k8 6 l8 6 m8 6"] {
+            let proof = written_2(&header, &format!("{THREES_WIN}; {step}; wins A 7"));
+            verify(proof.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{proof}"));
+        }
+    }
+}
+
+#[test]
+fn each_condition_on_threats_is_checked() {
+    let lost = &format!("freestyle | {THREES} | a1 | B 1 | loss");
+    let countering = |b| format!("freestyle | {THREES} | {b} | B 1 | loss");
+    for (header, steps, why) in [
+        (lost, "threats", "a15 is not answered"),
+        (lost, "threats 3", "g8 is not answered"),
+        (lost, "threats 3 g8 6 k8 6", "l8 is not answered"),
+        (lost, "threats 3 g8 6 k8 6 l8 3", "step 2 fails: there is no threat"),
+        (lost, "threats 3 6 b1 0", "after b1, the game is not over"),
+        (lost, "threats 3 6 a1 3", "already taken"),
+        (lost, "threats 3 6 4", "step 4 fails: after g5, the game is not over"),
+        (lost, "threats 3 5", "wrong side"),
+        (lost, "threats 3 0", "must not be step 0"),
+        (lost, "threats 3 g8 6 6", "expected `threats"),
+        (lost, "threats 3 6; play a1 7; threats 3 6 8", "already taken"),
+        (lost, "block l5 4; play k5 7; threats 3 8", "may lead only to"),
+        (lost, "each l5 4 l5 4; play k5 7; threats 3 6 b1 8", "may lead only to"),
+        (&countering("a1 a2 a3 a4"), "threats 3 6", "can win at once"),
+        (&countering("a1 a2 a3"), "threats 3 6", "a5 is not answered"),
+        (&format!("freestyle | {THREES} | a1 | A 1 | win"), "threats 3 6", "wrong side"),
+        (&format!("15,15,5,2,1 | {THREES} | a1 | B 1 | loss"), "threats 3 6", "one stone a turn"),
+        (&format!("15,15,5,1,2 | {THREES} | a1 | B 2 | loss"), "threats 3 6", "one stone a turn"),
+    ] {
+        let last = 7 + steps.matches(';').count();
+        assert_refused(&written_2(header, &format!("{THREES_WIN}; {steps}; wins A {last}")), why);
+    }
+
+    let body = format!("{THREES_WIN}; threats 3 6; wins A 7");
+    assert_refused(&written(lost, &body), "line 13: step 7: `threats` needs version 2");
+    let stopping = written_2("3,3,3 | | | A 1 | draw", "threats; steal; stopped A 1; stopped B 2");
+    assert_refused(&stopping, "proves only a win");
+}
+
+#[test]
+fn a_row_that_the_prover_would_close_is_still_in_time() {
+    // B wins at f1. After a pass, A would close that row at g1, and go on to win.
+    let header = "caro | a1 c8 d8 e8 f8 c12 d12 e12 f12 | b1 c1 d1 e1 | B 1 | loss";
+    let body = "play g8 0; four b8 b8 1; play g1 2; play g12 0; four b12 b12 4; play g1 5; \
+        threats 3 6 g1 1; wins A 7";
+    assert_refused(&written_2(header, body), "f1 is not answered");
+}
+
+#[test]
+fn a_mirror_image_or_a_foul_needs_no_answer_but_allows_for_no_extra_stone() {
+    // With d1, A can make two at c1 or e1. Step 3 answers only the left half.
+    let halves = "play c1 0; play e1 0; threats a1 1 b1 1 c1 2";
+    let mirrored = |stones| {
+        written_2(&format!("1,7,2 | {stones} | B 1 | loss"), &format!("{halves}; wins A 3"))
+    };
+    assert!(verify(mirrored("d1 |").as_bytes()).is_ok());
+    assert_refused(&mirrored("d1 | g1"), "e1 is not answered");
+    let within = format!("{halves}; play d1 3; threats 4 c1 0 d1 0 e1 0; wins A 5");
+    assert_refused(&written_2("1,7,2 | | | B 1 | loss", &within), "a1 is not answered");
+
+    // A can stop B's five only with an overline.
+    let foul = |b: &str, body: &str| {
+        written_2(&format!("renju | e8 f8 g8 i8 j8 h3 | {b} | A 1 | loss"), body)
+    };
+    assert!(verify(foul("h4 h5 h6 h7", "play h8 0; threats 1; wins B 2").as_bytes()).is_ok());
+    for step in ["four h8", "threats 1", "threats 1 h8 0"] {
+        let body = format!("play h8 0; {step}; play h7 2; threats 3; wins B 4");
+        assert_refused(&foul("h4 h5 h6", &body), "a15 is not answered");
+    }
+}
+
+/// A row with four cells that are on no line, and four on which A wins.
+const DAWDLING: &str =
+    "1,26,3 | a1 d1 g1 j1 m1 p1 q1 t1 u1 x1 y1 | b1 e1 h1 k1 n1 s1 w1 | B 1 | loss";
+
+#[test]
+fn a_verdict_depends_on_neither_order_nor_memory() {
+    // Step 5 is reached with B on c1, and with B on f1, which gives the same families. It is long
+    // enough to be remembered by those.
+    let long = "l1 4 ".repeat(100);
+    for order in ["c1 6 f1 6", "f1 6 c1 6"] {
+        for unreached in ["", "; play a1 3; play a1 5"] {
+            let proof = |third: &str| {
+                let body = format!(
+                    "play o1 0; play r1 0; {third}; play a1 3; each {long}o1 2 1; play i1 5; \
+                    each {order} o1 2 1{unreached}; wins A 7"
+                );
+                written_2(DAWDLING, &body)
+            };
+            // A stone on a taken cell is a pass, but not within `threats`.
+            assert!(verify(proof("each f1 1 o1 2 1").as_bytes()).is_ok());
+            assert!(verify(proof("threats 1 2").as_bytes()).is_ok());
+            assert_refused(&proof("threats 1 2 f1 1"), "f1 [0,5] is already taken");
+        }
+    }
+}
+
+#[test]
+fn every_step_must_be_well_formed_and_come_before_the_claims() {
+    let with = |step: &str| written_2(FORK, &format!("play c1 0; block a3 1; {step}; wins A 2"));
+    for step in ["each", "each 1", "four a1", "block", "pairs", "zones", "zones a1", "threats"] {
+        assert!(verify(with(step).as_bytes()).is_ok(), "{step}");
+    }
+    let malformed = "play, play a1, play 1 a1, play a1 1 a2 1, each a1, each 1 1, four, four 1, \
+        four a1 a2, block 1, steal 1, breaker, breaker a1, breaker 1 1, pairs a1, pairs 1, \
+        pairs a1 1, split, split a1 1, split a1 1 a2, zones 1, zones a1 1, zones a1 a2 a3 1, \
+        threats a1, threats 0, threats a1 1 1";
+    for step in malformed.split(", ") {
+        assert_refused(&with(step), "line 9: step 3: ");
+    }
+    let late = written(FORK, "play c1 0; block a3 1; wins A 2; steal");
+    assert_refused(&late, "line 10: step 3: a step must not follow a claim");
+
+    let shouted = written(FORK, "play c1 0; block a3 1; wins A 2").to_uppercase();
+    assert!(verify(shouted.replace(' ', " \t").as_bytes()).is_ok());
+}
+
+#[test]
+fn a_proof_beyond_a_limit_is_refused() {
+    let pass_on = |number: usize| match number % 2 {
+        0 => format!("; play a1 {number}"),
+        _ => format!("; each a1 {number} o1 2 1"),
+    };
+    let chain = |last: usize| {
+        let steps: String = (3..last).map(pass_on).collect();
+        let body = format!("play o1 0; play r1 0; play o1 0{steps}; wins A {last}");
+        written(DAWDLING, &body)
+    };
+    assert!(verify(chain(4098).as_bytes()).is_ok());
+
+    // Each level answers two moves in the same way, so the positions double.
+    let mut doubling = String::from("play a1 0; play a3 0; threats 1 2");
+    let cells: Vec<_> =
+        "fhjlnprt".chars().flat_map(|col| [6, 10, 14, 18].map(|row| (col, row))).collect();
+    for (level, (col, row)) in cells.into_iter().enumerate() {
+        let (below, next) = (3 + 2 * level, 4 + 2 * level);
+        let replies = format!("{col}{} {next} {col}{} {next}", row + 1, row + 2);
+        doubling += &format!("; play {col}{row} {below}; threats 1 2 {replies}");
+    }
+    let fours = "20,20,5 | b1 c1 d1 e1 b3 c3 d3 e3 | | B 1 | loss";
+
+    for (proof, why) in [
+        (chain(4100), "more than 4096 deep"),
+        (written_2(fours, &format!("{doubling}; wins A 67")), "reused in too many positions"),
+        (written(FORK, &format!("zones{}", " a1".repeat(4097))), "more than 4096 cells"),
+        (written(FORK, &" ".repeat(1 << 20)), "longer than 1 MiB"),
+        (written("freestyle:33 | | | A 1 | win", ""), "up to 32×32"),
+    ] {
+        let error = verify(proof.as_bytes()).unwrap_err();
+        assert!(error.kind() == ErrorKind::Limit && error.to_string().contains(why), "{error}");
+    }
+}
+
+/// The proof of a draw that is too long for 1 MiB.
+fn long_proof() -> String {
+    let mut options = SolveOptions::default();
+    options.proof = true;
+    solve(&Position::new("5,10,5".parse().unwrap()), &options).unwrap().proof.unwrap()
+}
+
+#[test]
+fn memory_and_threads_change_neither_a_verdict_nor_its_message() {
+    let (proof, mut rng) = (long_proof(), Rng::with_seed(4));
+    let mut proofs: Vec<_> = (0..4).map(|_| mutate(&proof, &["5,10,5"], &mut rng)).collect();
+    proofs.push(proof);
+
+    let verdicts = |memory_mib, threads| -> Vec<_> {
+        let limit =
+            |limits: &mut Limits| (limits.memory_mib, limits.threads) = (memory_mib, threads);
+        proofs.iter().map(|proof| verify_limited(proof, limit).map(|it| it.value)).collect()
+    };
+    let usual = verdicts(1024, 1);
+    assert!(usual.contains(&Ok(Value::Draw)) && usual.iter().any(Result::is_err), "{usual:?}");
+    assert_eq!(verdicts(1, 1), usual);
+    assert_eq!(verdicts(1, 4), usual);
+
+    let stopped = verify_limited(&proofs[4], |limits| limits.nodes = Some(1000)).unwrap_err();
+    assert_eq!(stopped.kind(), ErrorKind::Limit);
+}
+
+#[test]
+fn steps_beyond_the_memory_need_a_temporary_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("padded.proof");
+    let padding = "play c1 0; ".repeat(100_000);
+    std::fs::write(&path, written(FORK, &format!("{padding}block a3 1; wins A 100001"))).unwrap();
+
+    let run = |memory: &str, temporary: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+        command.args(["verify", "--threads", "2", "--memory", memory]).arg(&path);
+        let output = command.env("TMPDIR", folder.path().join(temporary)).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    };
+    assert_eq!(run("1", "."), (0, String::new()));
+    assert_eq!(run("64", "absent"), (0, String::new()));
+    let (code, message) = run("1", "absent");
+    assert!(code == 2 && message.contains("cannot be kept in"), "{message}");
+}
+
+#[test]
+fn progress_is_reported_until_the_end() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_inarow"));
+    command.args(["verify", "--progress"]).stdin(Stdio::piped()).stdout(Stdio::null());
+    let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(STORED.as_bytes()).unwrap();
+
+    let mut messages = BufReader::new(child.stderr.take().unwrap()).lines();
+    let line = messages.next().unwrap().unwrap();
+    assert!(line.ends_with("B read, 0 visits to steps"), "{line}");
+    drop(input);
+    assert!(child.wait().unwrap().success());
+}
+
+#[test]
+fn a_game_that_is_over_keeps_the_turn_of_its_header() {
+    let run =
+        inarow(&["verify", "--json"], written("3,3,3 | a1 a2 a3 | c2 c3 | B 1 | loss", "wins A 0"));
+    let checked = &run.json()[0];
+    assert_eq!((checked["turn"].as_str(), checked["left"].as_u64()), (Some("B"), Some(1)));
 }
 
 #[test]

@@ -287,3 +287,13 @@ impl Body {
         }
     }
 }
+
+#[test]
+fn short_cells_are_read_as_the_rules_read_them() {
+    for game in ["3,3,3", "freestyle", "9,32,5", "32,9,5"] {
+        let body = Body::new(NEWEST_VERSION, game.parse().unwrap(), 0);
+        for word in ('a'..='z').flat_map(|letter| (0..100).map(move |n| format!("{letter}{n}"))) {
+            assert_eq!(body.short_cell(&word), body.rules.cell(&word).ok(), "{word} in {game}");
+        }
+    }
+}

@@ -23,7 +23,7 @@ pub struct Verified {
 }
 
 /// Checks a certificate from `solve`, with no search. The error names the first step that fails.
-/// It uses one thread, and up to 1024 MiB.
+/// It uses one thread and up to 1024 MiB; `verify_with` takes other limits.
 ///
 /// ```
 /// # mod inarow { pub use inarow_game::*; pub use inarow_proof::*; }

@@ -206,3 +206,67 @@ impl<const N: usize> Trial for Lines<N> {
         self.flip(cell, Player::A);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Looks at every `k` cells in a row, one by one.
+    fn gaps(rules: &Rules, owners: &[Option<Player>], doubter: Player, most: usize) -> Set<16> {
+        let owner = |cell| rules.contains(cell).then(|| owners[rules.index(cell)]);
+        let mut gaps = Set::NONE;
+        for (first, direction) in rules.cells().flat_map(|cell| (0..4).map(move |d| (cell, d))) {
+            let window = (0..rules.k() as i32).map(|steps| first.step(direction, steps));
+            let is_open = |cell| owner(cell).is_some_and(|owner| owner != Some(doubter.other()));
+            if !window.clone().all(is_open) {
+                continue;
+            }
+
+            let ends = [-1, rules.k() as i32].map(|at| owner(first.step(direction, at)).flatten());
+            let length = rules.k() + u32::from(ends.contains(&Some(doubter)));
+            let wins = rules.run_wins(doubter, length, || ends == [Some(doubter.other()); 2]);
+            let line: Set<16> =
+                window.map(|cell| rules.index(cell)).filter(|&at| owners[at].is_none()).collect();
+            if wins && line.len() as usize <= most {
+                gaps |= line;
+            }
+        }
+        gaps
+    }
+
+    #[test]
+    fn the_gaps_follow_the_stones_as_they_come_and_go() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let games = "freestyle standard:9 renju:9 caro:9 caro-overline:9 caro:32 3,3,1 3,4,2 \
+            4,4,3 1,32,32 32,2,31 32,32,4";
+        for rules in games.split(' ').map(|game| game.parse::<Rules>().unwrap()) {
+            for doubter in [Player::A, Player::B] {
+                let mut lines = Lines::<16>::new(&Position::new(rules), doubter);
+                let mut owners = vec![None; rules.area() as usize];
+                let mut stones = Vec::new();
+                for _ in 0..100 {
+                    for _ in 0..=rules.area() / 32 {
+                        let place = rng.usize(..owners.len());
+                        if owners[place].is_none() && rng.u8(..8) != 0 {
+                            let is_other = rng.u32(..rules.k().max(2)) == 0;
+                            let player = if is_other { doubter.other() } else { doubter };
+                            owners[place] = Some(player);
+                            stones.push((place, player, lines.put(rules.cell_at(place), player)));
+                        } else if let Some((place, player, earlier)) = stones.pop() {
+                            owners[place] = None;
+                            lines.take(rules.cell_at(place), player, earlier);
+                        }
+                    }
+
+                    let [one, two, three] = [1, 2, 3].map(|n| gaps(&rules, &owners, doubter, n));
+                    assert_eq!(
+                        [lines.gaps(1), lines.gaps(2)],
+                        [[one, two], [two, three]],
+                        "{rules}"
+                    );
+                    assert_eq!(lines.doubter_can_win(), !one.is_empty(), "{rules}");
+                }
+            }
+        }
+    }
+}

@@ -26,7 +26,7 @@ pub fn abandon_and_exit(status: Status) -> ! {
     std::process::exit(status as i32)
 }
 
-/// Fails now if [`write_whole`] would not be able to create `path`.
+/// Fails now if a [`WholeFile`] would not be able to create `path`.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     ensure!(path.as_os_str() != "-", "standard output holds the results: name a file instead of -");
     ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
@@ -38,31 +38,88 @@ pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     begun.map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Writes a file, compressed if its name ends in `.gz`. A symbolic link is followed, and a file that
-/// is replaced keeps its permissions.
+/// Writes a file as [`WholeFile`] does.
 pub fn write_whole(path: &Path, content: &[u8]) -> anyhow::Result<()> {
-    let written = if is_special(path) { fs::write(path, content) } else { replace(path, content) };
-    *draft() = None;
-    written.with_context(|| format!("cannot write {}", path.display()))
+    let mut file = WholeFile::new(path);
+    file.write_all(content)?;
+    Ok(file.finish()?)
 }
 
-fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    let target = link_target(path)?;
-    let mut file = begin_draft(&target)?;
-    if let Ok(earlier) = target.metadata() {
-        keep_owner(&file, &earlier);
-        file.set_permissions(earlier.permissions())?;
+/// A file that is begun at the first write, and takes its place only when it is finished. It is
+/// compressed if its name ends in `.gz`. A symbolic link is followed, and a file that is replaced keeps
+/// its permissions. Its errors name it.
+pub struct WholeFile<'a> {
+    path: &'a Path,
+    sink: Option<Sink>,
+}
+
+enum Sink {
+    Plain(File),
+    Packed(Box<GzEncoder<File>>),
+}
+
+impl<'a> WholeFile<'a> {
+    pub fn new(path: &'a Path) -> WholeFile<'a> {
+        WholeFile { path, sink: None }
     }
 
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz")) {
-        let mut packer = GzEncoder::new(&mut file, Compression::default());
-        packer.write_all(content)?;
-        packer.finish()?;
-    } else {
-        file.write_all(content)?;
+    pub fn finish(mut self) -> io::Result<()> {
+        let finished = self.sink.take().map_or_else(|| self.begin(), Ok).and_then(|sink| {
+            if let Sink::Packed(packer) = sink {
+                packer.finish()?;
+            }
+            let Some(draft) = draft().take() else { return Ok(()) };
+            Ok(draft.persist(link_target(self.path)?)?)
+        });
+        finished.map_err(|error| self.named(&error))
     }
-    drop(file);
-    draft().take().map_or(Ok(()), |draft| Ok(draft.persist(&target)?))
+
+    fn begin(&self) -> io::Result<Sink> {
+        if is_special(self.path) {
+            return File::create(self.path).map(Sink::Plain);
+        }
+        let target = link_target(self.path)?;
+        let file = begin_draft(&target)?;
+        if let Ok(earlier) = target.metadata() {
+            keep_owner(&file, &earlier);
+            file.set_permissions(earlier.permissions())?;
+        }
+
+        let is_packed = self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+        Ok(if is_packed {
+            Sink::Packed(Box::new(GzEncoder::new(file, Compression::default())))
+        } else {
+            Sink::Plain(file)
+        })
+    }
+
+    fn write_unnamed(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let sink = self.sink.take().map_or_else(|| self.begin(), Ok)?;
+        match self.sink.insert(sink) {
+            Sink::Plain(file) => file.write(bytes),
+            Sink::Packed(packer) => packer.write(bytes),
+        }
+    }
+
+    fn named(&self, error: &io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("cannot write {}: {error}", self.path.display()))
+    }
+}
+
+impl Write for WholeFile<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_unnamed(bytes).map_err(|error| self.named(&error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Drop for WholeFile<'_> {
+    fn drop(&mut self) {
+        *draft() = None;
+    }
 }
 
 /// Only a privileged user may give a file away, so a failure is no fault.
@@ -78,6 +135,15 @@ fn keep_owner(_: &File, _: &fs::Metadata) {}
 /// A device or pipe, which must be written in place.
 fn is_special(path: &Path) -> bool {
     path.metadata().is_ok_and(|data| !data.is_file())
+}
+
+/// Whether two paths lead to one file, which need not exist yet.
+pub fn is_same_place(one: &Path, other: &Path) -> bool {
+    let place = |path| {
+        let target = link_target(path).ok()?;
+        Some(target.parent()?.canonicalize().ok()?.join(target.file_name()?))
+    };
+    place(one).is_some_and(|found| Some(found) == place(other))
 }
 
 /// The file that `path` leads to, which need not exist yet.

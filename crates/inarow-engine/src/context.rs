@@ -20,6 +20,9 @@ pub trait Search: Clone + Send {
         depth: i32,
         window: Window,
     ) -> Result<Score, Stopped>;
+
+    /// Puts the likeliest of `moves` first, without a search.
+    fn sort(&mut self, moves: &mut [Point]);
 }
 
 /// A move at the root, with the play that is expected to follow.

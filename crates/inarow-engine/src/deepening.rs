@@ -19,6 +19,8 @@ const STRIDE: u64 = 128;
 const NODES_ALONE: u64 = 2000;
 /// A forced end may rest on moves that were pruned, so this many depths in a row must see it.
 const CONFIRMATIONS: u32 = 6;
+/// Fewer do for advice, which a proof then checks.
+const CONFIRMATIONS_ALONE: u32 = 2;
 /// Shallower scores swing too much to aim a window at.
 const ASPIRATION_DEPTH: u32 = 5;
 /// How far the first window reaches to each side of the last score.
@@ -90,6 +92,23 @@ pub fn deepen<S: Search>(
         memory.grow(control);
     }
     ranking
+}
+
+/// The best line of a search on this thread, which goes ever deeper until the meter stops it.
+pub fn deepen_alone(search: &mut impl Search, context: &mut Context, moves: &[Point]) -> Option<Line> {
+    let mut best: Option<Line> = None;
+    let mut decided_depths = 0;
+    for depth in 1..=MAX_DEPTH {
+        let Ok(line) = aspire(search, context, moves, depth, best.as_ref()) else {
+            return context.best.take().or(best);
+        };
+        decided_depths = if is_decided(line.score) { decided_depths + 1 } else { 0 };
+        best = Some(line);
+        if decided_depths >= CONFIRMATIONS_ALONE {
+            break;
+        }
+    }
+    best
 }
 
 /// The attempt of a thread that finished `goal.depth`, or else that of the last.

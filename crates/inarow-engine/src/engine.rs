@@ -3,7 +3,7 @@
 use crate::budget::Budget;
 use crate::deepening::{Goal, MAX_DEPTH, Ranking, deepen};
 use crate::estimate::{Estimate, EstimateOptions};
-use crate::five::{FiveSearch, Network};
+use crate::five::{self, FiveSearch, Network};
 use crate::general::GeneralSearch;
 use crate::memory::Memory;
 use crate::score::is_decided;
@@ -33,10 +33,6 @@ const EXACT_PERCENT: u32 = 55;
 const LEAST_EXACT_TIME: Duration = Duration::from_millis(2);
 const LEAST_EXACT_NODES: u64 = 4096;
 
-/// The network learns from its own search, so it is surer than its games bear out. By `duel
-/// calibrate`, this much of a score turns into points.
-const REALISED_PERCENT: i32 = 62;
-
 /// With this much of the budget gone, there is too little left to find another move.
 const LAST_PERCENT: u32 = 97;
 
@@ -51,7 +47,7 @@ struct Shares {
 impl Shares {
     /// The search for five in a row finds most threats by itself, and the general one needs help.
     fn of(rules: &Rules) -> Shares {
-        if is_five_in_a_row(rules) {
+        if five::plays(rules) {
             Shares { threats: 5, safety: 0 }
         } else {
             Shares { threats: 14, safety: 22 }
@@ -129,20 +125,20 @@ pub impl Engine {
         };
         let control = Control::new(&limits);
 
-        let realised = if is_five_in_a_row(&position.rules()) { REALISED_PERCENT } else { 100 };
+        let by_network = five::plays(&position.rules());
 
         let moves = root_moves(position, options.moves.as_deref());
         if moves.is_empty() {
-            return Ok(Estimate::new(&Ranking::default(), &control, realised));
+            return Ok(Estimate::new(&Ranking::default(), &control, by_network));
         }
         let lines = options.lines.clamp(1, moves.len());
         let goal = Goal { moves: &moves, lines, depth: options.depth.unwrap_or(MAX_DEPTH) };
 
         self.memory.prepare(position.rules(), limits.bytes(), threads(&limits));
         let ranking = self.search(position, &control, goal, |ranking| {
-            report(&Estimate::new(ranking, &control, realised));
+            report(&Estimate::new(ranking, &control, by_network));
         });
-        Ok(Estimate::new(&ranking, &control, realised))
+        Ok(Estimate::new(&ranking, &control, by_network))
     }
 
     /// Drops the table and the history.
@@ -261,17 +257,13 @@ impl Engine {
             report(ranking);
             ControlFlow::Continue(())
         };
-        if is_five_in_a_row(&position.rules()) {
+        if five::plays(&position.rules()) {
             let mut search = FiveSearch::new(position, Network::trained());
             deepen(&mut search, &mut self.memory, control, goal, report)
         } else {
             deepen(&mut GeneralSearch::new(position), &mut self.memory, control, goal, report)
         }
     }
-}
-
-fn is_five_in_a_row(rules: &Rules) -> bool {
-    rules.k() == 5 && !rules.has_long_turns()
 }
 
 fn threads(limits: &Limits) -> usize {
@@ -303,9 +295,9 @@ fn exact_move(position: &Position, budget: &mut Budget) -> Option<Cell> {
     limits.memory_mib = limits.memory_mib.div_ceil(2);
 
     let mut problem = [Problem::new(position.clone())];
-    let mut solver = Solver::new(position, &limits, false);
+    let mut solver = Solver::new(position, &limits, None, false);
     solver.settle(&mut problem, u64::MAX);
-    budget.spent_nodes += solver.control.nodes();
+    budget.spent_nodes += solver.control().nodes();
 
     let value = problem[0].value(position.mover());
     problem[0].best().filter(|_| matches!(value, Value::Win | Value::Draw))

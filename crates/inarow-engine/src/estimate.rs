@@ -72,9 +72,8 @@ pub enum ForcedEnd {
 }
 
 impl Estimate {
-    /// Only `realised_percent` of a score's lead counts.
-    pub(crate) fn new(ranking: &Ranking, control: &Control, realised_percent: i32) -> Estimate {
-        let line = |line| EstimatedLine::new(line, realised_percent);
+    pub(crate) fn new(ranking: &Ranking, control: &Control, by_network: bool) -> Estimate {
+        let line = |line| EstimatedLine::new(line, by_network);
         Estimate {
             lines: ranking.lines.iter().map(line).collect(),
             depth: ranking.depth,
@@ -85,9 +84,9 @@ impl Estimate {
 }
 
 impl EstimatedLine {
-    fn new(line: &Line, realised_percent: i32) -> EstimatedLine {
+    fn new(line: &Line, by_network: bool) -> EstimatedLine {
         let score =
-            if is_decided(line.score) { line.score } else { line.score * realised_percent / 100 };
+            if is_decided(line.score) { line.score } else { score::realised(line.score, by_network) };
         let stones = WIN.abs_diff(line.score.abs());
         let end = if line.score > 0 { ForcedEnd::Win(stones) } else { ForcedEnd::Loss(stones) };
         EstimatedLine {

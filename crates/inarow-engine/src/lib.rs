@@ -1,5 +1,6 @@
 //! The player, and estimates of any position. Programs use the crate `inarow` instead.
 
+mod adviser;
 mod budget;
 mod context;
 mod deepening;
@@ -10,6 +11,7 @@ mod general;
 mod memory;
 mod score;
 
+pub use adviser::EngineAdvisers;
 pub use budget::Budget;
 pub use engine::{Engine, EngineExt};
 pub use estimate::{Estimate, EstimateOptions, EstimatedLine, ForcedEnd};

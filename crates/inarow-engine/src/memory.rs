@@ -156,7 +156,11 @@ impl Memory {
 
     /// Grows the table with the search, so that a short one never pays for a large table.
     pub fn grow(&mut self, control: &Control) {
-        self.transpositions.table.reserve(control.nodes(), self.most_bytes, || control.is_over());
+        self.reserve(control.nodes(), || control.is_over());
+    }
+
+    pub fn reserve(&mut self, entries: u64, cancelled: impl Fn() -> bool) {
+        self.transpositions.table.reserve(entries, self.most_bytes, cancelled);
     }
 }
 

@@ -24,6 +24,15 @@ pub fn is_decided(score: Score) -> bool {
     score.abs() >= DECIDED
 }
 
+/// The part of a score that turns into points, by `duel calibrate`. The network for five in a row
+/// learns from its own search, so it is surer than its games bear out.
+pub fn realised(score: Score, by_network: bool) -> Score {
+    const NETWORK_PERCENT: Score = 62;
+    const GENERAL_PERCENT: Score = 135;
+    let percent = if by_network { NETWORK_PERCENT } else { GENERAL_PERCENT };
+    (score * percent / 100).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
+}
+
 /// The expected points.
 pub fn chance(score: Score) -> f32 {
     1.0 / (1.0 + (-score as f32 / ODDS_UNIT).exp())
@@ -56,5 +65,37 @@ impl Neg for Window {
     /// The same window for the other side.
     fn neg(self) -> Window {
         Window { alpha: -self.beta, beta: -self.alpha }
+    }
+}
+
+/// What is taken off the score of a move.
+#[derive(Clone, Copy)]
+pub struct Toll(pub Score);
+
+impl Toll {
+    pub const NONE: Toll = Toll(0);
+    /// A forced win counts as a stone longer for this much.
+    const PER_STONE: Score = 50;
+
+    #[inline(always)]
+    fn on(self, score: Score) -> Score {
+        if score <= -DECIDED || score >= INFINITE {
+            0
+        } else if score >= DECIDED {
+            self.0 / Toll::PER_STONE
+        } else {
+            self.0
+        }
+    }
+
+    /// The window of the score before the toll.
+    #[inline(always)]
+    pub fn before(self, Window { alpha, beta }: Window) -> Window {
+        Window { alpha: alpha + self.on(alpha), beta: beta + self.on(beta) }
+    }
+
+    #[inline(always)]
+    pub fn after(self, score: Score) -> Score {
+        score - self.on(score)
     }
 }

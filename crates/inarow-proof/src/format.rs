@@ -1,6 +1,7 @@
 //! The vocabulary of a certificate, which its writer and its reader share.
 
 use inarow_game::{Cell, Player};
+use serde::{Deserialize, Serialize};
 
 /// The first word of a certificate. The version follows it.
 pub(crate) const HEADER: &str = "inarow-proof";
@@ -11,7 +12,7 @@ pub(crate) const WINS: &str = "wins";
 pub(crate) const STOPPED: &str = "stopped";
 
 /// A reference to a step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Step(pub u32);
 
 impl Step {
@@ -20,7 +21,7 @@ impl Step {
 }
 
 /// An argument of a step.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Token {
     Cell(Cell),
     Step(Step),
@@ -43,7 +44,8 @@ impl Token {
 }
 
 /// How a step argues. The *prover* is the side that the claim favours, and the *doubter* the other.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Checkpoints number the kinds in this order, so a new one goes last.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     /// The prover plays a cell.
     Play,

@@ -1,6 +1,8 @@
 //! When a search must stop: at its deadline, at the end of its share of nodes, or on request.
 
+use crate::checkpoint::Checkpoint;
 use crate::limits::{Limits, StopReason, Watch};
+use inarow_proof::Steps;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
@@ -8,6 +10,15 @@ use std::time::Instant;
 /// The search was cut short, and nothing follows from it.
 #[derive(Clone, Copy, Debug)]
 pub struct Stopped;
+
+/// What an attempt may use.
+pub(crate) struct Resources<'a> {
+    pub control: &'a Control,
+    pub steps: &'a Steps,
+    pub checkpoint: Option<&'a Checkpoint>,
+    pub threads: usize,
+    pub bytes: usize,
+}
 
 /// The limits of one job, shared by its threads.
 pub struct Control {
@@ -71,9 +82,16 @@ impl Control {
         }
     }
 
+    /// Tells whoever watches what the search is working on.
+    pub(crate) fn describe(&self, activity: impl FnOnce() -> String) {
+        if let Some(watch) = &self.watch {
+            watch.set_activity(activity());
+        }
+    }
+
     /// A counter for one thread, which looks at the limits every `stride` nodes.
     pub fn meter(&self, stride: u64) -> Meter<'_> {
-        Meter { control: self, nodes: 0, reported: 0, stride }
+        Meter { control: self, nodes: 0, reported: 0, stride, most_nodes: u64::MAX, total: None }
     }
 }
 
@@ -86,9 +104,24 @@ pub struct Meter<'a> {
     /// How many of them the control knows of.
     reported: u64,
     stride: u64,
+    most_nodes: u64,
+    /// Where the nodes are added in the end.
+    total: Option<&'a mut u64>,
 }
 
-impl Meter<'_> {
+impl<'a> Meter<'a> {
+    /// A meter that also stops after about `nodes` of its own, and in the end adds them to `total`.
+    pub fn limited(mut self, nodes: u64, total: &'a mut u64) -> Meter<'a> {
+        (self.most_nodes, self.total) = (nodes, Some(total));
+        self
+    }
+
+    /// Whether the next look at the limits would stop it.
+    pub fn is_over(&self) -> bool {
+        let attempt_is_over = self.control.nodes() >= self.control.allowance.load(Relaxed);
+        attempt_is_over || self.nodes >= self.most_nodes || self.control.is_over()
+    }
+
     /// Counts a node. A search may also add to `nodes` itself.
     #[inline(always)]
     pub fn tick(&mut self) -> Result<(), Stopped> {
@@ -99,8 +132,7 @@ impl Meter<'_> {
     #[cold]
     fn check(&mut self) -> Result<(), Stopped> {
         self.report();
-        let attempt_is_over = self.control.nodes() >= self.control.allowance.load(Relaxed);
-        if attempt_is_over || self.control.is_over() { Err(Stopped) } else { Ok(()) }
+        if self.is_over() { Err(Stopped) } else { Ok(()) }
     }
 
     fn report(&mut self) {
@@ -117,5 +149,8 @@ impl Meter<'_> {
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
         self.report();
+        if let Some(total) = &mut self.total {
+            **total += self.nodes;
+        }
     }
 }

@@ -1,15 +1,18 @@
-//! Who can force a win: exact search, and wins by threats. Programs use the crate `inarow` instead.
+//! Who can force a win: exact search, and wins by threats and by quiet moves. Programs use the crate `inarow` instead.
 
+mod checkpoint;
 pub mod control;
 mod exact;
 pub mod limits;
 pub mod network;
 mod output;
 mod question;
+pub mod quiet;
 mod solve;
 pub mod solver;
 pub mod threat;
 
 pub use limits::{Limits, StopReason, Watch};
+pub use output::Output;
 pub use question::{Solution, SolveOptions, Threats};
 pub use solve::solve;

@@ -1,9 +1,10 @@
 //! How much a search may use.
 
+use inarow_base::threads::lock;
 use inarow_game::prelude::*;
 use inarow_game::{Error, Rules};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 /// The searches keep a line of the board in 32 bits, and name a cell in 10.
@@ -79,6 +80,7 @@ pub enum StopReason {
 pub struct Watch {
     stopped: AtomicBool,
     nodes: AtomicU64,
+    activity: Mutex<String>,
 }
 
 impl Watch {
@@ -89,6 +91,15 @@ impl Watch {
 
     pub(crate) fn add_nodes(&self, nodes: u64) {
         self.nodes.fetch_add(nodes, Relaxed);
+    }
+
+    pub(crate) fn set_activity(&self, activity: String) {
+        *lock(&self.activity) = activity;
+    }
+
+    /// What `solve` has last worked on, in words for a person to read. It may be empty.
+    pub fn activity(&self) -> String {
+        lock(&self.activity).clone()
     }
 
     /// Whether [`Watch::stop`] was called.

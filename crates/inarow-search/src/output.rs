@@ -8,7 +8,7 @@ use std::io::{self, Write};
 /// Finding the duplicates among the steps may take one part in this many of the memory.
 const DUPLICATE_PARTS: usize = 2;
 
-pub(crate) enum Output<'a> {
+pub enum Output<'a> {
     Nowhere,
     /// Into the solution, unless it outgrows the memory.
     Text,
@@ -16,12 +16,12 @@ pub(crate) enum Output<'a> {
 }
 
 impl Output<'_> {
-    pub fn is_wanted(&self) -> bool {
+    pub(crate) fn is_wanted(&self) -> bool {
         !matches!(self, Output::Nowhere)
     }
 
     /// Returns the text, if that is what was asked for.
-    pub fn write(self, certificate: &Certificate, bytes: usize) -> Result<Option<String>, Error> {
+    pub(crate) fn write(self, certificate: &Certificate, bytes: usize) -> Result<Option<String>, Error> {
         match self {
             Output::Nowhere => Ok(None),
             Output::Text => {

@@ -3,6 +3,7 @@
 use crate::limits::{Limits, StopReason};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Player, Value};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// A kind of win in which the defender is never free. `docs/threats.md` defines both for every
@@ -29,7 +30,7 @@ impl std::str::FromStr for Threats {
     }
 }
 
-/// What [`solve`](crate::solve()) is asked.
+/// What `solve` is asked.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct SolveOptions {
@@ -43,9 +44,12 @@ pub struct SolveOptions {
     pub threats: Option<Threats>,
     /// Look for the win by fours with the fewest moves.
     pub shortest: bool,
+    /// Save the work in this file as it goes, and resume from it if it is there. It cannot be
+    /// combined with `threats` or `shortest`.
+    pub checkpoint: Option<PathBuf>,
 }
 
-/// What [`solve`](crate::solve()) found, for the side to move.
+/// What `solve` found, for the side to move.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Solution {

@@ -3,36 +3,32 @@
 use crate::limits::check_size;
 use crate::output::Output;
 use crate::question::{Solution, SolveOptions, Threats};
+use crate::quiet::Advisers;
 use crate::solver::{Problem, Solver};
 use crate::threat;
 use inarow_game::prelude::*;
 use inarow_game::symmetry::{first_image, keeping};
 use inarow_game::theorems::Theorems;
-use inarow_game::{Cell, Error, Position, Value};
+use inarow_game::{Cell, Error, Player, Position, Value};
 
-/// Finds the value of a position on a board up to 32×32. At a limit it says `Value::Unknown`.
-///
-/// ```
-/// # mod inarow { pub use inarow_game::*; pub use inarow_proof::*; pub use inarow_search::*; }
-/// use inarow::{Position, SolveOptions, Value, solve, verify};
-///
-/// let mut options = SolveOptions::default();
-/// options.proof = true;
-/// let solution = solve(&Position::new("4,4,3".parse()?), &options)?;
-/// assert_eq!(solution.value, Value::Win);
-/// assert_eq!(verify(solution.proof.unwrap().as_bytes())?.value, Value::Win);
-/// # Ok::<(), inarow::Error>(())
-/// ```
-pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Error> {
+/// Finds the value of a position. Its proof goes to `output`, whatever the options say.
+pub fn solve(
+    position: &Position,
+    options: &SolveOptions,
+    advisers: Option<Box<dyn Advisers>>,
+    output: Output,
+) -> Result<Solution, Error> {
     check_size(&position.rules())?;
 
-    let output = if options.proof { Output::Text } else { Output::Nowhere };
     let implied = options.shortest.then_some(Threats::Vcf);
     let Some(threats) = options.threats.or(implied) else {
-        return solve_exactly(position, options, output);
+        return solve_exactly(position, options, advisers, output);
     };
     if options.all {
         return Err(Error::syntax("a threat search gives no value for every move"));
+    }
+    if options.checkpoint.is_some() {
+        return Err(Error::syntax("a threat search has no checkpoint"));
     }
     if options.shortest && threats == Threats::Vct {
         return Err(Error::syntax("the shortest win is sought by vcf, not vct"));
@@ -43,18 +39,25 @@ pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Er
 fn solve_exactly(
     position: &Position,
     options: &SolveOptions,
+    advisers: Option<Box<dyn Advisers>>,
     output: Output,
 ) -> Result<Solution, Error> {
-    let mut solver = Solver::new(position, &options.limits, output.is_wanted());
+    // A later run may want the proof.
+    let records_steps = output.is_wanted() || options.checkpoint.is_some();
+    let mut solver = Solver::new(position, &options.limits, advisers, records_steps);
     let turn = position.mover();
 
     // The root is the first problem, and the moves add theirs.
     let mut problems = vec![Problem::new(position.clone())];
     let moves = if options.all { add_moves(position, &mut problems) } else { Vec::new() };
+    if let Some(path) = &options.checkpoint {
+        solver.resume(path, question(position, options.all), &mut problems)?;
+    }
     solver.settle(&mut problems, u64::MAX);
+    solver.close_checkpoint()?;
 
     let all_solved = problems.iter().all(Problem::is_solved);
-    let stopped_by = (!all_solved).then(|| solver.control.stop_reason());
+    let stopped_by = (!all_solved).then(|| solver.control().stop_reason());
 
     let root = &problems[0];
     let (at_least, at_most) = root.bounds(turn);
@@ -74,14 +77,31 @@ fn solve_exactly(
         proof: None,
         unique: None,
         stopped_by,
-        nodes: solver.control.nodes(),
+        nodes: solver.control().nodes(),
         time: Default::default(),
     };
 
-    let started = solver.control.started;
+    let started = solver.control().started;
     solution.proof = solver.certify(root, output)?;
     solution.time = started.elapsed();
     Ok(solution)
+}
+
+/// Names what a checkpoint is for. Stored checkpoints depend on these words.
+fn question(position: &Position, all: bool) -> String {
+    let rules = position.rules();
+    let mut text = rules.to_string();
+    for player in [Player::A, Player::B] {
+        let names: Vec<_> = position.stones_of(player).iter().map(|&cell| rules.name(cell)).collect();
+        if !names.is_empty() {
+            text += &format!(", {player} on {}", names.join(" "));
+        }
+    }
+    text += &format!(", {} to move", position.mover());
+    if position.stones_left() > 1 {
+        text += &format!(" with {} stones", position.stones_left());
+    }
+    if all { text + ", every move" } else { text }
 }
 
 /// Adds the positions after the legal moves to `problems`, and returns each move with the index of

@@ -46,7 +46,7 @@
 //! |---|---|
 //! | Referee | [`Rules`], [`Position`], [`Game`]; [`Tracker`] for a server's live games |
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
-//! | Find who wins | [`solve`], [`find_win`], [`verify()`] |
+//! | Find who wins | [`solve`], [`prove`], [`find_win`], [`verify()`] |
 //! | Play and study | [`Engine`], [`analyse`], [`review()`], [`draw`] |
 //! | Train | [`Batch`] |
 //! | Set and check problems | [`finish()`], [`count()`] |
@@ -60,6 +60,7 @@ pub mod draw;
 pub mod finish;
 mod review;
 mod sieve;
+mod solve;
 mod verify;
 mod win;
 
@@ -77,7 +78,8 @@ pub use inarow_records::{
     Encoding, Format, Input, Mark, Node, Notice, NoticeKind, ReadOptions, Reader, Record, Refusal,
     Tracker, Tree, json, read_move,
 };
-pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch, solve};
+pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch};
+pub use solve::{prove, solve};
 pub use review::{Doubt, Mistake, MistakeKind, Review, review, review_each};
 pub use verify::{VerifyOptions, verify_with};
 pub use win::find_win;

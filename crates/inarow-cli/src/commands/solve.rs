@@ -1,14 +1,17 @@
 //! `inarow solve`: who can force a win?
 
 use crate::input::InputArgs;
+use crate::output::WholeFile;
+use crate::progress::ProgressArgs;
 use crate::searching::{self, AtArgs, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, output, report};
 use inarow::printable;
-use inarow::{Cell, Player, Position, Record, Solution, SolveOptions, StopReason, Threats, Value};
+use inarow::{Cell, Error, ErrorKind, Player, Position, Record, Solution, SolveOptions, StopReason, Threats, Value, Watch};
 use serde::Serialize;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Find whether the side to move wins, draws or loses with best play
@@ -19,6 +22,7 @@ With no input, it solves the empty board.
 Examples:
   inarow solve --game 7,7,5 --proof 775.proof
   inarow solve --moves 'b2 a1' --all
+  inarow solve --game freestyle --moves 'h8 h9' --checkpoint h9.saved --progress
   inarow solve --game renju --threats vct --time 5 puzzle.sgf
   inarow solve --time 10 --json positions.jsonl")]
 pub struct Args {
@@ -43,6 +47,13 @@ pub struct Args {
     /// Write a certificate that `inarow verify` checks; a name ending in .gz is compressed
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+
+    /// Save the work in this file as it goes; the same command resumes from it
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["threats", "shortest"])]
+    checkpoint: Option<PathBuf>,
+
+    #[command(flatten)]
+    progress: ProgressArgs,
 
     /// Say `unknown` after this long on a position [default: no limit]
     #[arg(long, value_name = "SECONDS", value_parser = searching::seconds)]
@@ -72,30 +83,38 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     if let Some(path) = &args.proof {
         check_proof_path(path, &args.input)?;
     }
+    if let Some(path) = &args.checkpoint {
+        check_checkpoint_path(path, args.proof.as_deref())?;
+    }
     let mut options = SolveOptions::default();
-    (options.all, options.proof) = (args.all, args.proof.is_some());
+    (options.all, options.checkpoint) = (args.all, args.checkpoint.clone());
     (options.threats, options.shortest) = (args.threats, args.shortest);
     options.limits = args.memory.limits(args.time, args.input.threads(), &watch);
     options.limits.nodes = args.nodes;
-    let spinner = report::Spinner::new(&watch);
     let (mut out, mut seen) = (Vec::new(), 0);
     args.input.each_position(|record| {
         seen += 1;
-        anyhow::ensure!(
-            seen == 1 || args.proof.is_none(),
-            "--proof takes one position, and only the first was solved"
-        );
+        for (flag, path) in [("--proof", &args.proof), ("--checkpoint", &args.checkpoint)] {
+            anyhow::ensure!(
+                seen == 1 || path.is_none(),
+                "{flag} takes one position, and only the first was solved"
+            );
+        }
         out.clear();
         if !args.json && args.input.names_file(&record) {
             write!(out, "{}: ", printable(record.source()))?;
         }
-        let solved = args
-            .at
-            .position(&record)
-            .and_then(|position| spinner.during(|| inarow::solve(&position, &options)));
+        let mut proof = args.proof.as_deref().map(WholeFile::new);
+        let solved = args.at.position(&record).and_then(|position| {
+            watched(args, &watch, || match &mut proof {
+                Some(file) => inarow::prove(&position, &options, file),
+                None => inarow::solve(&position, &options),
+            })
+        });
         match &solved {
             Ok(solution) if args.json => write_json(&record, solution, args, &mut out),
             Ok(solution) => write_text(&args.at.position(&record)?, solution, &mut out)?,
+            Err(error) if error.kind() == ErrorKind::Io => anyhow::bail!("{error}"),
             Err(error) if args.json => {
                 let asked = [args.shortest.then_some("unique"), args.all.then_some("options")];
                 let keys: Vec<&str> = KEYS.into_iter().chain(asked.into_iter().flatten()).collect();
@@ -106,14 +125,38 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         if solved.as_ref().is_ok_and(|found| found.stopped_by == Some(StopReason::Memory)) {
             report::say("the search filled its memory: allow more with --memory");
         }
-        let status = match (solved, &args.proof) {
+        let status = match (solved, proof) {
             (Err(error), _) => Ok(report::invalid(&record, &error)),
-            (Ok(solution), Some(path)) => save_proof(solution, path),
+            (Ok(solution), Some(file)) => finish_proof(solution.value, file),
             _ => Ok(Status::Done),
         };
         io::stdout().write_all(&out)?;
         if watch.is_stopped() { Ok(Status::Interrupted) } else { status }
     })
+}
+
+/// Runs a search, with lines of progress if they are wanted, and else with a spinner.
+fn watched(
+    args: &Args,
+    watch: &Arc<Watch>,
+    search: impl FnOnce() -> Result<Solution, Error>,
+) -> Result<Solution, Error> {
+    if !args.progress.progress {
+        return report::Spinner::new(watch).during(search);
+    }
+    let before = watch.nodes();
+    let line = || {
+        let line = format!("{} nodes; {}", watch.nodes() - before, watch.activity());
+        line.trim_end_matches("; ").to_owned()
+    };
+    args.progress.during(line, search)
+}
+
+fn check_checkpoint_path(path: &Path, proof: Option<&Path>) -> anyhow::Result<()> {
+    anyhow::ensure!(path.as_os_str() != "-", "--checkpoint needs a file, not -");
+    let is_same = |proof: &Path| output::is_same_place(proof, path);
+    anyhow::ensure!(!proof.is_some_and(is_same), "--proof and --checkpoint name the same file");
+    Ok(())
 }
 
 fn check_proof_path(path: &Path, input: &InputArgs) -> anyhow::Result<()> {
@@ -137,14 +180,10 @@ fn is_proof(path: &Path) -> bool {
         || open().is_ok_and(|file| starts_as_one(Box::new(flate2::read::GzDecoder::new(file))))
 }
 
-fn save_proof(solution: Solution, path: &Path) -> anyhow::Result<Status> {
-    match (solution.proof, solution.value) {
-        (Some(proof), _) => output::write_whole(path, proof.as_bytes())?,
-        (None, Value::Win | Value::Draw | Value::Loss) => {
-            report::say("no proof was written: it needs more memory than --memory allows");
-            return Ok(Status::Invalid);
-        }
-        (None, value) => report::say(format_args!("no proof was written: the value is {value}")),
+fn finish_proof(value: Value, file: WholeFile) -> anyhow::Result<Status> {
+    match value {
+        Value::Win | Value::Draw | Value::Loss => file.finish()?,
+        _ => report::say(format_args!("no proof was written: the value is {value}")),
     }
     Ok(Status::Done)
 }

@@ -18,5 +18,13 @@ mod tests;
 pub mod training;
 mod tuning;
 
+use inarow_game::Rules;
+use inarow_game::prelude::*;
+
 pub(crate) use network::Network;
 pub(crate) use search::FiveSearch;
+
+/// Whether this engine plays the game.
+pub(crate) fn plays(rules: &Rules) -> bool {
+    rules.k() == 5 && !rules.has_long_turns()
+}

@@ -11,7 +11,7 @@ use super::shapes::class;
 use super::tuning::*;
 use crate::context::{Context, MAX_PLY, Search};
 use crate::memory::{Entry, History, PLY};
-use crate::score::{DECIDED, INFINITE, Score, Window, is_decided, win_at};
+use crate::score::{DECIDED, INFINITE, Score, Toll, Window, is_decided, win_at};
 use inarow_base::accelerated;
 use inarow_game::Position;
 use inarow_game::geometry::{Point, Points};
@@ -37,6 +37,8 @@ pub struct FiveSearch<'a> {
     fours: Fours,
     /// Lists that are not in use, kept for their room.
     spare_lists: Vec<Moves>,
+    /// The side whose win is to be proven, which pays a toll for the replies that it allows.
+    prover: Option<usize>,
 }
 
 impl Search for FiveSearch<'_> {
@@ -73,6 +75,12 @@ impl Search for FiveSearch<'_> {
         }
         Ok(progress.score)
     }
+
+    fn sort(&mut self, moves: &mut [Point]) {
+        let mut rated = self.root_moves(moves);
+        rated.sort_by_key(|&(_, surprise)| surprise);
+        moves.iter_mut().zip(rated).for_each(|(place, (point, _))| *place = point);
+    }
 }
 
 impl<'a> FiveSearch<'a> {
@@ -82,6 +90,30 @@ impl<'a> FiveSearch<'a> {
             evaluator: Evaluator::new(network, &position.rules()),
             fours: Fours::default(),
             spare_lists: Vec::new(),
+            prover: None,
+        }
+    }
+
+    /// The same search, which prefers the wins of the side to move that leave few replies to refute.
+    pub fn proving(self) -> Self {
+        FiveSearch { prover: Some(self.board.mover()), ..self }
+    }
+
+    /// What the move just played costs its side.
+    #[inline(always)]
+    fn toll(&self) -> Toll {
+        if self.prover != Some(self.board.other()) {
+            return Toll::NONE;
+        }
+        let threats = self.board.tally(self.board.other());
+        if threats.fives() > 0 {
+            Toll::NONE
+        } else if threats.has_open_four() {
+            Toll(THREE_TOLL)
+        } else if threats.has_building_four() {
+            Toll(BUILDING_TOLL)
+        } else {
+            Toll(QUIET_TOLL)
         }
     }
 
@@ -375,9 +407,10 @@ impl<'a> FiveSearch<'a> {
             context.table.prefetch(self.board.key_after(point));
         }
         self.board.play(point);
-        let score = self.search_child(context, child, progress.window, reduction);
+        let toll = self.toll();
+        let score = self.search_child(context, child, toll.before(progress.window), reduction);
         self.board.undo();
-        let score = score?;
+        let score = toll.after(score?);
 
         progress.tried += 1;
         progress.score = progress.score.max(score);

@@ -49,3 +49,9 @@ pub const CUT_REDUCTION: i32 = 15;
 /// A move is less of a surprise if it refuted the last move before, or has refuted many.
 pub const REPLY_BONUS: i32 = 320;
 pub const MERIT_BONUS: i32 = 120;
+
+/// What a move costs the side whose win is to be proven, as each reply that it allows needs a proof:
+/// an open three, a move that prepares a four with a second threat, and any other move but a four.
+pub const THREE_TOLL: i32 = 30;
+pub const BUILDING_TOLL: i32 = 100;
+pub const QUIET_TOLL: i32 = 300;

@@ -50,6 +50,10 @@ impl Search for GeneralSearch {
         let (score, _) = self.try_moves(context, node, &moves, window)?;
         Ok(score)
     }
+
+    fn sort(&mut self, moves: &mut [Point]) {
+        moves.sort_by_key(|&point| Reverse(self.board.appeal(point)));
+    }
 }
 
 impl GeneralSearch {

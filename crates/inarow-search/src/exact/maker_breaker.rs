@@ -179,7 +179,7 @@ fn solve_connected<const N: usize>(
         };
 
         // Step 3. Store the verdict.
-        worker.table.store(key, verdict, worker.nodes() - nodes_before);
+        worker.store(key, verdict, nodes_before);
         Ok(Some(verdict))
     })
 }

@@ -87,7 +87,7 @@ pub(super) fn search<const N: usize>(
         worker.release(bytes);
 
         // Step 8. Store the verdict.
-        worker.table.store(key, verdict, worker.nodes() - nodes_before);
+        worker.store(key, verdict, nodes_before);
         Ok(verdict)
     })
 }

@@ -31,4 +31,4 @@ mod reduction;
 mod verdict;
 mod worker;
 
-pub(crate) use prover::{Answer, Prover, Resources, prover};
+pub(crate) use prover::{Answer, Prover, prover};

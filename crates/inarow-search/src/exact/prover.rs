@@ -3,14 +3,16 @@
 use super::busy::BusyMoves;
 use super::maker_maker::{self, Node};
 use super::numbering::Numbering;
-use super::verdict::Verdict;
-use super::worker::{Attempt, Worker};
-use crate::control::{Control, Stopped};
+use super::verdict::{Verdict, VerdictTable};
+use super::worker::{Attempt, LEAST_SAVED_WORK, Worker};
+use crate::checkpoint::SavedVerdict;
+use crate::control::{Resources, Stopped};
 use inarow_base::table::Table;
 use inarow_base::threads;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Player, Position};
-use inarow_proof::{Step, Steps};
+use inarow_proof::Step;
+use serde::{Deserialize, Serialize};
 
 /// The entries of the table at first. It grows with the search.
 const FIRST_ENTRIES: usize = 256;
@@ -30,21 +32,13 @@ const STRIDE: u64 = 64;
 const LARGE_BOARD_STRIDE: u64 = 4;
 
 /// Whether the attacker can force a win.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Answer {
     pub wins: bool,
     /// A move that gets the side to move its way, if any does, or else one that resists.
     pub best: Option<Cell>,
     /// The step of the proof that shows it.
     pub step: Step,
-}
-
-/// What an attempt may use.
-pub(crate) struct Resources<'a> {
-    pub control: &'a Control,
-    pub steps: &'a Steps,
-    pub threads: usize,
-    pub bytes: usize,
 }
 
 /// Answers questions about a root position and those that follow from it, remembering its work.
@@ -57,6 +51,9 @@ pub(crate) trait Prover: Send {
         nodes: u64,
         resources: &Resources,
     ) -> Result<Answer, Stopped>;
+
+    /// Takes in what an earlier run from the same root has solved.
+    fn restore(&mut self, verdicts: &[SavedVerdict], resources: &Resources);
 }
 
 /// The prover with the narrowest sets that hold the empty cells of `root`.
@@ -117,6 +114,7 @@ impl<const N: usize> Prover for SizedProver<N> {
             busy: BusyMoves::new(threads),
             control,
             steps: resources.steps,
+            checkpoint: resources.checkpoint,
             threads,
             stride: if Self::IS_LARGE_BOARD { LARGE_BOARD_STRIDE } else { STRIDE },
             path_bytes: (resources.bytes / MEMORY_PARTS / threads).max(LEAST_PATH_BYTES),
@@ -130,6 +128,12 @@ impl<const N: usize> Prover for SizedProver<N> {
         let verdict = result?;
         let best = verdict.best().map(|cell| self.numbering.cell(cell));
         Ok(Answer { wins: verdict.attacker_wins, best, step: verdict.step })
+    }
+
+    fn restore(&mut self, verdicts: &[SavedVerdict], resources: &Resources) {
+        self.spent_nodes += LEAST_SAVED_WORK * verdicts.len() as u64;
+        self.grow_table(0, resources);
+        verdicts.iter().for_each(|verdict| self.table.restore(verdict));
     }
 }
 

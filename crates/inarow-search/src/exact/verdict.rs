@@ -1,5 +1,6 @@
 //! The result of a search, and how the table keeps it.
 
+use crate::checkpoint::SavedVerdict;
 use inarow_base::bits::Bits;
 use inarow_base::table::{Key, Table};
 use inarow_proof::Step;
@@ -58,6 +59,22 @@ const MOVE_SHIFT: u32 = 2;
 const NO_MOVE: u16 = 0x7fff;
 const STEP_SHIFT: u32 = 17;
 
+impl<const N: usize> Verdict<N> {
+    #[inline(always)]
+    fn data(&self) -> u64 {
+        let step = u64::from(self.step.0) << STEP_SHIFT;
+        let best = u64::from(self.best.unwrap_or(NO_MOVE)) << MOVE_SHIFT;
+        let winner = if self.attacker_wins { ATTACKER_WINS } else { 0 };
+        step | best | winner | SOLVED
+    }
+
+    /// The entry as a checkpoint holds it: a change to the keys or the data needs a new version.
+    pub fn saved(&self, key: Key, work: u64) -> SavedVerdict {
+        let key = [key.0, key.1].map(u64::to_le_bytes);
+        SavedVerdict { key, data: self.data(), zone: self.zone.0.to_vec(), work }
+    }
+}
+
 /// What the table knows about a position.
 pub(super) enum Probe<const N: usize> {
     Solved(Verdict<N>),
@@ -87,10 +104,14 @@ pub(super) impl<const N: usize> Table<N> {
     /// Stores a verdict that took `work` nodes.
     #[inline(always)]
     fn store(&self, key: Key, verdict: Verdict<N>, work: u64) {
-        let step = u64::from(verdict.step.0) << STEP_SHIFT;
-        let best = u64::from(verdict.best.unwrap_or(NO_MOVE)) << MOVE_SHIFT;
-        let winner = if verdict.attacker_wins { ATTACKER_WINS } else { 0 };
-        self.put(key, step | best | winner | SOLVED, verdict.zone, work);
+        self.put(key, verdict.data(), verdict.zone, work);
+    }
+
+    fn restore(&self, saved: &SavedVerdict) {
+        let [first, second] = saved.key.map(u64::from_le_bytes);
+        if let Ok(zone) = saved.zone[..].try_into() {
+            self.put(Key(first, second), saved.data, Bits(zone), saved.work);
+        }
     }
 
     #[inline(always)]

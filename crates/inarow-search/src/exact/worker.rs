@@ -5,7 +5,8 @@ use super::numbering::Numbering;
 use super::ordering::{CellScores, MoveList};
 use super::pairing::Pair;
 use super::recorder::Recorder;
-use super::verdict::{Probe, VerdictTable};
+use super::verdict::{Probe, Verdict, VerdictTable};
+use crate::checkpoint::Checkpoint;
 use crate::control::{Control, Meter, Stopped};
 use inarow_base::bits::Bits;
 use inarow_base::table::{Key, Table};
@@ -17,6 +18,9 @@ use inarow_proof::Steps;
 /// probes the table for each position on the path, so it costs about as much as a node.
 const OVERTAKE_STRIDE: u64 = 128;
 
+/// A verdict of fewer nodes is found again sooner than it is saved.
+pub(super) const LEAST_SAVED_WORK: u64 = 32;
+
 /// What the threads of one attempt share.
 pub(super) struct Attempt<'a, const N: usize> {
     pub position: &'a Position,
@@ -26,6 +30,7 @@ pub(super) struct Attempt<'a, const N: usize> {
     pub busy: BusyMoves,
     pub control: &'a Control,
     pub steps: &'a Steps,
+    pub checkpoint: Option<&'a Checkpoint>,
     pub threads: usize,
     /// How many nodes pass between two looks at the limits.
     pub stride: u64,
@@ -80,6 +85,7 @@ pub(super) struct Worker<'a, const N: usize> {
     pub move_lists: Pool<MoveList>,
     pub pairs: Vec<Pair>,
 
+    attempt: &'a Attempt<'a, N>,
     meter: Meter<'a>,
     is_alone: bool,
     overtaken: bool,
@@ -103,6 +109,7 @@ impl<'a, const N: usize> Worker<'a, N> {
             line_lists: Pool::default(),
             move_lists: Pool::default(),
             pairs: Vec::new(),
+            attempt,
             meter: attempt.control.meter(attempt.stride),
             is_alone: attempt.threads == 1,
             overtaken: false,
@@ -128,6 +135,19 @@ impl<'a, const N: usize> Worker<'a, N> {
             self.overtaken = self.path.iter().any(is_solved);
         }
         if self.overtaken { Err(Stopped) } else { self.meter.tick() }
+    }
+
+    /// Stores the verdict of a search that began at `nodes_before`.
+    #[inline(always)]
+    pub fn store(&self, key: Key, verdict: Verdict<N>, nodes_before: u64) {
+        let work = self.nodes() - nodes_before;
+        self.table.store(key, verdict, work);
+        if work >= LEAST_SAVED_WORK
+            && let Some(checkpoint) = self.attempt.checkpoint
+            && !checkpoint.note_verdict(verdict.saved(key, work), self.attempt.steps)
+        {
+            self.attempt.control.allow(0);
+        }
     }
 
     /// Whether it stopped because another thread solved a position that this one was still inside.

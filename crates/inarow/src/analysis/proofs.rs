@@ -2,6 +2,7 @@
 
 use super::report::Line;
 use crate::sieve::sift;
+use crate::solve::advisers;
 use crate::win::likely_win;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Position, Value};
@@ -29,7 +30,7 @@ impl<'a> Proofs<'a> {
     pub fn new(position: &'a Position, limits: &Limits) -> Proofs<'a> {
         Proofs {
             position,
-            solver: Solver::new(position, limits, false),
+            solver: Solver::new(position, limits, advisers(), false),
             root: Problem::new(position.clone()),
             moves: Vec::new(),
             problems: Vec::new(),
@@ -39,9 +40,9 @@ impl<'a> Proofs<'a> {
 
     /// Looks for a win for the side to move, and returns the nodes spent.
     pub fn seek_win(&mut self, limits: &Limits) -> u64 {
-        self.solver.control = Control::new(limits);
+        self.solver.restart(limits);
         self.solver.decide(&mut self.root, self.position.mover(), u64::MAX);
-        self.solver.control.nodes()
+        self.solver.control().nodes()
     }
 
     /// Looks for a win by threats after each of `moves`, for either side, and returns the nodes spent.
@@ -72,9 +73,9 @@ impl<'a> Proofs<'a> {
                 self.problems.push(Problem::new(self.position.after(cell)));
             }
         }
-        self.solver.control = Control::new(limits);
+        self.solver.restart(limits);
         self.solver.settle(&mut self.problems, u64::MAX);
-        self.solver.control.nodes()
+        self.solver.control().nodes()
     }
 
     /// The move that [`Proofs::seek_win`] found.
@@ -116,7 +117,7 @@ impl<'a> Proofs<'a> {
 
     /// Gives the lines that have a value a variation that keeps it, and returns the nodes spent.
     pub fn add_variations(&mut self, lines: &mut [Line], limits: &Limits) -> u64 {
-        self.solver.control = Control::new(limits);
+        self.solver.restart(limits);
         for line in lines.iter_mut().filter(|line| line.value.is_some()) {
             if self.winning_move() == Some(line.cell) {
                 line.variation = self.solver.variation(&self.root);
@@ -126,7 +127,7 @@ impl<'a> Proofs<'a> {
                 line.variation.extend(self.solver.variation(problem));
             }
         }
-        self.solver.control.nodes()
+        self.solver.control().nodes()
     }
 
     fn index(&self, cell: Cell) -> Option<usize> {

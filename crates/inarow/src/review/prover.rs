@@ -51,7 +51,7 @@ impl Prover {
     /// A prover for the positions of one game, in the order of play.
     pub fn new(positions: &[Position], limits: &Limits) -> Prover {
         let root = positions.iter().find(|position| is_exact(position));
-        Prover { solver: root.map(|root| Solver::new(root, limits, false)) }
+        Prover { solver: root.map(|root| Solver::new(root, limits, None, false)) }
     }
 
     /// A win that is found exactly is then played out within `for_variation`.
@@ -68,7 +68,7 @@ impl Prover {
         let mut problem = Problem::new(position.clone());
         match solver.decide(&mut problem, attacker, u64::MAX) {
             Some(true) => {
-                solver.control = Control::new(&for_variation());
+                solver.restart(&for_variation());
                 Answer::Wins(solver.variation(&problem))
             }
             Some(false) => Answer::Cannot,
@@ -113,7 +113,7 @@ impl Prover {
 
     fn solver_for(&mut self, position: &Position, limits: &Limits) -> Option<&mut Solver> {
         let solver = self.solver.as_mut().filter(|_| is_exact(position))?;
-        solver.control = Control::new(limits);
+        solver.restart(limits);
         Some(solver)
     }
 }

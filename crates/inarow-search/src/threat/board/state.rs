@@ -223,12 +223,22 @@ impl Board {
 
     #[inline(always)]
     pub fn empty_points(&self) -> Points {
+        self.gather(|row| self.empty(ALONG_ROWS, row))
+    }
+
+    pub fn stones_of(&self, player: Player) -> Points {
+        self.gather(|row| self.stones(ALONG_ROWS, row, player))
+    }
+
+    /// The set that has these cells of each row.
+    #[inline(always)]
+    fn gather(&self, cells: impl Fn(usize) -> u32) -> Points {
         let mut points = Points::NONE;
         let words = points.0.len();
         for row in 0..self.rules.rows() as usize {
             // The points of a row are consecutive, and lie in one word of the set.
             let first = usize::from(point_at(ALONG_ROWS, row, 0));
-            points.0[first / 64 % words] |= u64::from(self.empty(ALONG_ROWS, row)) << (first % 64);
+            points.0[first / 64 % words] |= u64::from(cells(row)) << (first % 64);
         }
         points
     }

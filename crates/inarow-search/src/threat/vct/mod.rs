@@ -7,7 +7,7 @@ pub mod cost;
 mod estimate;
 pub mod graph;
 mod moves;
-mod proof;
+pub mod proof;
 pub mod search;
 mod select;
 mod zone;

@@ -1,0 +1,98 @@
+//! The engine as the adviser of the search for wins that need quiet moves.
+
+use crate::context::{Context, Line, Search};
+use crate::deepening::deepen_alone;
+use crate::five::{self, FiveSearch, Network};
+use crate::general::GeneralSearch;
+use crate::memory::{History, Memory, Transpositions};
+use crate::score::{DECIDED, ODDS_UNIT, Score, WIN, realised};
+use inarow_game::geometry::Point;
+use inarow_game::{Position, Rules};
+use inarow_search::control::Meter;
+use inarow_search::quiet::{Advice, Adviser, Advisers};
+
+// The logarithm of the work that a proof takes, as fitted to the proofs of Gomoku openings.
+
+/// In an even position. It falls steeply with the score, and no longer rises below the least.
+const EVEN_COST: f32 = 19.0;
+const STEEP_SLOPE: f32 = 1.0 / 190.0;
+const LEAST_SCORE: Score = -600;
+/// Where the engine is sure but sees no end, the score says little more.
+const SURE_COST: f32 = 12.2;
+const SURE_SLOPE: f32 = 1.0 / 1500.0;
+/// Where it sees a forced win, and for each stone of that.
+const WIN_COST: f32 = 6.2;
+const STONE_COST: f32 = 0.2;
+
+/// Advisers that share one table.
+#[derive(Default)]
+pub struct EngineAdvisers {
+    memory: Memory,
+}
+
+impl Advisers for EngineAdvisers {
+    fn lend(&mut self, rules: Rules, threads: usize, nodes: u64, bytes: usize) -> Vec<Box<dyn Adviser + '_>> {
+        self.memory.prepare(rules, bytes, threads);
+        self.memory.reserve(nodes, || false);
+        let table = &self.memory.transpositions;
+        let adviser = |history| Box::new(EngineAdviser { table, history }) as Box<dyn Adviser>;
+        self.memory.histories.iter_mut().map(adviser).collect()
+    }
+}
+
+struct EngineAdviser<'a> {
+    table: &'a Transpositions,
+    history: &'a mut History,
+}
+
+impl EngineAdviser<'_> {
+    /// The best move and its score, which is less the tolls if the side to move is proving a win.
+    fn search(
+        &mut self,
+        position: &Position,
+        moves: &[Point],
+        meter: Meter,
+        is_proving: bool,
+    ) -> (Point, Score) {
+        let context = &mut Context::new(self.table, self.history, meter);
+        let line = if !five::plays(&position.rules()) {
+            deepen_alone(&mut GeneralSearch::new(position), context, moves)
+        } else if is_proving {
+            deepen_alone(&mut FiveSearch::new(position, Network::trained()).proving(), context, moves)
+        } else {
+            deepen_alone(&mut FiveSearch::new(position, Network::trained()), context, moves)
+        };
+        line.map_or((moves[0], 0), |Line { variation, score }| (variation[0], score))
+    }
+}
+
+impl Adviser for EngineAdviser<'_> {
+    fn best(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice {
+        let (point, score) = self.search(position, moves, meter, true);
+        Advice { point, cost: proof_cost(score) }
+    }
+
+    fn odds(&mut self, position: &Position, moves: &[Point], meter: Meter) -> f32 {
+        let (_, score) = self.search(position, moves, meter, false);
+        (realised(score, five::plays(&position.rules())) as f32 / ODDS_UNIT).exp()
+    }
+
+    fn sort(&mut self, position: &Position, moves: &mut [Point]) {
+        if five::plays(&position.rules()) {
+            FiveSearch::new(position, Network::trained()).sort(moves);
+        } else {
+            GeneralSearch::new(position).sort(moves);
+        }
+    }
+}
+
+/// The work that the proof of a position with this score takes.
+fn proof_cost(score: Score) -> f32 {
+    let logarithm = if score >= DECIDED {
+        (WIN_COST + STONE_COST * (WIN - score) as f32).min(SURE_COST)
+    } else {
+        let score = score.max(LEAST_SCORE) as f32;
+        (EVEN_COST - STEEP_SLOPE * score).max(SURE_COST - SURE_SLOPE * score)
+    };
+    logarithm.exp()
+}

@@ -1,0 +1,14 @@
+//! Saves the work of a solver as it goes, so that a later run can take it up.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `log` | The file, to which frames are added whole or not at all |
+//! | `frames` | What the frames say |
+//! | `saver` | What is saved, and when |
+
+mod frames;
+mod log;
+mod saver;
+
+pub(crate) use frames::SavedVerdict;
+pub(crate) use saver::Checkpoint;

@@ -1,0 +1,38 @@
+//! What the search asks of the engine. No answer can change a verdict, only the time that it takes.
+
+use crate::control::Meter;
+use inarow_game::geometry::Point;
+use inarow_game::{Position, Rules};
+
+/// A move to try.
+#[derive(Clone, Copy, Debug)]
+pub struct Advice {
+    pub point: Point,
+    /// A guess at the work of proving that it wins, in nodes of threat search.
+    pub cost: f32,
+}
+
+/// One thread's adviser. The moves that it is given are legal, and there is at least one. Its
+/// searches end when their `meter` says so.
+pub trait Adviser: Send {
+    /// The one of `moves` whose win looks easiest to prove.
+    fn best(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice;
+
+    /// Puts the likeliest of `moves` first.
+    fn sort(&mut self, position: &Position, moves: &mut [Point]);
+
+    /// The odds of the side to move, with the best of `moves`.
+    fn odds(&mut self, position: &Position, moves: &[Point], meter: Meter) -> f32;
+}
+
+/// The advisers of one search, with what they remember.
+pub trait Advisers: Send {
+    /// Advisers for so many threads. They may grow their table for `nodes`, within `bytes`.
+    fn lend(
+        &mut self,
+        rules: Rules,
+        threads: usize,
+        nodes: u64,
+        bytes: usize,
+    ) -> Vec<Box<dyn Adviser + '_>>;
+}

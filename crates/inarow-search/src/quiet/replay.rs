@@ -1,0 +1,353 @@
+//! Proves an easy position by playing through a *hint*: the proof of a like position, or what a threat
+//! search has just found. Each move is checked anew, each zone worked out, and each gap repaired, so
+//! a hint may be wrong in any way.
+
+use super::counsel::Counsel;
+use super::hints::{Defences, Hints, branch_tokens, drafted};
+use super::library::Proven;
+use super::tuning::*;
+use super::zone::Zone;
+use crate::threat::board::state::Shape;
+use crate::threat::vcf::dead_ends::ANY_DEPTH;
+use crate::threat::vcf::search::Vcf;
+use crate::threat::{Likely, likely_threats};
+use hashbrown::HashSet;
+use inarow_base::accelerated;
+use inarow_base::table::Key;
+use inarow_game::geometry::{Point, Points, cell, points_in};
+use inarow_proof::{Kind, Step, Token};
+
+/// The most threats of a hint that are followed.
+const MOST_THREATS: usize = 16;
+
+/// Part of the key of a position in which the attacker is to move.
+const ATTACKER_TO_MOVE: Key = Key(0x3c6e_f372_fe94_f82b, 0xa54f_f53a_5f1d_36f1);
+
+pub struct Replay<'a> {
+    /// The search for fours, whose board and meter this one uses too.
+    pub vcf: Vcf<'a>,
+    pub hints: Hints<'a>,
+    pub counsel: Counsel<'a>,
+    /// The memory for one threat search.
+    bytes: usize,
+    /// The work beyond which every position fails.
+    work_limit: u64,
+    /// Whether the whole search has to end.
+    pub is_stopped: bool,
+    /// The tokens of the steps that are being put together, as a stack.
+    tokens: Vec<Token>,
+    spare_defences: Vec<Defences>,
+    /// The positions that count towards the size of the proof in hand already.
+    pub seen: HashSet<Key>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(vcf: Vcf<'a>, hints: Hints<'a>, counsel: Counsel<'a>, bytes: usize) -> Replay<'a> {
+        Replay {
+            vcf,
+            hints,
+            counsel,
+            bytes,
+            work_limit: u64::MAX,
+            is_stopped: false,
+            tokens: Vec::new(),
+            spare_defences: Vec::new(),
+            seen: HashSet::new(),
+        }
+    }
+
+    /// All the work of this thread so far.
+    #[inline(always)]
+    pub fn work(&self) -> u64 {
+        self.vcf.meter.nodes + self.counsel.work
+    }
+
+    /// The key of the position on the board with the attacker to move.
+    pub fn attack_key(&self) -> Key {
+        self.vcf.board.key.plus(ATTACKER_TO_MOVE)
+    }
+
+    /// The library's win for the attacker, who is to move.
+    pub fn known_win(&self) -> Option<Proven> {
+        self.hints.library.get(self.attack_key()).map(|(proven, _)| proven)
+    }
+
+    /// Gives the library such a win.
+    pub fn remember(&self, proven: Proven) {
+        self.hints.library.put(self.attack_key(), proven, Points::ALL);
+    }
+
+    /// A win for the attacker, who is to move, along `hint`. It adds the cells that it needs to `zone`.
+    pub fn by_hint(&mut self, hint: Proven, zone: &mut Zone) -> Option<Proven> {
+        let nodes = REPLAY_BASE + REPLAY_PER_STEP * u64::from(hint.size);
+        self.work_limit = self.work() + nodes;
+        self.try_hint(hint.step, zone)
+    }
+
+    /// Likewise along the proof after the same moves in a like position, which is worth more repairs.
+    pub fn by_twin(&mut self, twin: Proven, zone: &mut Zone) -> Option<Proven> {
+        self.work_limit = self.work() + TWIN_BASE + TWIN_PER_STEP * u64::from(twin.size);
+        self.try_hint(twin.step, zone)
+    }
+
+    /// Likewise by fours, as far as a short search sees.
+    pub fn by_fours(&mut self, zone: &mut Zone) -> Option<Proven> {
+        self.vcf.sequences.clear();
+        let mut find = |depth| {
+            self.vcf.node_limit = self.vcf.meter.nodes + VCF_NODES;
+            let found = self.vcf.find(depth);
+            self.is_stopped |= found.is_err();
+            found.ok()?
+        };
+        // The shortest have the smallest zones.
+        let sequence = find(1).or_else(|| find(ANY_DEPTH))?;
+        let draft = self.vcf.sequences.proof(sequence, self.hints.drafts);
+        self.adopt(draft, zone)
+    }
+
+    /// Likewise by the adviser's moves, if it sees with that `effort` a win of at most `most_cost`.
+    pub fn by_advice(&mut self, effort: f32, most_cost: f32, zone: &mut Zone) -> Option<Proven> {
+        let advice = self.counsel.best_on(&mut self.vcf.board, self.vcf.attacker, effort)?;
+        if advice.cost > most_cost {
+            return None;
+        }
+        self.by_move(advice.point, advice.cost, zone)
+    }
+
+    /// Likewise from `attack` on, which should take about `cost`.
+    pub fn by_move(&mut self, attack: Point, cost: f32, zone: &mut Zone) -> Option<Proven> {
+        self.work_limit = self.work() + (ADVISED_BASE + ADVISED_FACTOR * cost) as u64;
+        self.try_move(attack, Step::END, zone)
+    }
+
+    /// Likewise by threats, within `nodes`.
+    pub fn by_threats(&mut self, nodes: u64, zone: &mut Zone) -> Likely<Proven> {
+        let found = likely_threats(&mut self.vcf, nodes, self.bytes, self.hints.drafts);
+        self.is_stopped |= self.vcf.meter.is_over();
+        match found {
+            Likely::Win(draft) => self.adopt(draft, zone).map_or(Likely::Unsettled, Likely::Win),
+            Likely::NoWin => Likely::NoWin,
+            Likely::Unsettled => Likely::Unsettled,
+        }
+    }
+
+    /// Plays through a draft, which is known to win.
+    fn adopt(&mut self, draft: Step, zone: &mut Zone) -> Option<Proven> {
+        let work_limit = std::mem::replace(&mut self.work_limit, u64::MAX);
+        let proven = self.try_hint(drafted(draft), zone);
+        self.work_limit = work_limit;
+        proven
+    }
+
+    /// Leaves `zone` as it was if the hint fails.
+    fn try_hint(&mut self, hint: Step, zone: &mut Zone) -> Option<Proven> {
+        let mut grown = *zone;
+        let proven = self.attack(hint, None, &mut grown)?;
+        *zone = grown;
+        Some(proven)
+    }
+
+    /// Likewise for a move that is no five, and the hint for what follows.
+    fn try_move(&mut self, attack: Point, next: Step, zone: &mut Zone) -> Option<Proven> {
+        let mut grown = *zone;
+        let proven = self.play(attack, next, Step::END, None, &mut grown)?;
+        *zone = grown;
+        Some(proven)
+    }
+
+    /// The first of `hints` that wins, or else a short search.
+    fn attack_or_repair(
+        &mut self,
+        hints: impl IntoIterator<Item = Step>,
+        before: Step,
+        zone: &mut Zone,
+    ) -> Option<Proven> {
+        let found = hints.into_iter().find_map(|hint| self.try_hint(hint, zone));
+        if found.is_some() || self.is_spent() {
+            return found;
+        }
+        let found = self.by_fours(zone);
+        if found.is_some() || self.is_spent() {
+            return found;
+        }
+        // A counter-four is blocked, and the step that met it goes on.
+        if let Some(block) = self.vcf.board.five_point(self.vcf.attacker.other()) {
+            return self.try_move(block, before, zone);
+        }
+        if REPAIR_NODES > 0 && let Some(proven) = self.by_threats(REPAIR_NODES, zone).win() {
+            return Some(proven);
+        }
+        if REPAIR_EFFORT == 0.0 { return None; }
+        let advice = self.counsel.best_on(&mut self.vcf.board, self.vcf.attacker, REPAIR_EFFORT)?;
+        if advice.cost > REPAIR_COST {
+            return None;
+        }
+        self.try_move(advice.point, Step::END, zone)
+    }
+
+    #[inline(always)]
+    fn is_spent(&self) -> bool {
+        self.is_stopped || self.work() > self.work_limit
+    }
+
+    /// The attacker is to move. `block` is the defender's last move, if that stopped a four.
+    fn attack(&mut self, hint: Step, block: Option<Point>, zone: &mut Zone) -> Option<Proven> {
+        accelerated!({
+            let attacker = self.vcf.attacker;
+            let hinted = self.hints.attack(hint);
+            let Some(five) = self.vcf.board.five_point(attacker) else {
+                let (attack, next) = hinted?;
+                return self.play(attack, next, hint, block, zone);
+            };
+
+            zone.add_five(&self.vcf.board, attacker, five);
+            Some(self.hints.record_play(five, Proven { step: Step::END, size: 0 }, hint))
+        })
+    }
+
+    /// Plays a move of the attacker that is no five, and goes on along `next`.
+    #[inline(always)]
+    fn play(
+        &mut self,
+        attack: Point,
+        next: Step,
+        hint: Step,
+        block: Option<Point>,
+        zone: &mut Zone,
+    ) -> Option<Proven> {
+        let Vcf { board, attacker, meter, .. } = &mut self.vcf;
+        self.is_stopped |= meter.tick().is_err();
+        if !board.is_empty(attack) || board.is_foul(attack, *attacker) {
+            return None;
+        }
+        zone.add_attack(board, *attacker, attack);
+
+        let undo = board.play(attack, *attacker);
+        let proven = if board.can_make(Shape::Five, attacker.other()) {
+            None
+        } else if let Some(five) = board.five_point(*attacker) {
+            self.meet_blocks(five, next, block, zone)
+        } else {
+            self.meet_replies(next, zone)
+        };
+        self.vcf.board.undo(attack, &undo);
+        Some(self.hints.record_play(attack, proven?, hint))
+    }
+
+    /// The defender faces a five at `five`, and has none itself.
+    #[inline(always)]
+    fn meet_blocks(
+        &mut self,
+        five: Point,
+        hint: Step,
+        last_block: Option<Point>,
+        zone: &mut Zone,
+    ) -> Option<Proven> {
+        let attacker = self.vcf.attacker;
+        zone.add_five(&self.vcf.board, attacker, five);
+        zone.add_counter_lines(&self.vcf.board, attacker.other(), last_block);
+
+        let mut tokens = [Token::Cell(cell(five)); 5];
+        let (mut count, mut size) = (1, 1u32);
+        for block in self.vcf.board.blocks(five, attacker) {
+            if self.vcf.board.is_foul(block, attacker.other()) {
+                *zone = Zone::WHOLE_BOARD;
+                continue;
+            }
+            let next = self.hints.after(hint, block);
+            let undo = self.vcf.board.play(block, attacker.other());
+            let proven = if next == Step::END {
+                self.attack_or_repair([next], Step::END, zone)
+            } else {
+                self.attack(next, Some(block), zone)
+            };
+            self.vcf.board.undo(block, &undo);
+
+            let proven = proven?;
+            tokens[count..count + 2].copy_from_slice(&branch_tokens((block, proven.step)));
+            count += 2;
+            size = size.saturating_add(proven.size);
+        }
+        Some(self.hints.record(Kind::Four, &tokens[..count], size, hint))
+    }
+
+    /// The defender is to move, and neither side can make a five.
+    #[inline(never)]
+    fn meet_replies(&mut self, hint: Step, zone: &mut Zone) -> Option<Proven> {
+        let key = self.vcf.board.key;
+        let (proven, inner) = match self.hints.library.get(key) {
+            Some((proven, inner)) if self.seen.contains(&key) => (Proven { size: 1, ..proven }, inner),
+            Some(known) => known,
+            None if self.is_spent() => return None,
+            None => {
+                let mut hinted = self.spare_defences.pop().unwrap_or_default();
+                self.hints.read_defences(hint, &mut hinted);
+                let (start, mut own_zone) = (self.tokens.len(), Zone::INNER_ONLY);
+                let size = self.push_replies(hint, &hinted, &mut own_zone);
+                self.spare_defences.push(hinted);
+
+                let mut tokens = std::mem::take(&mut self.tokens);
+                let proven = size.map(|size| self.hints.record(Kind::Threats, &tokens[start..], size, hint));
+                tokens.truncate(start);
+                self.tokens = tokens;
+                self.hints.library.put(key, proven?, own_zone.inner);
+                (proven?, own_zone.inner)
+            }
+        };
+        self.seen.insert(key);
+        zone.inner |= inner;
+        zone.outer = None;
+        Some(proven)
+    }
+
+    /// Pushes the tokens of a `threats` step, and returns its size.
+    fn push_replies(&mut self, hint: Step, hinted: &Defences, zone: &mut Zone) -> Option<u32> {
+        let defender = self.vcf.attacker.other();
+        let mut open = self.vcf.board.empty_points();
+        let mut size = 1u32;
+        if open.is_empty() {
+            return None;
+        }
+        let is_unhinted = hinted.threats.is_empty() && hinted.branches.is_empty();
+        let hinted_threats = if is_unhinted { &[Step::END] } else { &hinted.threats[..] };
+
+        // Step 1. What wins after a pass wins after every reply outside its zone.
+        let mut threats = [Step::END; MOST_THREATS];
+        let mut count = 0;
+        for &threat in hinted_threats.iter().take(MOST_THREATS) {
+            let mut threat_zone = Zone::BOTH_SETS;
+            let proven = match self.try_hint(threat, &mut threat_zone) {
+                None if hinted_threats.len() == 1 => {
+                    self.attack_or_repair([], Step::END, &mut threat_zone)?
+                }
+                None => continue,
+                Some(proven) => proven,
+            };
+            threats[count] = proven.step;
+            count += 1;
+            if !open.within(threat_zone.inner) {
+                open &= threat_zone.inner;
+                zone.add_threat(&threat_zone);
+                self.tokens.push(Token::Step(proven.step));
+                size = size.saturating_add(proven.size);
+            }
+        }
+
+        // Step 2. The other replies. Those that the hint does not list mostly lose to a threat still.
+        for reply in points_in(open) {
+            if self.vcf.board.is_foul(reply, defender) {
+                *zone = Zone::WHOLE_BOARD;
+                continue;
+            }
+            let hints = hinted.after(reply).into_iter().chain(threats[..count].iter().copied());
+            let undo = self.vcf.board.play(reply, defender);
+            let proven = self.attack_or_repair(hints, hint, zone);
+            self.vcf.board.undo(reply, &undo);
+
+            let proven = proven?;
+            self.tokens.extend(branch_tokens((reply, proven.step)));
+            size = size.saturating_add(proven.size);
+        }
+        Some(size)
+    }
+}

@@ -1,0 +1,183 @@
+//! Goes through the defender's replies in a hard position, and proves the easy ones.
+
+use super::hints::Defences;
+use super::library::Proven;
+use super::node::{Attack, Replies};
+use super::tree::{Builder, Finding, Sweep};
+use super::tuning::*;
+use super::worker::Worker;
+use super::zone::Zone;
+use crate::threat::board::state::Shape;
+use inarow_game::geometry::Point;
+use inarow_game::prelude::*;
+use inarow_proof::Step;
+
+impl Worker<'_> {
+    /// Proves the easy replies, up to the next that is hard.
+    pub fn sweep(&mut self, task: &Sweep) -> Finding {
+        let board = &self.replay.vcf.board;
+        if self.position.turn().is_none() || board.can_make(Shape::Five, self.position.mover()) {
+            return Finding::Refuted;
+        } else if let Some((proven, _)) = self.replay.hints.library.get(board.key) {
+            return Finding::Won(proven);
+        }
+
+        let mut hinted = Defences::default();
+        self.replay.hints.read_defences(task.twin, &mut hinted);
+        let mut replies = task.replies.clone().unwrap_or_else(|| self.open(&hinted, task.estimate));
+
+        loop {
+            let (reply, resumed) = if let Some(reply) = replies.untried.pop() {
+                (reply, None)
+            } else if let Some(hard) = &task.proven
+                && let Some(four) = replies.counter_fours.pop()
+            {
+                (four, self.block_and_resume(four, &replies, hard))
+            } else {
+                return Finding::Swept(replies, None);
+            };
+
+            let twin = hinted.after(reply).map(|step| self.replay.hints.library.hint(step));
+            let twins = Vec::from_iter(twin.into_iter().chain(resumed));
+            let mut zone = Zone::INNER_ONLY;
+            let recent = &mut replies.recent;
+            match self.after(&[reply], &mut |worker| worker.easy_win(reply, &twins, recent, &mut zone)) {
+                Ok(proven) => self.add_easy(reply, proven, &zone, &mut replies),
+                Err(hard) => return Finding::Swept(replies, Some(hard)),
+            }
+        }
+    }
+
+    /// Lists the replies that matter, by what wins after a pass.
+    fn open(&mut self, hinted: &Defences, estimate: f32) -> Replies {
+        let five = self.replay.vcf.board.five_point(self.replay.vcf.attacker);
+        let mut replies = Replies { five, untried: self.sensible_moves(), ..Replies::default() };
+        if five.is_some() {
+            return replies;
+        }
+
+        self.find_threats(hinted, estimate, &mut replies);
+        replies.is_symmetric = self.drop_mirror_images(&mut replies.untried);
+        if !replies.untried.is_empty() {
+            self.replay.counsel.adviser.sort(&self.position, &mut replies.untried);
+            replies.untried.reverse();
+        }
+
+        let (board, defender) = (&self.replay.vcf.board, self.position.mover());
+        let makes_four = |reply: &mut Point| DEFER > 0.0 && board.makes(Shape::Four, *reply, defender);
+        replies.counter_fours = replies.untried.extract_if(.., makes_four).collect();
+        replies
+    }
+
+    fn find_threats(&mut self, hinted: &Defences, estimate: f32, replies: &mut Replies) {
+        let replay = &mut self.replay;
+        let mut zone = Zone::INNER_ONLY;
+        if let Some(threat) = replay.by_fours(&mut zone) {
+            add_threat(replies, threat, &zone);
+        }
+        for &step in &hinted.threats {
+            let mut zone = Zone::INNER_ONLY;
+            if let Some(threat) = replay.by_hint(replay.hints.library.hint(step), &mut zone) {
+                add_threat(replies, threat, &zone);
+            }
+        }
+
+        let nodes = (estimate * PASS_SHARE).clamp(LEAST_PASS_NODES, MOST_PASS_NODES);
+        if replies.recent.is_empty()
+            && let Some(threat) = replay.by_advice(nodes, PASS_COST, &mut zone)
+        {
+            add_threat(replies, threat, &zone);
+        }
+        if replies.recent.is_empty() && PASS_VCT > 0.0
+            && let Some(threat) = replay.by_threats((PASS_VCT * nodes) as u64, &mut zone).win()
+        {
+            add_threat(replies, threat, &zone);
+        }
+    }
+
+    /// The hint for a counter-four: block it, and answer the next reply as if it had come first.
+    fn block_and_resume(
+        &mut self,
+        four: Point,
+        replies: &Replies,
+        hard: &[(Point, Proven)],
+    ) -> Option<Proven> {
+        let defender = self.position.mover();
+        let block = self.after(&[four], &mut |worker| worker.replay.vcf.board.five_point(defender))?;
+        let so_far = self.defence(replies, hard);
+        Some(self.replay.hints.record_play(block, so_far, Step::END))
+    }
+
+    fn add_easy(&mut self, reply: Point, proven: Proven, zone: &Zone, replies: &mut Replies) {
+        replies.easy.push((reply, proven));
+
+        // A win that needs few cells may answer other replies too.
+        let covered = replies.untried.iter().filter(|&&other| !zone.inner.has(other.into()));
+        if covered.count() >= LEAST_COVERED && !replies.is_symmetric && replies.five.is_none() {
+            let mut zone = Zone::INNER_ONLY;
+            if let Some(threat) = self.replay.by_hint(proven, &mut zone) {
+                add_threat(replies, threat, &zone);
+            }
+        }
+    }
+
+    /// Tries fours, the small hints, and threats. What succeeds is the first of `recent` afterwards.
+    fn easy_win(
+        &mut self,
+        reply: Point,
+        twins: &[Proven],
+        recent: &mut Vec<Proven>,
+        zone: &mut Zone,
+    ) -> Result<Proven, Attack> {
+        let replay = &mut self.replay;
+        if let Some(proven) = replay.by_fours(zone) {
+            return Ok(proven);
+        }
+
+        let mut small_twins = twins.iter().filter(|twin| twin.size <= SMALL_TWIN);
+        if let Some(proven) = small_twins.find_map(|&twin| replay.by_twin(twin, zone)) {
+            return Ok(proven);
+        }
+        let is_new = |hint: &&Proven| twins.iter().all(|twin| twin.step != hint.step);
+        let hints = recent.iter().filter(is_new).copied();
+        let mut small_hints = hints.filter(|hint| hint.size <= SMALL_HINT);
+        let found = small_hints.find_map(|hint| Some((hint, replay.by_hint(hint, zone)?)));
+        if let Some((hint, proven)) = found {
+            if let Some(place) = recent.iter().position(|known| *known == hint) {
+                recent[..=place].rotate_right(1);
+            }
+            return Ok(proven);
+        }
+
+        if let Some(proven) = replay.known_win() {
+            *zone = Zone::WHOLE_BOARD;
+            return Ok(proven);
+        }
+        let proven = match (REPLY_NODES > 0).then(|| replay.by_threats(REPLY_NODES, zone).win()).flatten() {
+            Some(proven) => proven,
+            None => {
+                let node = self.first_look(reply, twins.first().map_or(Step::END, |twin| twin.step));
+                let best = node.moves.first().filter(|best| best.cost <= EASY_COST);
+                best.and_then(|best| self.replay.by_move(best.point, best.cost, zone)).ok_or(node)?
+            }
+        };
+        recent.insert(0, proven);
+        recent.truncate(RECENT_HINTS);
+        Ok(proven)
+    }
+}
+
+/// Drops the replies that `threat` answers.
+fn add_threat(replies: &mut Replies, threat: Proven, zone: &Zone) {
+    let count = |replies: &Replies| replies.untried.len() + replies.counter_fours.len();
+    let before = count(replies);
+    for list in [&mut replies.untried, &mut replies.counter_fours] {
+        list.retain(|&reply| zone.inner.has(reply.into()));
+    }
+    if count(replies) < before {
+        replies.threats.push(threat);
+    }
+    if replies.recent.is_empty() {
+        replies.recent.push(threat);
+    }
+}

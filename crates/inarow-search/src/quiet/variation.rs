@@ -1,0 +1,55 @@
+//! The main line of a proof.
+
+use super::hints::Defences;
+use super::library::Proven;
+use super::worker::Worker;
+use super::zone::Zone;
+use inarow_game::Cell;
+use inarow_game::geometry::{Point, cell};
+use inarow_proof::Step;
+
+impl Worker<'_> {
+    /// Plays `step` out against the most stubborn defence. It ends early if a step is forgotten.
+    pub fn variation(mut self, mut step: Step) -> Vec<Cell> {
+        let mut line = Vec::new();
+        while let Some(mover) = self.position.turn() {
+            let next = if mover == self.replay.vcf.attacker {
+                self.replay.hints.attack(step)
+            } else {
+                self.stubborn_reply(step)
+            };
+            let Some((point, next)) = next else { break };
+            if self.position.play(cell(point)).is_err() {
+                break;
+            }
+            self.replay.vcf.board.play(point, mover);
+            line.push(cell(point));
+            step = next;
+        }
+        line
+    }
+
+    /// The listed reply with the largest proof, or else the likeliest.
+    fn stubborn_reply(&mut self, step: Step) -> Option<(Point, Step)> {
+        let mut moves = self.sensible_moves();
+        if moves.is_empty() {
+            // The only block is a foul.
+            return Some((self.replay.vcf.board.five_point(self.replay.vcf.attacker)?, Step::END));
+        }
+        self.replay.counsel.adviser.sort(&self.position, &mut moves);
+
+        let mut defences = Defences::default();
+        self.replay.hints.read_defences(step, &mut defences);
+        let listed = moves.iter().filter_map(|&reply| Some((reply, defences.after(reply)?)));
+        let library = self.replay.hints.library;
+        listed.rev().max_by_key(|&(_, next)| library.hint(next).size).or_else(|| {
+            let mut win = |worker: &mut Self| worker.win_by_one_of(&defences.threats);
+            Some((moves[0], self.after(&moves[..1], &mut win)?.step))
+        })
+    }
+
+    fn win_by_one_of(&mut self, threats: &[Step]) -> Option<Proven> {
+        let (library, mut zone) = (self.replay.hints.library, Zone::WHOLE_BOARD);
+        threats.iter().find_map(|&step| self.replay.by_hint(library.hint(step), &mut zone))
+    }
+}

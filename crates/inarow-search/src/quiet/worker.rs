@@ -1,0 +1,92 @@
+//! One thread's boards.
+
+use super::adviser::Advice;
+use super::counsel::sensible_moves;
+use super::hints::branch_tokens;
+use super::library::Proven;
+use super::node::Replies;
+use super::replay::Replay;
+use super::tree::Builder;
+use inarow_base::table::Key;
+use inarow_game::geometry::{Point, Points, cell, point};
+use inarow_game::prelude::*;
+use inarow_game::symmetry::keeping;
+use inarow_game::{Move, Position};
+use inarow_proof::{Kind, Step, Token};
+
+/// Between jobs, its boards show the root.
+pub struct Worker<'a> {
+    pub replay: Replay<'a>,
+    pub position: Position,
+}
+
+impl Worker<'_> {
+    /// Runs `work` with `moves` on the boards. None of them may end the game but by filling the board.
+    pub fn after<T>(&mut self, moves: &[Point], work: &mut dyn FnMut(&mut Self) -> T) -> T {
+        let Some((&first, rest)) = moves.split_first() else { return work(self) };
+        let before = self.position.state();
+        let undo = self.replay.vcf.board.play(first, self.position.mover());
+        let played = self.position.play(cell(first));
+        debug_assert_eq!(played, Ok(()));
+
+        let result = self.after(rest, work);
+        self.position.undo(Move::Place(cell(first)), before);
+        self.replay.vcf.board.undo(first, &undo);
+        result
+    }
+
+    pub fn sensible_moves(&mut self) -> Vec<Point> {
+        sensible_moves(&mut self.replay.vcf.board, self.position.mover())
+    }
+
+    /// Keeps the first of the moves that mirror each other, and says whether any can.
+    pub fn drop_mirror_images(&self, moves: &mut Vec<Point>) -> bool {
+        let (rules, symmetries) = (self.position.rules(), keeping(&self.position));
+        if symmetries.len() == 1 {
+            return false;
+        }
+        let mut images = Points::NONE;
+        moves.retain(|&kept| {
+            let is_new = !images.has(kept.into());
+            for symmetry in &symmetries {
+                images.add(point(symmetry.apply(&rules, cell(kept))).into());
+            }
+            is_new
+        });
+        true
+    }
+
+    pub fn advise(&mut self, moves: &[Point], effort: f32) -> Advice {
+        let advice = self.replay.counsel.best(&self.position, moves, effort);
+        self.replay.is_stopped |= self.replay.vcf.meter.is_over();
+        advice
+    }
+}
+
+impl Builder for Worker<'_> {
+    fn attack(&mut self, path: &[Point], attack: Point, next: Proven) -> Proven {
+        let sides = (self.position.mover().index()..).map(|side| side % 2);
+        let stones = path.iter().zip(sides).map(|(&point, side)| Key::stone(point, side));
+        let key = stones.fold(self.replay.attack_key(), Key::plus);
+
+        let proven = self.replay.hints.record_play(attack, next, Step::END);
+        self.replay.hints.library.put(key, proven, Points::ALL);
+        proven
+    }
+
+    fn defence(&mut self, replies: &Replies, hard: &[(Point, Proven)]) -> Proven {
+        let mut listed = [&replies.easy[..], hard].concat();
+        listed.sort_by_key(|&(reply, _)| reply);
+
+        let mut tokens = Vec::from_iter(replies.five.map(|five| Token::Cell(cell(five))));
+        tokens.extend(replies.threats.iter().map(|threat| Token::Step(threat.step)));
+        for &(reply, proven) in &listed {
+            tokens.extend(branch_tokens((reply, proven.step)));
+        }
+
+        let parts = replies.threats.iter().chain(listed.iter().map(|(_, proven)| proven));
+        let size = parts.fold(1u32, |size, part| size.saturating_add(part.size));
+        let kind = if replies.five.is_some() { Kind::Four } else { Kind::Threats };
+        self.replay.hints.record(kind, &tokens, size, Step::END)
+    }
+}

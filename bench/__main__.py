@@ -42,7 +42,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--python", type=program, metavar="PATH", help="a Python with the package, for batch")
     add("--runs", type=int, default=3, metavar="N", help="runs of each job (default: 3)")
     add("--size", type=float, default=1.0, metavar="FRACTION", help="shrink inputs")
-    add("--large", action="store_true", help="exact: add the boards that take minutes and GiBs")
+    add("--large", action="store_true", help="exact, quiet: add what takes minutes and GiBs")
     add("--check", action="store_true", help="also exit 1 if a target is missed")
 
     add = parser.add_argument_group(

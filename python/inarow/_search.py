@@ -59,19 +59,19 @@ def solve(
     shortest: bool = False,
     proof: bool = False,
     stop: Callable[[], bool] | None = None,
+    checkpoint: str | os.PathLike[str] | None = None,
 ) -> Solution:
     """Find whether the side to move wins, draws or loses. A spec stands for its empty board.
 
     The value is "unknown" after `time` seconds or about `nodes` nodes, or once `stop()`, which is
     polled, returns true. `memory` is in MiB. With `threats`, "vcf" or "vct", the value is "win",
-    "none" or "unknown".
+    "none" or "unknown". The work is saved in the file `checkpoint`, and the same call resumes it.
 
     >>> solve(Game("tictactoe", "b2 b3")).value
     'win'
     """
-    found = _native.solve(
-        _native_game(game), (time, nodes, memory, threads), threats, (all, shortest, proof), stop
-    )
+    bounds, flags = (time, nodes, memory, threads), (all, shortest, proof)
+    found = _native.solve(_native_game(game), bounds, threats, flags, stop, checkpoint)
     return Solution(*found[:5], dict(found[5]), *found[6:])
 
 

@@ -10,9 +10,11 @@ from __future__ import annotations
 
 import os
 import queue
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from functools import partial
 from time import monotonic
 from typing import Any
@@ -24,26 +26,21 @@ except ModuleNotFoundError as error:
 
 from inarow._checkpoint import Checkpoint, Result, key_of
 from inarow._game import Cell, Game, Record, read
+from inarow._joining import join
 from inarow._search import Review, Solution, _native_game, _review_of, review, solve
+from inarow._split import VALUES, Node, position_key
 
 __all__ = ["review_archive", "solve_many", "solve_split"]
-
-_SCORES = {"loss": -1, "draw": 0, "win": 1}
-_VALUES = {score: value for value, score in _SCORES.items()}
-
-
-def _position_key(game: Game) -> str:
-    return key_of("solve", game.game, game.stones("A"), game.stones("B"), game.turn, game.left)
 
 
 def _review_key(game: Game, time: float | None) -> str:
     start = game.copy()
     for _ in game.moves:
         start.undo()
-    return key_of("review", _position_key(start), game.moves, None if time is None else float(time))
+    return key_of("review", position_key(start), game.moves, None if time is None else float(time))
 
 
-def _solve_task(game: Game, time: float | None, memory: int) -> Result:
+def _solve_task(game: Game, time: float | None, memory: int, proof: bool = False) -> Result:
     worker: Any = distributed.get_worker()
     key = worker.get_current_task()
 
@@ -52,9 +49,14 @@ def _solve_task(game: Game, time: float | None, memory: int) -> Result:
         task = worker.state.tasks.get(key)
         return task is None or task.state == "cancelled" or worker.status.name.startswith("clos")
 
-    found = solve(game, time=time, memory=memory, stop=abandoned)
+    found = solve(game, time=time, memory=memory, proof=proof, stop=abandoned)
     names = ("turn", "value", "at_least", "at_most", "variation", "nodes", "seconds")
-    return {name: getattr(found, name) for name in names}
+    result = {name: getattr(found, name) for name in names}
+    if found.proof:
+        result["proof"] = b64encode(zlib.compress(found.proof.encode())).decode()
+    elif proof and found.value != "unknown":
+        raise MemoryError("a task's proof does not fit in its memory: raise `memory` or `depth`")
+    return result
 
 
 def _review_task(game: Game, time: float | None, memory: int) -> Result:
@@ -66,8 +68,8 @@ def _cells(cells: Iterable[Cell]) -> list[Cell]:
 
 
 def _solution(result: Result) -> Solution:
-    fields: Result = {**result, "variation": _cells(result["variation"])}
-    return Solution(**fields, options={}, unique=None, proof=None)
+    fields: Result = {**result, "variation": _cells(result["variation"]), "proof": None}
+    return Solution(**fields, options={}, unique=None)
 
 
 def _solved(saved: Checkpoint, key: str) -> bool:
@@ -185,7 +187,7 @@ def solve_many(
     with closing(_Tasks(client, saved, work, in_flight)) as tasks:
         for each in games:
             game = Game._of(_native_game(each).copy())
-            keys.append(key := _position_key(game))
+            keys.append(key := position_key(game))
             if not (key in tried or key in tasks.futures or _solved(saved, key)):
                 tasks.submit(key, game)
                 tried.update(tasks.collect())
@@ -193,117 +195,70 @@ def solve_many(
     return [_solution(saved.results[key]) for key in keys]
 
 
-@dataclass(eq=False)
-class _Node:
-    """A position of a split. `low` and `high` bound its score for A, whoever is to move."""
-
-    game: Game
-    low: int = -1
-    high: int = 1
-    children: dict[Cell, _Node] = field(default_factory=dict)
-    parents: list[_Node] = field(default_factory=list)
-    solution: Solution | None = None
-
-    def learn(self, found: Solution) -> None:
-        self.solution = found
-        low, high = _SCORES[found.at_least], _SCORES[found.at_most]
-        self._narrow(*((low, high) if found.turn == "A" else (-high, -low)))
-
-    def _narrow(self, low: int, high: int) -> None:
-        bounds = max(low, self.low), min(high, self.high)
-        if bounds != (self.low, self.high):
-            self.low, self.high = bounds
-            for parent in self.parents:
-                best, nodes = max if parent.game.turn == "A" else min, parent.children.values()
-                parent._narrow(best(n.low for n in nodes), best(n.high for n in nodes))
-
-    def matters(self, low: int = -1, high: int = 1) -> bool:
-        """Whether the bounds along some path to the root still leave a choice of scores."""
-        low, high = max(low, self.low), min(high, self.high)
-        return low < high and (not self.parents or any(p.matters(low, high) for p in self.parents))
-
-    def variation(self) -> list[Cell]:
-        """Moves that keep the score, which must be known."""
-        for move, child in self.children.items():
-            if child.low == child.high == self.low:
-                return [move, *child.variation()]
-        return self.solution.variation if self.solution else []
-
-
-def _split(root: _Node, depth: int) -> dict[str, _Node]:
-    """Grow `depth` stones below `root`, merging equal positions. Return the leaves by key."""
-    level = {_position_key(root.game): root}
-    finished: dict[str, _Node] = {}
-    for _ in range(depth):
-        parents, level = level, {}
-        for parent_key, parent in parents.items():
-            if parent.game.turn is None:
-                finished[parent_key] = parent
-                continue
-            for move in parent.game._native.distinct_moves():
-                game = parent.game.copy()
-                game.play(move)
-                parent.children[move] = child = level.setdefault(_position_key(game), _Node(game))
-                child.parents.append(parent)
-    return finished | level
-
-
 def solve_split(
     client: distributed.Client,
     game: Game | Record | str,
     checkpoint: str | os.PathLike[str],
     *,
-    depth: int = 1,
+    depth: int | None = None,
     time: float | None = None,
     memory: int = 1024,
     in_flight: int | None = None,
+    proof: bool = False,
 ) -> Solution:
     """Solve one position, with a task for each position that is `depth` stones further on.
 
-    Tasks that can no longer change the value are cancelled, running or not. If those that ran
-    out of `time` leave the value open, it is "unknown", with the bounds that are proven.
-    `nodes` and `seconds` are sums over the results used.
+    `depth` is 1 by default, or 2 where the engine expects the side to move to win. Tasks that can
+    no longer change the value are cancelled, running or not. If those that ran out of `time` leave
+    the value open, it is "unknown", with the bounds that are proven. `nodes` and `seconds` are
+    sums over the results used. With `proof`, the tasks' certificates are joined into one.
     """
-    if depth < 1:
+    if depth is not None and depth < 1:
         raise ValueError("depth must be at least 1")
-    root = _Node(Game._of(_native_game(game).copy()))
+    root = Node(Game._of(_native_game(game).copy()))
     turn = root.game.turn
     if turn is None:
-        return solve(root.game)
+        return solve(root.game, proof=proof)
     saved = Checkpoint(checkpoint)
-    leaves = _split(root, depth)
-    for key, leaf in leaves.items():
-        if leaf.game.turn is None:
-            score = {"A": 1, "Draw": 0, "B": -1}[leaf.game.result]
-            leaf._narrow(score, score)
-        elif key in saved.results:
-            leaf.learn(_solution(saved.results[key]))
+    job = "prove" if proof else "solve"
+    keys = {leaf: position_key(leaf.game, job) for leaf in root.grow(depth or root.usual_depth())}
+    leaves = {key: leaf for leaf, key in keys.items()}
 
-    work = partial(_solve_task, time=time, memory=memory)
+    def learn(key: str) -> None:
+        # A bound alone comes without a proof.
+        if not proof or _solved(saved, key):
+            leaves[key].learn(_solution(saved.results[key]))
+
+    def proof_of(leaf: Node) -> str:
+        return zlib.decompress(b64decode(saved.results[keys[leaf]]["proof"])).decode()
+
+    for key in leaves.keys() & saved.results.keys():
+        learn(key)
+
+    work = partial(_solve_task, time=time, memory=memory, proof=proof)
     with closing(_Tasks(client, saved, work, in_flight)) as tasks:
 
-        def learn(keys: Iterable[str]) -> None:
-            for key in keys:
-                leaves[key].learn(_solution(saved.results[key]))
+        def collect(*, drain: bool) -> None:
+            for key in tasks.collect(drain=drain):
+                learn(key)
                 tasks.cancel(other for other in tasks.futures if not leaves[other].matters())
 
-        for key, leaf in leaves.items():
-            if leaf.matters():
-                tasks.submit(key, leaf.game)
-                learn(tasks.collect())
-        learn(tasks.collect(drain=True))
+        for leaf in root.open_leaves(set()):
+            tasks.submit(keys[leaf], leaf.game)
+            collect(drain=False)
+        collect(drain=True)
 
-    low, high = (root.low, root.high) if turn == "A" else (-root.high, -root.low)
-    used = [leaf.solution for leaf in leaves.values() if leaf.solution]
+    low, high = root.bounds(turn)
+    used = [leaf.solution for leaf in keys if leaf.solution]
     return Solution(
         turn=turn,
-        value=_VALUES[low] if low == high else "unknown",
-        at_least=_VALUES[low],
-        at_most=_VALUES[high],
+        value=VALUES[low] if low == high else "unknown",
+        at_least=VALUES[low],
+        at_most=VALUES[high],
         variation=root.variation() if low == high else [],
         options={},
         unique=None,
         nodes=sum(found.nodes for found in used),
         seconds=sum(found.seconds for found in used),
-        proof=None,
+        proof=join(root, proof_of) if proof and low == high else None,
     )

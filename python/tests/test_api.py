@@ -233,3 +233,12 @@ def test_command(command):
 def test_the_example_learns_perfect_play():
     done = run(sys.executable, ROOT / "examples/train_tictactoe.py")
     assert done.stdout.endswith("4520 of 4520 positions\n"), done.stderr
+
+
+def test_solve_resumes_from_a_checkpoint(tmp_path):
+    saved = tmp_path / "saved"
+    first = inarow.solve("4,4,3", checkpoint=saved)
+    again = inarow.solve("4,4,3", checkpoint=str(saved), proof=True)
+    assert again.nodes < first.nodes and inarow.verify(again.proof).value == "win"
+    with pytest.raises(OSError, match="it is for 4,4,3, A to move"):
+        inarow.solve("tictactoe", checkpoint=saved)

@@ -112,6 +112,36 @@ def test_split_agrees_with_solve(client, saved, spec, moves, depth):
         assert after.value == (found.value if after.turn == found.turn else opposite[found.value])
 
 
+@pytest.mark.parametrize("depth", [1, 2])
+@pytest.mark.parametrize(
+    ("spec", "moves"),
+    [
+        ("tictactoe", ""),
+        ("tictactoe", "b2 b3"),
+        ("tictactoe", "b2 b3 a1"),
+        ("tictactoe", "a1 b1 a2 b2 a3"),
+        ("4,4,4", "a1"),
+        ("connect6:6", "a1 a6 b6 b1 c1 c6 f3 d1 e4"),
+    ],
+)
+def test_split_joins_the_proofs(client, saved, spec, moves, depth):
+    game = Game(spec, moves)
+    depth = 1 if spec == "4,4,4" else depth
+    solve_split(client, game, saved, depth=depth)
+    found = solve_split(client, game, saved, depth=depth, proof=True)
+    verified = inarow.verify(found.proof)
+    assert verified.value == found.value == inarow.solve(game).value
+    assert all(verified.game.stones(side) == game.stones(side) for side in "AB")
+    assert inarow.verify(solve_split(None, game, saved, depth=depth, proof=True).proof)
+
+
+def test_split_shares_out_the_replies_to_a_quiet_move(client, saved):
+    game = Game("freestyle:9", "e5 a1 f6 a9 f4 i1")
+    found = solve_split(client, game, saved, proof=True)
+    assert found.value == inarow.verify(found.proof).value == "win"
+    assert len(entries(saved)) > 30
+
+
 def test_split_tries_one_of_each_set_of_mirror_images(client, saved):
     assert solve_split(client, "tictactoe", saved).value == "draw"
     assert len(entries(saved)) == 3
@@ -123,10 +153,10 @@ def test_split_out_of_time_is_unknown(client, saved):
 
 
 def test_split_stops_running_tasks(client, saved):
-    # The first move, a15, leaves a long search. The second, b15, makes an open four.
+    # Only an open four wins at once. The move that is tried beside it leaves a long search.
     game = Game(HARD, a="c15 d15 e15", b="h8 o8 o1", turn="A")
-    found = solve_split(client, game, saved, in_flight=2)
-    assert (found.value, found.move, len(entries(saved))) == ("win", (0, 1), 1)
+    found = solve_split(client, game, saved, depth=1, in_flight=4)
+    assert found.value == "win" and found.move in [(0, 1), (0, 5)] and len(entries(saved)) <= 2
     until(lambda: running(client) == 0)
 
 

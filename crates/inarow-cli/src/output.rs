@@ -85,7 +85,8 @@ impl<'a> WholeFile<'a> {
             file.set_permissions(earlier.permissions())?;
         }
 
-        let is_packed = self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
+        let is_packed =
+            self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
         Ok(if is_packed {
             Sink::Packed(Box::new(GzEncoder::new(file, Compression::default())))
         } else {

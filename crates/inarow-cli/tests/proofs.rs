@@ -381,8 +381,15 @@ fn each_condition_on_threats_is_checked() {
 
     let body = format!("{THREES_WIN}; threats 3 6; wins A 7");
     assert_refused(&written(lost, &body), "line 13: step 7: `threats` needs version 2");
-    let stopping = written_2("3,3,3 | | | A 1 | draw", "threats; steal; stopped A 1; stopped B 2");
-    assert_refused(&stopping, "proves only a win");
+}
+
+#[test]
+fn threats_that_stop_a_player_must_still_win() {
+    // A's last stone fills the board, which stops A but does not win for B.
+    let header = "3,3,3 | a1 c1 a2 b3 | b1 b2 c2 a3 | A 1 | draw";
+    let body = |first: &str| format!("{first} c3 0; play c3 0; stopped A 1; stopped B 2");
+    assert!(inarow::verify(written_2(header, &body("each")).as_bytes()).is_ok());
+    assert_refused(&written_2(header, &body("threats")), "step 1 fails");
 }
 
 #[test]

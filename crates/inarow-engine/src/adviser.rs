@@ -31,7 +31,13 @@ pub struct EngineAdvisers {
 }
 
 impl Advisers for EngineAdvisers {
-    fn lend(&mut self, rules: Rules, threads: usize, nodes: u64, bytes: usize) -> Vec<Box<dyn Adviser + '_>> {
+    fn lend(
+        &mut self,
+        rules: Rules,
+        threads: usize,
+        nodes: u64,
+        bytes: usize,
+    ) -> Vec<Box<dyn Adviser + '_>> {
         self.memory.prepare(rules, bytes, threads);
         self.memory.reserve(nodes, || false);
         let table = &self.memory.transpositions;
@@ -58,7 +64,11 @@ impl EngineAdviser<'_> {
         let line = if !five::plays(&position.rules()) {
             deepen_alone(&mut GeneralSearch::new(position), context, moves)
         } else if is_proving {
-            deepen_alone(&mut FiveSearch::new(position, Network::trained()).proving(), context, moves)
+            deepen_alone(
+                &mut FiveSearch::new(position, Network::trained()).proving(),
+                context,
+                moves,
+            )
         } else {
             deepen_alone(&mut FiveSearch::new(position, Network::trained()), context, moves)
         };

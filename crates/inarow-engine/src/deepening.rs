@@ -19,8 +19,6 @@ const STRIDE: u64 = 128;
 const NODES_ALONE: u64 = 2000;
 /// A forced end may rest on moves that were pruned, so this many depths in a row must see it.
 const CONFIRMATIONS: u32 = 6;
-/// Fewer do for advice, which a proof then checks.
-const CONFIRMATIONS_ALONE: u32 = 2;
 /// Shallower scores swing too much to aim a window at.
 const ASPIRATION_DEPTH: u32 = 5;
 /// How far the first window reaches to each side of the last score.
@@ -94,18 +92,19 @@ pub fn deepen<S: Search>(
     ranking
 }
 
-/// The best line of a search on this thread, which goes ever deeper until the meter stops it.
-pub fn deepen_alone(search: &mut impl Search, context: &mut Context, moves: &[Point]) -> Option<Line> {
+/// The best line of a search on this thread, which goes ever deeper until the meter stops it or it
+/// sees a forced end. That is not confirmed, as a proof follows.
+pub fn deepen_alone(
+    search: &mut impl Search,
+    context: &mut Context,
+    moves: &[Point],
+) -> Option<Line> {
     let mut best: Option<Line> = None;
-    let mut decided_depths = 0;
     for depth in 1..=MAX_DEPTH {
-        let Ok(line) = aspire(search, context, moves, depth, best.as_ref()) else {
-            return context.best.take().or(best);
-        };
-        decided_depths = if is_decided(line.score) { decided_depths + 1 } else { 0 };
-        best = Some(line);
-        if decided_depths >= CONFIRMATIONS_ALONE {
-            break;
+        match aspire(search, context, moves, depth, best.as_ref()) {
+            Ok(line) if is_decided(line.score) => return Some(line),
+            Ok(line) => best = Some(line),
+            Err(Stopped) => return context.best.take().or(best),
         }
     }
     best

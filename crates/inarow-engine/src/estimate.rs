@@ -85,8 +85,11 @@ impl Estimate {
 
 impl EstimatedLine {
     fn new(line: &Line, by_network: bool) -> EstimatedLine {
-        let score =
-            if is_decided(line.score) { line.score } else { score::realised(line.score, by_network) };
+        let score = if is_decided(line.score) {
+            line.score
+        } else {
+            score::realised(line.score, by_network)
+        };
         let stones = WIN.abs_diff(line.score.abs());
         let end = if line.score > 0 { ForcedEnd::Win(stones) } else { ForcedEnd::Loss(stones) };
         EstimatedLine {

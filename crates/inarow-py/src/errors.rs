@@ -1,7 +1,7 @@
 //! The library's errors as Python's exceptions.
 
 use inarow::{ErrorKind, Hint};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 
 pyo3::create_exception!(
@@ -17,6 +17,7 @@ pub fn raise(error: inarow::Error) -> PyErr {
         ErrorKind::Occupied | ErrorKind::OffBoard | ErrorKind::AfterEnd | ErrorKind::OutOfTurn => {
             IllegalMove::new_err(explained(&error))
         }
+        ErrorKind::Io => PyOSError::new_err(explained(&error)),
         _ => PyValueError::new_err(explained(&error)),
     };
     Python::attach(|py| exception.value(py).setattr("reason", error.kind().as_str()))

@@ -106,6 +106,10 @@ impl Game {
         pairs(self.0.position().distinct_moves())
     }
 
+    fn name(&self, cell: Pair) -> String {
+        self.0.position().rules().name(cell.into())
+    }
+
     fn forbidden(&self) -> Vec<Pair> {
         pairs(self.0.position().forbidden())
     }

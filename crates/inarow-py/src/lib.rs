@@ -34,7 +34,7 @@ mod _native {
     #[pymodule_export]
     use super::game::{Game, Reader, Record, judge};
     #[pymodule_export]
-    use super::search::{analyse, likely_move, review, solve, verify};
+    use super::search::{analyse, likely_move, likely_moves, review, solve, verify};
     #[pymodule_export]
     use super::{finish, main};
 

@@ -13,6 +13,9 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+/// How long an interrupted call waits for its search to end.
+const GRACE_TIME: Duration = Duration::from_secs(3);
+
 type Stop<'py> = Option<Bound<'py, PyAny>>;
 
 /// Runs `work`. `watch` is stopped at a signal, or once `stop()` is true.
@@ -42,7 +45,13 @@ fn interruptible<T: Send + 'static>(
                 if !matches!(stops, Ok(false)) {
                     watch.stop();
                 }
-                stops?;
+                if let Err(error) = stops {
+                    // So that the next call finds a checkpoint saved, and free.
+                    py.detach(|| {
+                        receiver.lock().map(|receiver| receiver.recv_timeout(GRACE_TIME)).is_ok()
+                    });
+                    return Err(error);
+                }
             }
         }
     }
@@ -88,10 +97,12 @@ pub fn solve(
     threats: Option<&str>,
     flags: (bool, bool, bool),
     stop: Stop,
+    checkpoint: Option<PathBuf>,
 ) -> PyResult<Solved> {
     let (mut options, watch) = (SolveOptions::default(), limits(bounds)?);
     (options.limits, options.threats, (options.all, options.shortest, options.proof)) =
         (watch.0, parse(threats)?, flags);
+    options.checkpoint = checkpoint;
     let found =
         interruptible(py, &watch.1, stop, move || inarow::solve(game.0.position(), &options))?;
     let options =
@@ -190,4 +201,19 @@ fn open(py: Python, path: &Path) -> PyResult<File> {
 pub fn likely_move(py: Python, game: Game, seed: u64) -> PyResult<Option<Pair>> {
     let choose = || Engine::new(3, seed).choose(game.0.position(), &Limits::default());
     Ok(py.detach(choose).map_err(raise)?.map(|cell| (cell.row, cell.col)))
+}
+
+/// The engine's best few of the moves that do not mirror each other, each with its chance. They are
+/// limited by nodes, and so the same on every run.
+#[pyfunction]
+pub fn likely_moves(py: Python, game: Game) -> PyResult<Vec<(Pair, f64)>> {
+    const NODES: u64 = 1_000_000;
+    let position = game.0.position();
+    let distinct = position.distinct_moves();
+    let mut options = inarow::AnalyseOptions::default();
+    options.limits.nodes = Some(NODES);
+    options.excluded = position.legal_moves().filter(|cell| !distinct.contains(cell)).collect();
+
+    let lines = py.detach(|| inarow::analyse(position, &options)).map_err(raise)?.lines;
+    Ok(lines.iter().map(|line| ((line.cell.row, line.cell.col), line.chance)).collect())
 }

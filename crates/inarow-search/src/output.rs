@@ -21,7 +21,11 @@ impl Output<'_> {
     }
 
     /// Returns the text, if that is what was asked for.
-    pub(crate) fn write(self, certificate: &Certificate, bytes: usize) -> Result<Option<String>, Error> {
+    pub(crate) fn write(
+        self,
+        certificate: &Certificate,
+        bytes: usize,
+    ) -> Result<Option<String>, Error> {
         match self {
             Output::Nowhere => Ok(None),
             Output::Text => {

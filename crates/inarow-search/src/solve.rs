@@ -92,7 +92,8 @@ fn question(position: &Position, all: bool) -> String {
     let rules = position.rules();
     let mut text = rules.to_string();
     for player in [Player::A, Player::B] {
-        let names: Vec<_> = position.stones_of(player).iter().map(|&cell| rules.name(cell)).collect();
+        let names: Vec<_> =
+            position.stones_of(player).iter().map(|&cell| rules.name(cell)).collect();
         if !names.is_empty() {
             text += &format!(", {player} on {}", names.join(" "));
         }

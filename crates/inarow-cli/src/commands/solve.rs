@@ -7,7 +7,10 @@ use crate::searching::{self, AtArgs, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, output, report};
 use inarow::printable;
-use inarow::{Cell, Error, ErrorKind, Player, Position, Record, Solution, SolveOptions, StopReason, Threats, Value, Watch};
+use inarow::{
+    Cell, Error, ErrorKind, Player, Position, Record, Solution, SolveOptions, StopReason, Threats,
+    Value, Watch,
+};
 use serde::Serialize;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};

@@ -106,15 +106,7 @@ impl<'a> FiveSearch<'a> {
             return Toll::NONE;
         }
         let threats = self.board.tally(self.board.other());
-        if threats.fives() > 0 {
-            Toll::NONE
-        } else if threats.has_open_four() {
-            Toll(THREE_TOLL)
-        } else if threats.has_building_four() {
-            Toll(BUILDING_TOLL)
-        } else {
-            Toll(QUIET_TOLL)
-        }
+        if threats.fives() > 0 || threats.has_open_four() { Toll::NONE } else { Toll(QUIET_TOLL) }
     }
 
     /// All of `allowed` with their surprises. Those that no other node would try come last.

@@ -50,8 +50,6 @@ pub const CUT_REDUCTION: i32 = 15;
 pub const REPLY_BONUS: i32 = 320;
 pub const MERIT_BONUS: i32 = 120;
 
-/// What a move costs the side whose win is to be proven, as each reply that it allows needs a proof:
-/// an open three, a move that prepares a four with a second threat, and any other move but a four.
-pub const THREE_TOLL: i32 = 30;
-pub const BUILDING_TOLL: i32 = 100;
-pub const QUIET_TOLL: i32 = 300;
+/// What a move that makes no four and no open three costs the side whose win is to be proven, as it
+/// leaves many replies to refute.
+pub const QUIET_TOLL: i32 = 280;

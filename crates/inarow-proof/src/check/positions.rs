@@ -73,8 +73,12 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
             None => Err(flaw("the game is not over")),
             Some((Kind::Threats, _)) => {
                 self.threats_met += 1;
+                // Whatever the claim, such a step must show that the prover wins.
+                self.board.claim = Claim::wins(self.claim.prover(), step);
                 let mut checker = ThreatChecker { walk: self.walk, board: &mut self.board };
-                checker.check(step, None).map(|()| None)
+                let checked = checker.check(step, None);
+                self.board.claim = self.claim;
+                checked.map(|()| None)
             }
             Some((kind, tokens)) => self.visit(step, |it| it.check_kind(step, kind, &tokens)),
         }

@@ -97,7 +97,6 @@ impl<const N: usize> ThreatChecker<'_, '_, N> {
     #[inline(never)]
     fn check_threats_once(&mut self, step: Step, wanted: Wanted<N>) -> Checked {
         let board = &*self.board;
-        require(board.claim.wins, "`threats` proves only a win")?;
         require(board.theorems.threat_zones(), "`threats` proves nothing under this rule")?;
         require(board.has_forced_defences(), "`threats` needs one stone a turn")?;
 

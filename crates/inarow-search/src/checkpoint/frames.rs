@@ -10,7 +10,11 @@ pub enum Frame<'a> {
     Steps(Vec<(Kind, Vec<Token>)>),
     Verdicts(Vec<SavedVerdict>),
     /// All that is known about one problem. It replaces those of that number with a lower `serial`.
-    Problem { number: usize, serial: u64, state: &'a [u8] },
+    Problem {
+        number: usize,
+        serial: u64,
+        state: &'a [u8],
+    },
 }
 
 /// An entry of the exact search's table.

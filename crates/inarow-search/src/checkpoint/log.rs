@@ -39,7 +39,8 @@ impl Log {
         if path.metadata().is_ok_and(|data| !data.is_file()) {
             return Err(refusal("it is not a plain file"));
         }
-        let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         let mut log = Log::locked(file, path.canonicalize()?, question)?;
         if log.file.metadata()?.len() == 0 {
             log.commit()?;
@@ -77,7 +78,9 @@ impl Log {
         match line()?.split_once(' ') {
             Some((FORMAT, VERSION)) => {}
             Some((FORMAT, version)) => {
-                return Err(refusal(format!("it has version {version}, and this inarow reads {VERSION}")));
+                return Err(refusal(format!(
+                    "it has version {version}, and this inarow reads {VERSION}"
+                )));
             }
             _ => return Err(refusal("it is not a checkpoint of `solve`")),
         }
@@ -141,7 +144,8 @@ impl Log {
     /// Replaces the file by one that has only the frames that are `wanted`.
     pub fn retain(&mut self, mut wanted: impl FnMut(&[u8]) -> bool) -> io::Result<()> {
         let folder = self.path.parent().unwrap_or(&self.path);
-        let (file, draft) = tempfile::Builder::new().prefix(".inarow").tempfile_in(folder)?.into_parts();
+        let (file, draft) =
+            tempfile::Builder::new().prefix(".inarow").tempfile_in(folder)?.into_parts();
         file.set_permissions(self.file.metadata()?.permissions())?;
 
         let mut compact = Log::locked(file, self.path.clone(), self.question.clone())?;

@@ -123,7 +123,8 @@ impl Saver {
                 Ok(Frame::Verdicts(saved)) => restore(&saved),
                 Ok(Frame::Problem { number, serial, state }) => {
                     let (bytes, saved_bytes) = (state.to_vec(), state.len());
-                    let earlier = problems.insert(number, State { bytes, serial, saved_bytes, is_new: false });
+                    let earlier = problems
+                        .insert(number, State { bytes, serial, saved_bytes, is_new: false });
                     stale_bytes += earlier.map_or(0, |earlier| earlier.saved_bytes as u64);
                 }
                 Err(_) => return Ok(false),
@@ -160,13 +161,18 @@ impl Saver {
             self.stale_bytes += state.saved_bytes as u64;
             state.serial += 1;
             (state.saved_bytes, state.is_new) = (state.bytes.len(), false);
-            add(&mut self.log, &Frame::Problem { number, serial: state.serial, state: &state.bytes })?;
+            add(
+                &mut self.log,
+                &Frame::Problem { number, serial: state.serial, state: &state.bytes },
+            )?;
         }
         self.log.commit()?;
 
         if self.stale_bytes >= LEAST_STALE_BYTES.max(self.log.bytes() / 2) {
             self.log.retain(|body| match postcard::from_bytes(body) {
-                Ok(Frame::Problem { number, serial, .. }) => self.problems[&number].serial == serial,
+                Ok(Frame::Problem { number, serial, .. }) => {
+                    self.problems[&number].serial == serial
+                }
                 _ => true,
             })?;
             self.stale_bytes = 0;

@@ -38,7 +38,7 @@ pub struct Hints<'a> {
     pub library: &'a Library,
     steps: &'a Steps,
     reader: Reader<'a>,
-    /// The threat searches write here, in steps that have no zones.
+    /// The search for fours writes here, in steps that have no zones.
     pub drafts: &'a Steps,
     draft_reader: Reader<'a>,
 }
@@ -102,7 +102,6 @@ impl<'a> Hints<'a> {
         found
     }
 
-    /// The default of an `each` counts as a threat.
     pub fn read_defences(&mut self, hint: Step, defences: &mut Defences) {
         defences.threats.clear();
         defences.branches.clear();

@@ -1,9 +1,9 @@
 //! Wins that need quiet moves, with one stone a turn. A win that it finds is a real one; a failure
 //! says nothing about the game's value.
 //!
-//! Most positions of such a proof are *easy*: threats win, or the proof of a like position does with
-//! a few repairs. The others form a tree, in which an adviser proposes the attacker's moves and
-//! guesses what each will cost to prove. Each part uses only those above it:
+//! Most positions of such a proof are *easy*: the proof of a like position holds with a few repairs,
+//! or an adviser sees a short win. The others form a tree, in which the adviser proposes the attacker's
+//! moves and guesses what each will cost to prove. Each part uses only those above it:
 //!
 //! | Part | Job |
 //! |---|---|
@@ -13,7 +13,7 @@
 //! | `library` | The steps and positions that all threads have proven |
 //! | `hints` | One thread's reading and writing of steps |
 //! | `counsel` | One thread's adviser |
-//! | `replay` | Proves an easy position, from a hint or by threats |
+//! | `replay` | Proves an easy position, from a hint or by advice |
 //! | `node` | A hard position, and what it is likely to cost |
 //! | `tree` | Which of them to work on, and what follows from a finding |
 //! | `worker` | One thread's boards |

@@ -34,8 +34,8 @@ pub struct Attack {
 pub struct Thought {
     /// The nodes of the last time.
     pub effort: f32,
-    /// Whether the likely threats were searched to their end.
-    pub threats_fail: bool,
+    /// Whether it has had the proofs of some siblings.
+    pub knows_siblings: bool,
     /// Whether no move is left to think of.
     pub is_exhausted: bool,
     /// The proof after the same moves in a like position.
@@ -86,14 +86,22 @@ impl Attack {
     /// The hardest reply goes first, as it may refute the move. But one that is begun is finished, so
     /// that the others have its proof as a hint.
     pub fn urgency(&self) -> f32 {
-        let is_started = self.moves.iter().any(Defence::is_opened);
-        (self.cost + self.work) * if is_started { STARTED_FACTOR } else { 1.0 }
+        (self.cost + self.work) * if self.is_started() { STARTED_FACTOR } else { 1.0 }
+    }
+
+    fn is_started(&self) -> bool {
+        self.moves.iter().any(Defence::is_opened)
+    }
+
+    /// Whether it should see the proofs of its siblings before a move is opened.
+    pub fn wants_siblings(&self) -> bool {
+        !self.thought.knows_siblings && !self.thought.is_exhausted && !self.is_started()
     }
 
     /// The cost, as far as the thought so far bears it out. A glance often misses a win, and a closer
     /// look here takes far less than thinking of other moves further up.
     fn credible_cost(&self) -> f32 {
-        let most = CREDIBLE * self.thought.effort.powf(EFFORT_POWER.recip());
+        let most = CREDIBLE_SCALE * self.thought.effort.powf(EFFORT_POWER.recip());
         let is_tested = self.thought.is_exhausted && self.moves.iter().all(Defence::is_opened);
         if is_tested { self.cost } else { self.cost.min(most) }
     }
@@ -176,7 +184,8 @@ impl Defence {
 
     /// Whether a reply looks so good that it should get a closer look before the sweep goes on.
     pub fn has_suspect(&self) -> bool {
-        let is_suspect = |node: &Attack| node.cost > SUSPECT * self.estimate && !node.is_busy && node.wants_thought();
+        let is_suspect =
+            |node: &Attack| node.cost > self.estimate && !node.is_busy && node.wants_thought();
         self.hard.iter().any(is_suspect)
     }
 

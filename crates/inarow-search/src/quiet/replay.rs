@@ -1,7 +1,8 @@
-//! Proves an easy position by playing through a *hint*: the proof of a like position, or what a threat
-//! search has just found. Each move is checked anew, each zone worked out, and each gap repaired, so
-//! a hint may be wrong in any way.
+//! Proves an easy position, depth first, by playing through a hint. Each move is checked anew and each
+//! zone worked out. Where the hint fails or there is none, fours are searched, and then the adviser
+//! is asked for a move.
 
+use super::adviser::Advice;
 use super::counsel::Counsel;
 use super::hints::{Defences, Hints, branch_tokens, drafted};
 use super::library::Proven;
@@ -10,7 +11,6 @@ use super::zone::Zone;
 use crate::threat::board::state::Shape;
 use crate::threat::vcf::dead_ends::ANY_DEPTH;
 use crate::threat::vcf::search::Vcf;
-use crate::threat::{Likely, likely_threats};
 use hashbrown::HashSet;
 use inarow_base::accelerated;
 use inarow_base::table::Key;
@@ -28,8 +28,6 @@ pub struct Replay<'a> {
     pub vcf: Vcf<'a>,
     pub hints: Hints<'a>,
     pub counsel: Counsel<'a>,
-    /// The memory for one threat search.
-    bytes: usize,
     /// The work beyond which every position fails.
     work_limit: u64,
     /// Whether the whole search has to end.
@@ -42,12 +40,11 @@ pub struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(vcf: Vcf<'a>, hints: Hints<'a>, counsel: Counsel<'a>, bytes: usize) -> Replay<'a> {
+    pub fn new(vcf: Vcf<'a>, hints: Hints<'a>, counsel: Counsel<'a>) -> Replay<'a> {
         Replay {
             vcf,
             hints,
             counsel,
-            bytes,
             work_limit: u64::MAX,
             is_stopped: false,
             tokens: Vec::new(),
@@ -77,17 +74,21 @@ impl<'a> Replay<'a> {
         self.hints.library.put(self.attack_key(), proven, Points::ALL);
     }
 
-    /// A win for the attacker, who is to move, along `hint`. It adds the cells that it needs to `zone`.
-    pub fn by_hint(&mut self, hint: Proven, zone: &mut Zone) -> Option<Proven> {
-        let nodes = REPLAY_BASE + REPLAY_PER_STEP * u64::from(hint.size);
-        self.work_limit = self.work() + nodes;
-        self.try_hint(hint.step, zone)
+    /// A win for the attacker, who is to move, along `hint` and within about `work`. It adds the cells
+    /// that it needs to `zone`.
+    pub fn by_hint(&mut self, hint: Step, work: u64, zone: &mut Zone) -> Option<Proven> {
+        self.work_limit = self.work().saturating_add(work);
+        self.try_hint(hint, zone)
     }
 
-    /// Likewise along the proof after the same moves in a like position, which is worth more repairs.
+    /// Likewise along the proof after another reply.
+    pub fn by_sibling(&mut self, sibling: Proven, zone: &mut Zone) -> Option<Proven> {
+        self.by_hint(sibling.step, SIBLING_BASE + SIBLING_PER_STEP * u64::from(sibling.size), zone)
+    }
+
+    /// Likewise along a *twin*: the proof after the same moves in a like position.
     pub fn by_twin(&mut self, twin: Proven, zone: &mut Zone) -> Option<Proven> {
-        self.work_limit = self.work() + TWIN_BASE + TWIN_PER_STEP * u64::from(twin.size);
-        self.try_hint(twin.step, zone)
+        self.by_hint(twin.step, TWIN_BASE + TWIN_PER_STEP * u64::from(twin.size), zone)
     }
 
     /// Likewise by fours, as far as a short search sees.
@@ -102,41 +103,20 @@ impl<'a> Replay<'a> {
         // The shortest have the smallest zones.
         let sequence = find(1).or_else(|| find(ANY_DEPTH))?;
         let draft = self.vcf.sequences.proof(sequence, self.hints.drafts);
-        self.adopt(draft, zone)
+        self.try_hint(drafted(draft), zone)
     }
 
-    /// Likewise by the adviser's moves, if it sees with that `effort` a win of at most `most_cost`.
-    pub fn by_advice(&mut self, effort: f32, most_cost: f32, zone: &mut Zone) -> Option<Proven> {
-        let advice = self.counsel.best_on(&mut self.vcf.board, self.vcf.attacker, effort)?;
-        if advice.cost > most_cost {
-            return None;
-        }
-        self.by_move(advice.point, advice.cost, zone)
+    /// Likewise from the adviser's move on.
+    pub fn by_advice(&mut self, advice: Advice, zone: &mut Zone) -> Option<Proven> {
+        self.work_limit = self.work() + (ADVISED_BASE + ADVISED_FACTOR * advice.cost) as u64;
+        self.try_move(advice.point, Step::END, zone)
     }
 
-    /// Likewise from `attack` on, which should take about `cost`.
-    pub fn by_move(&mut self, attack: Point, cost: f32, zone: &mut Zone) -> Option<Proven> {
-        self.work_limit = self.work() + (ADVISED_BASE + ADVISED_FACTOR * cost) as u64;
-        self.try_move(attack, Step::END, zone)
-    }
-
-    /// Likewise by threats, within `nodes`.
-    pub fn by_threats(&mut self, nodes: u64, zone: &mut Zone) -> Likely<Proven> {
-        let found = likely_threats(&mut self.vcf, nodes, self.bytes, self.hints.drafts);
+    /// The adviser's move for the attacker, if it sees with that `effort` a win of at most `most_cost`.
+    pub fn cheap_move(&mut self, effort: f32, most_cost: f32) -> Option<Advice> {
+        let advice = self.counsel.best_on(&mut self.vcf.board, self.vcf.attacker, effort);
         self.is_stopped |= self.vcf.meter.is_over();
-        match found {
-            Likely::Win(draft) => self.adopt(draft, zone).map_or(Likely::Unsettled, Likely::Win),
-            Likely::NoWin => Likely::NoWin,
-            Likely::Unsettled => Likely::Unsettled,
-        }
-    }
-
-    /// Plays through a draft, which is known to win.
-    fn adopt(&mut self, draft: Step, zone: &mut Zone) -> Option<Proven> {
-        let work_limit = std::mem::replace(&mut self.work_limit, u64::MAX);
-        let proven = self.try_hint(drafted(draft), zone);
-        self.work_limit = work_limit;
-        proven
+        advice.filter(|advice| advice.cost <= most_cost)
     }
 
     /// Leaves `zone` as it was if the hint fails.
@@ -155,7 +135,8 @@ impl<'a> Replay<'a> {
         Some(proven)
     }
 
-    /// The first of `hints` that wins, or else a short search.
+    /// The first of `hints` that wins, or else a win by fours or by advice. `before` is the hint for
+    /// the position before the last reply.
     fn attack_or_repair(
         &mut self,
         hints: impl IntoIterator<Item = Step>,
@@ -174,14 +155,7 @@ impl<'a> Replay<'a> {
         if let Some(block) = self.vcf.board.five_point(self.vcf.attacker.other()) {
             return self.try_move(block, before, zone);
         }
-        if REPAIR_NODES > 0 && let Some(proven) = self.by_threats(REPAIR_NODES, zone).win() {
-            return Some(proven);
-        }
-        if REPAIR_EFFORT == 0.0 { return None; }
-        let advice = self.counsel.best_on(&mut self.vcf.board, self.vcf.attacker, REPAIR_EFFORT)?;
-        if advice.cost > REPAIR_COST {
-            return None;
-        }
+        let advice = self.cheap_move(REPAIR_EFFORT, EASY_COST)?;
         self.try_move(advice.point, Step::END, zone)
     }
 
@@ -276,7 +250,9 @@ impl<'a> Replay<'a> {
     fn meet_replies(&mut self, hint: Step, zone: &mut Zone) -> Option<Proven> {
         let key = self.vcf.board.key;
         let (proven, inner) = match self.hints.library.get(key) {
-            Some((proven, inner)) if self.seen.contains(&key) => (Proven { size: 1, ..proven }, inner),
+            Some((proven, inner)) if self.seen.contains(&key) => {
+                (Proven { size: 1, ..proven }, inner)
+            }
             Some(known) => known,
             None if self.is_spent() => return None,
             None => {
@@ -287,7 +263,8 @@ impl<'a> Replay<'a> {
                 self.spare_defences.push(hinted);
 
                 let mut tokens = std::mem::take(&mut self.tokens);
-                let proven = size.map(|size| self.hints.record(Kind::Threats, &tokens[start..], size, hint));
+                let proven =
+                    size.map(|size| self.hints.record(Kind::Threats, &tokens[start..], size, hint));
                 tokens.truncate(start);
                 self.tokens = tokens;
                 self.hints.library.put(key, proven?, own_zone.inner);

@@ -32,15 +32,14 @@ const SHOWN_MOVES: usize = 6;
 
 /// How the memory is shared out, in sixteenths.
 mod sixteenths {
-    pub const LIBRARY: usize = 6;
-    pub const ADVISERS: usize = 4;
+    pub const ADVISERS: usize = 7;
+    pub const LIBRARY: usize = 5;
     pub const HINTS: usize = 2;
-    pub const THREAT_SEARCHES: usize = 2;
-    pub const DRAFTS: usize = 1;
     pub const TREE: usize = 1;
+    pub const FOURS: usize = 1;
 }
-/// A draft is played through at once, so few need to be kept.
-const MOST_DRAFT_BYTES: usize = 8 << 20;
+/// The most that a thread's short searches for fours can use, and the drafts that they write.
+const MOST_FOURS_BYTES: usize = 1 << 20;
 /// A short job adds about a byte to the tree for each node of work. The tree shrinks only between
 /// attempts, so none has more work than it has bytes, or than this.
 const LEAST_ATTEMPT_WORK: u64 = 1 << 18;
@@ -108,8 +107,7 @@ impl QuietSearch {
             control,
             library: &self.library,
             steps,
-            search_bytes: part(sixteenths::THREAT_SEARCHES) / threads,
-            draft_bytes: (part(sixteenths::DRAFTS) / threads).min(MOST_DRAFT_BYTES),
+            fours_bytes: (part(sixteenths::FOURS) / threads).min(MOST_FOURS_BYTES),
             advisers: Mutex::new(advisers),
             shared: Mutex::new(Shared { tree, work: 0, quota: work, jobs: 0, jobs_in_quota: 0 }),
             job_done: Condvar::new(),
@@ -142,9 +140,7 @@ struct Attempt<'a> {
     control: &'a Control,
     library: &'a Library,
     steps: &'a Steps,
-    /// The memory of each thread.
-    search_bytes: usize,
-    draft_bytes: usize,
+    fours_bytes: usize,
     /// Those that no thread has.
     advisers: Mutex<Vec<Box<dyn Adviser + 'a>>>,
     shared: Mutex<Shared<'a>>,
@@ -154,11 +150,12 @@ struct Attempt<'a> {
 impl Attempt<'_> {
     fn as_worker<T>(&self, run: impl FnOnce(Worker) -> T) -> Option<T> {
         let mut adviser = lock(&self.advisers).pop()?;
-        let drafts = Steps::new(self.draft_bytes, Overflow::Forget);
-        let vcf = Vcf::new(self.board(), self.attacker, self.control.meter(STRIDE), self.search_bytes);
+        let drafts = Steps::new(self.fours_bytes, Overflow::Forget);
+        let vcf =
+            Vcf::new(self.board(), self.attacker, self.control.meter(STRIDE), self.fours_bytes);
         let hints = Hints::new(self.library, self.steps, &drafts);
         let counsel = Counsel { adviser: &mut *adviser, control: self.control, work: 0 };
-        let replay = Replay::new(vcf, hints, counsel, self.search_bytes);
+        let replay = Replay::new(vcf, hints, counsel);
         let result = run(Worker { replay, position: self.position.clone() });
         lock(&self.advisers).push(adviser);
         Some(result)

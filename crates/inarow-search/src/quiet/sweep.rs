@@ -1,9 +1,10 @@
 //! Goes through the defender's replies in a hard position, and proves the easy ones.
 
+use super::adviser::Advice;
 use super::hints::Defences;
 use super::library::Proven;
 use super::node::{Attack, Replies};
-use super::tree::{Builder, Finding, Sweep};
+use super::tree::{Finding, Sweep};
 use super::tuning::*;
 use super::worker::Worker;
 use super::zone::Zone;
@@ -41,7 +42,9 @@ impl Worker<'_> {
             let twins = Vec::from_iter(twin.into_iter().chain(resumed));
             let mut zone = Zone::INNER_ONLY;
             let recent = &mut replies.recent;
-            match self.after(&[reply], &mut |worker| worker.easy_win(reply, &twins, recent, &mut zone)) {
+            match self
+                .after(&[reply], &mut |worker| worker.easy_win(reply, &twins, recent, &mut zone))
+            {
                 Ok(proven) => self.add_easy(reply, proven, &zone, &mut replies),
                 Err(hard) => return Finding::Swept(replies, Some(hard)),
             }
@@ -64,7 +67,7 @@ impl Worker<'_> {
         }
 
         let (board, defender) = (&self.replay.vcf.board, self.position.mover());
-        let makes_four = |reply: &mut Point| DEFER > 0.0 && board.makes(Shape::Four, *reply, defender);
+        let makes_four = |reply: &mut Point| board.makes(Shape::Four, *reply, defender);
         replies.counter_fours = replies.untried.extract_if(.., makes_four).collect();
         replies
     }
@@ -77,19 +80,15 @@ impl Worker<'_> {
         }
         for &step in &hinted.threats {
             let mut zone = Zone::INNER_ONLY;
-            if let Some(threat) = replay.by_hint(replay.hints.library.hint(step), &mut zone) {
+            if let Some(threat) = replay.by_twin(replay.hints.library.hint(step), &mut zone) {
                 add_threat(replies, threat, &zone);
             }
         }
 
-        let nodes = (estimate * PASS_SHARE).clamp(LEAST_PASS_NODES, MOST_PASS_NODES);
+        let effort = (estimate * PASS_SHARE).clamp(LEAST_PASS_EFFORT, MOST_PASS_EFFORT);
         if replies.recent.is_empty()
-            && let Some(threat) = replay.by_advice(nodes, PASS_COST, &mut zone)
-        {
-            add_threat(replies, threat, &zone);
-        }
-        if replies.recent.is_empty() && PASS_VCT > 0.0
-            && let Some(threat) = replay.by_threats((PASS_VCT * nodes) as u64, &mut zone).win()
+            && let Some(advice) = replay.cheap_move(effort, PASS_COST)
+            && let Some(threat) = replay.by_advice(advice, &mut zone)
         {
             add_threat(replies, threat, &zone);
         }
@@ -103,8 +102,9 @@ impl Worker<'_> {
         hard: &[(Point, Proven)],
     ) -> Option<Proven> {
         let defender = self.position.mover();
-        let block = self.after(&[four], &mut |worker| worker.replay.vcf.board.five_point(defender))?;
-        let so_far = self.defence(replies, hard);
+        let block =
+            self.after(&[four], &mut |worker| worker.replay.vcf.board.five_point(defender))?;
+        let so_far = self.record_defence(replies, hard);
         Some(self.replay.hints.record_play(block, so_far, Step::END))
     }
 
@@ -115,13 +115,13 @@ impl Worker<'_> {
         let covered = replies.untried.iter().filter(|&&other| !zone.inner.has(other.into()));
         if covered.count() >= LEAST_COVERED && !replies.is_symmetric && replies.five.is_none() {
             let mut zone = Zone::INNER_ONLY;
-            if let Some(threat) = self.replay.by_hint(proven, &mut zone) {
+            if let Some(threat) = self.replay.by_sibling(proven, &mut zone) {
                 add_threat(replies, threat, &zone);
             }
         }
     }
 
-    /// Tries fours, the small hints, and threats. What succeeds is the first of `recent` afterwards.
+    /// Proves the `reply` just played, or else gives its node.
     fn easy_win(
         &mut self,
         reply: Point,
@@ -129,40 +129,40 @@ impl Worker<'_> {
         recent: &mut Vec<Proven>,
         zone: &mut Zone,
     ) -> Result<Proven, Attack> {
+        // Step 1. Fours, and the twins.
         let replay = &mut self.replay;
-        if let Some(proven) = replay.by_fours(zone) {
-            return Ok(proven);
-        }
-
         let mut small_twins = twins.iter().filter(|twin| twin.size <= SMALL_TWIN);
-        if let Some(proven) = small_twins.find_map(|&twin| replay.by_twin(twin, zone)) {
-            return Ok(proven);
-        }
-        let is_new = |hint: &&Proven| twins.iter().all(|twin| twin.step != hint.step);
-        let hints = recent.iter().filter(is_new).copied();
-        let mut small_hints = hints.filter(|hint| hint.size <= SMALL_HINT);
-        let found = small_hints.find_map(|hint| Some((hint, replay.by_hint(hint, zone)?)));
-        if let Some((hint, proven)) = found {
-            if let Some(place) = recent.iter().position(|known| *known == hint) {
-                recent[..=place].rotate_right(1);
-            }
+        let by_fours = replay.by_fours(zone);
+        if let Some(proven) =
+            by_fours.or_else(|| small_twins.find_map(|&twin| replay.by_twin(twin, zone)))
+        {
             return Ok(proven);
         }
 
+        // Step 2. The siblings. One that fits is the first to be tried next time.
+        for (place, &sibling) in recent.iter().enumerate() {
+            if sibling.size <= SMALL_SIBLING
+                && twins.iter().all(|twin| twin.step != sibling.step)
+                && let Some(proven) = replay.by_sibling(sibling, zone)
+            {
+                recent[..=place].rotate_right(1);
+                return Ok(proven);
+            }
+        }
+
+        // Step 3. The library, which has no zone for it.
         if let Some(proven) = replay.known_win() {
             *zone = Zone::WHOLE_BOARD;
             return Ok(proven);
         }
-        let proven = match (REPLY_NODES > 0).then(|| replay.by_threats(REPLY_NODES, zone).win()).flatten() {
-            Some(proven) => proven,
-            None => {
-                let node = self.first_look(reply, twins.first().map_or(Step::END, |twin| twin.step));
-                let best = node.moves.first().filter(|best| best.cost <= EASY_COST);
-                best.and_then(|best| self.replay.by_move(best.point, best.cost, zone)).ok_or(node)?
-            }
-        };
+
+        // Step 4. The adviser.
+        let node = self.first_look(reply, twins.first().map_or(Step::END, |twin| twin.step));
+        let best = node.moves.first().map(|best| Advice { point: best.point, cost: best.cost });
+        let cheap = best.filter(|best| best.cost <= EASY_COST);
+        let proven = cheap.and_then(|advice| self.replay.by_advice(advice, zone)).ok_or(node)?;
         recent.insert(0, proven);
-        recent.truncate(RECENT_HINTS);
+        recent.truncate(RECENT_SIBLINGS);
         Ok(proven)
     }
 }

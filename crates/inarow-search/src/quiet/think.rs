@@ -7,7 +7,6 @@ use super::tree::{Finding, Think};
 use super::tuning::*;
 use super::worker::Worker;
 use super::zone::Zone;
-use crate::threat::Likely;
 use inarow_game::geometry::Point;
 use inarow_proof::Step;
 
@@ -18,13 +17,15 @@ struct Precedent {
 }
 
 impl Worker<'_> {
-    /// Looks for a win or else for moves, with more effort than the last time.
+    /// Looks for a win or else for moves.
     pub fn think(&mut self, task: &Think) -> Finding {
-        let effort = (task.thought.effort * EFFORT_GROWTH).clamp(FIRST_EFFORT, MOST_EFFORT);
-        let mut thought = Thought { effort, ..task.thought };
+        let growth = if task.is_deeper { EFFORT_GROWTH } else { 1.0 };
+        let effort = (task.thought.effort * growth).clamp(FIRST_EFFORT, MOST_EFFORT);
+        let knows_siblings = !task.siblings.is_empty();
+        let mut thought = Thought { effort, knows_siblings, ..task.thought };
         let precedents = self.precedents(thought.twin, &task.siblings);
 
-        if let Some(proven) = self.win_unadvised(task, &mut thought, &precedents) {
+        if let Some(proven) = self.win_by_precedent(task, effort, &precedents) {
             self.replay.remember(proven);
             return Finding::Won(proven);
         }
@@ -58,33 +59,32 @@ impl Worker<'_> {
         found
     }
 
-    /// A win that is known already, or by threats, or as in a like position.
-    fn win_unadvised(
+    /// A win that is known already, or as in a like position whose proof is small enough.
+    fn win_by_precedent(
         &mut self,
         task: &Think,
-        thought: &mut Thought,
+        effort: f32,
         precedents: &[Precedent],
     ) -> Option<Proven> {
-        let replay = &mut self.replay;
-        let mut zone = Zone::WHOLE_BOARD;
-        if let Some(proven) = replay.known_win() {
-            return Some(proven);
-        }
-
-        if THREATS_SHARE > 0.0 && !thought.threats_fail && task.cost < MOST_THREATS_COST {
-            match replay.by_threats((thought.effort * THREATS_SHARE) as u64, &mut zone) {
-                Likely::Win(proven) => return Some(proven),
-                Likely::NoWin => thought.threats_fail = true,
-                Likely::Unsettled => {}
-            }
-        }
-
-        let affordable = (thought.effort * EFFORT_GROWTH).min(MOST_EFFORT / REPLAY_PER_STEP as f32);
+        let affordable = (effort * AFFORD).min(MOST_EFFORT / SIBLING_PER_STEP as f32);
         let most_size = affordable.min(REPLAY_SHARE * task.cost);
-        let hints = precedents.iter().map(|precedent| precedent.proven);
-        hints
-            .filter(|hint| task.opened.is_empty() && (hint.size as f32) < most_size)
-            .find_map(|hint| replay.by_hint(hint, &mut zone))
+        let is_worth_trying =
+            |hint: &Proven| task.opened.is_empty() && (hint.size as f32) < most_size;
+
+        let mut hints = precedents.iter().map(|precedent| precedent.proven).filter(is_worth_trying);
+        let (replay, mut zone) = (&mut self.replay, Zone::WHOLE_BOARD);
+        replay.known_win().or_else(|| {
+            hints.find_map(|hint| {
+                let b = replay.work();
+                let r = replay.by_hint(
+                    hint.step,
+                    THINK_BASE + THINK_PER_STEP * u64::from(hint.size),
+                    &mut zone,
+                ); /*ST*/
+                let _ = b;
+                r
+            })
+        })
     }
 
     /// The adviser's move and those of the precedents, apart from the moves that are `opened`.

@@ -2,8 +2,8 @@
 
 use super::library::Proven;
 use super::node::{Attack, Defence, REFUTED, Replies, Thought};
-use super::tuning::FIRST_EFFORT;
-use inarow_game::geometry::Point;
+use super::tuning::*;
+use inarow_game::geometry::{Point, cell};
 use inarow_proof::Step;
 use serde::{Deserialize, Serialize};
 
@@ -21,10 +21,12 @@ pub enum Task {
 /// Look for the attacker's moves.
 pub struct Think {
     pub thought: Thought,
+    /// Whether it deserves more effort than the last time.
+    pub is_deeper: bool,
     pub cost: f32,
     /// The moves that are being proven already.
     pub opened: Vec<Point>,
-    /// The proofs of the position's siblings, the latest first.
+    /// The proofs of the position's siblings, the likeliest to fit first.
     pub siblings: Vec<Proven>,
 }
 
@@ -50,7 +52,7 @@ pub enum Finding {
 /// Puts together the steps of the positions that a finding proves.
 pub trait Builder {
     fn attack(&mut self, path: &[Point], attack: Point, next: Proven) -> Proven;
-    fn defence(&mut self, replies: &Replies, hard: &[(Point, Proven)]) -> Proven;
+    fn defence(&mut self, path: &[Point], replies: &Replies, hard: &[(Point, Proven)]) -> Proven;
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -165,14 +167,16 @@ fn take_from_attack(
     siblings: &[(Point, Proven)],
     path: &mut Vec<Point>,
 ) -> Option<Task> {
-    if !node.is_busy && node.wants_thought() {
+    let is_deeper = node.wants_thought();
+    if !node.is_busy && (is_deeper || node.wants_siblings() && !siblings.is_empty()) {
         node.is_busy = true;
         let opened = node.moves.iter().filter(|child| child.is_opened());
         return Some(Task::Think(Think {
             thought: node.thought,
+            is_deeper,
             cost: node.cost,
             opened: opened.map(|child| child.point).collect(),
-            siblings: siblings.iter().rev().map(|&(_, proven)| proven).collect(),
+            siblings: likeliest_first(siblings, node.point),
         }));
     }
 
@@ -186,6 +190,22 @@ fn take_from_attack(
     let task = take_from_defence(child, path);
     path.truncate(path.len() - usize::from(task.is_none()));
     task
+}
+
+/// The latest proof, then that of the reply nearest to `reply`, and then the earlier ones.
+fn likeliest_first(siblings: &[(Point, Proven)], reply: Point) -> Vec<Proven> {
+    let distance = |other: Point| {
+        let (one, other) = (cell(reply), cell(other));
+        one.row.abs_diff(other.row).pow(2) + one.col.abs_diff(other.col).pow(2)
+    };
+    let mut proofs: Vec<Proven> = siblings.iter().rev().map(|&(_, proven)| proven).collect();
+    if NEAREST > 0.0
+        && let Some(&(_, nearest)) =
+            siblings.iter().rev().min_by_key(|&&(other, _)| distance(other))
+    {
+        proofs.insert(if NEAREST > 1.0 { 0 } else { 1 }, nearest);
+    }
+    proofs
 }
 
 fn take_from_defence(node: &mut Defence, path: &mut Vec<Point>) -> Option<Task> {
@@ -253,6 +273,7 @@ fn update_defence(
     report: Report,
     builder: &mut impl Builder,
 ) -> Option<Proven> {
+    let path = &report.path[..report.depth];
     node.work += report.work;
     node.is_busy &= report.next_move().is_some();
     if node.cost == REFUTED {
@@ -279,5 +300,5 @@ fn update_defence(
 
     node.add_up();
     let is_answered = node.hard.is_empty() && !node.wants_sweep();
-    Some(builder.defence(node.replies.as_ref().filter(|_| is_answered)?, &node.proven))
+    Some(builder.defence(path, node.replies.as_ref().filter(|_| is_answered)?, &node.proven))
 }

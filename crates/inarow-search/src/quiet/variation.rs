@@ -50,6 +50,6 @@ impl Worker<'_> {
 
     fn win_by_one_of(&mut self, threats: &[Step]) -> Option<Proven> {
         let (library, mut zone) = (self.replay.hints.library, Zone::WHOLE_BOARD);
-        threats.iter().find_map(|&step| self.replay.by_hint(library.hint(step), &mut zone))
+        threats.iter().find_map(|&step| self.replay.by_twin(library.hint(step), &mut zone))
     }
 }

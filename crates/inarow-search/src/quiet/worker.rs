@@ -61,20 +61,9 @@ impl Worker<'_> {
         self.replay.is_stopped |= self.replay.vcf.meter.is_over();
         advice
     }
-}
 
-impl Builder for Worker<'_> {
-    fn attack(&mut self, path: &[Point], attack: Point, next: Proven) -> Proven {
-        let sides = (self.position.mover().index()..).map(|side| side % 2);
-        let stones = path.iter().zip(sides).map(|(&point, side)| Key::stone(point, side));
-        let key = stones.fold(self.replay.attack_key(), Key::plus);
-
-        let proven = self.replay.hints.record_play(attack, next, Step::END);
-        self.replay.hints.library.put(key, proven, Points::ALL);
-        proven
-    }
-
-    fn defence(&mut self, replies: &Replies, hard: &[(Point, Proven)]) -> Proven {
+    /// The step that answers the easy replies and the `hard` ones.
+    pub fn record_defence(&mut self, replies: &Replies, hard: &[(Point, Proven)]) -> Proven {
         let mut listed = [&replies.easy[..], hard].concat();
         listed.sort_by_key(|&(reply, _)| reply);
 
@@ -88,5 +77,25 @@ impl Builder for Worker<'_> {
         let size = parts.fold(1u32, |size, part| size.saturating_add(part.size));
         let kind = if replies.five.is_some() { Kind::Four } else { Kind::Threats };
         self.replay.hints.record(kind, &tokens, size, Step::END)
+    }
+
+    /// Gives the library the proof after `path`, where the root has `key`. Its zone is not known.
+    fn remember_after(&self, path: &[Point], key: Key, proven: Proven) -> Proven {
+        let sides = (self.position.mover().index()..).map(|side| side % 2);
+        let stones = path.iter().zip(sides).map(|(&point, side)| Key::stone(point, side));
+        self.replay.hints.library.put(stones.fold(key, Key::plus), proven, Points::ALL);
+        proven
+    }
+}
+
+impl Builder for Worker<'_> {
+    fn attack(&mut self, path: &[Point], attack: Point, next: Proven) -> Proven {
+        let proven = self.replay.hints.record_play(attack, next, Step::END);
+        self.remember_after(path, self.replay.attack_key(), proven)
+    }
+
+    fn defence(&mut self, path: &[Point], replies: &Replies, hard: &[(Point, Proven)]) -> Proven {
+        let proven = self.record_defence(replies, hard);
+        self.remember_after(path, self.replay.vcf.board.key, proven)
     }
 }

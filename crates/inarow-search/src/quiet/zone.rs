@@ -72,7 +72,8 @@ impl Zone {
             let after = bit + (own >> bit).trailing_ones();
             let first = bit + 1 - (own << (63 - bit)).leading_ones();
             if after - first >= board.rules.k() {
-                let ends = (1 << first >> 1 | 1 << after) & u64::from(board.empty(direction, number));
+                let ends =
+                    (1 << first >> 1 | 1 << after) & u64::from(board.empty(direction, number));
                 self.add_cells(direction, number, ends);
             }
         }

@@ -78,7 +78,8 @@ impl Solver {
     ) -> Solver {
         let control = Control::new(limits);
         let (steps, bytes) = Steps::within(limits.bytes(), proof);
-        let has_zones = Theorems::of(&root.rules()).threat_zones() && root.rules().stones_per_turn() == 1;
+        let has_zones =
+            Theorems::of(&root.rules()).threat_zones() && root.rules().stones_per_turn() == 1;
         let quiet = advisers.filter(|_| has_zones).map(QuietSearch::new);
         Solver {
             means: Means { control, steps, checkpoint: None, threads: limits.threads },
@@ -121,7 +122,10 @@ impl Solver {
 
     /// Saves the last of the work, if there is a checkpoint.
     pub(crate) fn close_checkpoint(&mut self) -> Result<(), Error> {
-        self.means.checkpoint.take().map_or(Ok(()), |checkpoint| checkpoint.close(&self.means.steps))
+        self.means
+            .checkpoint
+            .take()
+            .map_or(Ok(()), |checkpoint| checkpoint.close(&self.means.steps))
     }
 
     /// Works on whether `attacker` wins until that is known, a limit is reached, or a round would
@@ -298,7 +302,8 @@ impl Solver {
         };
         problem.odds = Some((odds, work));
         let odds = if attacker == position.mover() { odds } else { odds.recip() };
-        self.pursue(problem, attacker, schedule::quiet_work(nodes, odds));
+        let work = schedule::quiet_work(nodes, odds, position, attacker);
+        self.pursue(problem, attacker, work);
     }
 
     fn try_exactly(&mut self, problem: &mut Problem, attacker: Player, nodes: u64) {

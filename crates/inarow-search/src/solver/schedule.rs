@@ -1,7 +1,7 @@
 //! How the searches share the time and the memory.
 
 use inarow_game::prelude::*;
-use inarow_game::Position;
+use inarow_game::{Player, Position};
 
 /// The exact nodes for each question in the first round: enough to solve a tiny game outright.
 pub const FIRST_ROUND: u64 = 512;
@@ -9,6 +9,9 @@ pub const FIRST_ROUND: u64 = 512;
 /// With more empty cells than this, the searches for wins go before each exact attempt. With fewer,
 /// the exact search finds such wins soon enough by itself.
 pub const THREATS_ABOVE: u64 = 40;
+
+/// With more empty cells, the exact search proves little but what it proves at once.
+const EXACT_UP_TO: u64 = 100;
 
 /// In a round that has fewer nodes of threat search, the engine is not worth starting.
 pub const LEAST_ADVISED_NODES: u64 = 1 << 16;
@@ -51,14 +54,19 @@ pub fn odds_work(threat_nodes: u64) -> u64 {
 
 /// The work of the quiet search for a player with such `odds`. It has nearly all the time where a win
 /// is likely, and leaves it to the exact search where a draw is.
-pub fn quiet_work(threat_nodes: u64, odds: f32) -> u64 {
+pub fn quiet_work(threat_nodes: u64, odds: f32, position: &Position, attacker: Player) -> u64 {
     /// Above the first player's odds on the largest drawn boards, and below those on the won ones.
     const PAR_ODDS: f32 = 1.8;
     const STEEPNESS: i32 = 8;
     const LEAST_FACTOR: f32 = 1.0 / 32.0;
     const MOST_FACTOR: f32 = 128.0;
+    /// Where the exact search has no prospects, for the side to move, whose win the odds often miss.
+    const LEAST_OPEN_FACTOR: f32 = 8.0;
 
-    let factor = (odds / PAR_ODDS).powi(STEEPNESS).clamp(LEAST_FACTOR, MOST_FACTOR);
+    let is_open = position.empty_count() > EXACT_UP_TO && position.rules().k() <= 5;
+    let is_hopeful = is_open && attacker == position.mover() && odds > PAR_ODDS.recip();
+    let least = if is_hopeful { LEAST_OPEN_FACTOR } else { LEAST_FACTOR };
+    let factor = (odds / PAR_ODDS).powi(STEEPNESS).clamp(least, MOST_FACTOR);
     (threat_nodes as f32 * factor) as u64
 }
 
@@ -71,9 +79,6 @@ pub struct Bytes {
 
 impl Bytes {
     pub fn shared(bytes: usize, root: &Position, is_advised: bool) -> Bytes {
-        /// With more empty cells, the exact search proves only what it proves at once.
-        const EXACT_UP_TO: u64 = 100;
-
         let eighths = match root.empty_count() {
             empty if !is_advised || empty <= THREATS_ABOVE => [6, 2, 0],
             ..=EXACT_UP_TO => [6, 1, 1],

@@ -15,12 +15,10 @@
 //! | `vct` | Victory by continuous threats |
 //! | `turns` | Both kinds of victory when a turn has several stones |
 //! | `search`, `shortest`, `solve` | Choosing among these, and running them in stages |
-//! | `likely` | A short `vct` within another search |
 //! | `training` | Making the weights of `guide` |
 
 pub(crate) mod board;
 mod guide;
-mod likely;
 mod role;
 mod search;
 mod shortest;
@@ -32,7 +30,6 @@ pub(crate) mod vcf;
 mod vct;
 mod win;
 
-pub(crate) use likely::{Likely, likely_threats};
 pub use search::ThreatSearch;
 pub(crate) use solve::solve;
 #[cfg(feature = "training")]

@@ -45,6 +45,9 @@ const LARGE_BOARD: Schedule = Schedule {
     threats: 92,
     late_proofs: 98,
 };
+/// Where the first ranking gives the side to move this chance, its win is worth a longer search.
+const LIKELY_WIN: f64 = 0.95;
+const LIKELY_WIN_PROOFS: u32 = 60;
 const SMALL_BOARD: Schedule =
     Schedule { preview: 0, defences: 0, early_proofs: 55, engine: 80, threats: 0, late_proofs: 95 };
 /// Showing that there is no win by threats takes a whole search for each move.
@@ -172,7 +175,10 @@ impl<'a> Stages<'a> {
     }
 
     fn prove_early(&mut self, moves: &[Cell]) {
-        let limits = self.proof_limits(self.schedule.early_proofs);
+        let best = self.deepest.as_ref().and_then(|estimate| estimate.lines.first());
+        let is_likely = best.is_some_and(|line| line.chance >= LIKELY_WIN);
+        let end = self.schedule.early_proofs.max(if is_likely { LIKELY_WIN_PROOFS } else { 0 });
+        let limits = self.proof_limits(end);
         self.budget.spent_nodes += if self.position.empty_count() <= ALL_MOVES_UP_TO {
             self.proofs.solve(moves, &limits)
         } else {

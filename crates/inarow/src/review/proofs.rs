@@ -25,6 +25,10 @@ const LIKELY_WIN_FACTOR: u32 = 16;
 const RESCUE_FACTOR: u32 = 8;
 /// On a large board, so many of the engine's choices are tried as better moves.
 const CANDIDATES: usize = 4;
+/// A win with quiet moves is sought only where the engine gives it this chance.
+const LIKELY_QUIET_WIN: f64 = 0.85;
+/// Before such a win few moves lose to threats, so a better one needs this chance too.
+const LEAST_RESCUE_CHANCE: f64 = 0.25;
 
 #[derive(Clone, Default)]
 struct Question {
@@ -94,6 +98,14 @@ impl<'a> Proofs<'a> {
         }
     }
 
+    /// Who wins at the end, and the first position of the unbroken run in which that is proven.
+    pub fn final_win(&self) -> Option<(Player, usize)> {
+        [Player::A, Player::B].into_iter().find_map(|player| {
+            let is_won = |&index: &usize| self.win(index, player).is_some();
+            Some((player, (0..self.questions.len()).rev().take_while(is_won).last()?))
+        })
+    }
+
     /// The moves that would have left the opponent no win, where the one that was played did.
     pub fn rescue(&self, index: usize) -> &[Cell] {
         self.rescues[index].moves.as_deref().unwrap_or_default()
@@ -145,6 +157,39 @@ impl<'a> Proofs<'a> {
                 return;
             }
             self.round += 1;
+        }
+    }
+
+    /// Proves the final win in ever earlier positions, as far as quiet moves do.
+    pub fn trace_win_back(&mut self, opinions: &Opinions, allowance: &Allowance) {
+        let chances = self.chances(opinions);
+        let mut is_traced = false;
+        while let Some((winner, first_won @ 1..)) = self.final_win() {
+            let index = first_won - 1;
+            let position = &self.history.positions[index];
+            let is_likely = seen_by(winner, chances[index]) >= LIKELY_QUIET_WIN
+                && *self.answer(index, winner) != Answer::Cannot
+                && !is_exact(position);
+
+            let limits = allowance.question(Duration::MAX);
+            let is_asked = is_likely && !allowance.is_spent();
+            if let Some(line) =
+                is_asked.then(|| self.prover.quiet_win(position, winner, &limits)).flatten()
+            {
+                self.record(index, winner, Answer::Wins(line));
+                is_traced = true;
+                continue;
+            }
+
+            if is_traced && self.needs_rescue(index) {
+                let alternative = opinions.of(index).alternative.iter();
+                let hopeful = alternative.filter(|line| line.chance >= LEAST_RESCUE_CHANCE);
+                let moves: Vec<Cell> = hopeful.map(|line| line.cell).collect();
+                let sifted =
+                    self.prover.sift(position, &moves, Value::Draw, &allowance.variation());
+                self.rescues[index].moves = Some(sifted.passed);
+            }
+            return;
         }
     }
 

@@ -1,6 +1,8 @@
-//! Asks whether a player can force a win: exactly where few cells are empty, and else by threats.
+//! Asks whether a player can force a win: exactly where few cells are empty, and else by threats
+//! and quiet moves.
 
 use crate::sieve::{Sifted, sift};
+use crate::solve::advisers;
 use crate::win::likely_win;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Player, Position, Value};
@@ -45,13 +47,31 @@ pub fn by_threats(
 pub struct Prover {
     /// Shared by the positions that are solved exactly.
     solver: Option<Solver>,
+    /// Shared by the searches for wins with quiet moves.
+    advised: Solver,
 }
 
 impl Prover {
     /// A prover for the positions of one game, in the order of play.
     pub fn new(positions: &[Position], limits: &Limits) -> Prover {
         let root = positions.iter().find(|position| is_exact(position));
-        Prover { solver: root.map(|root| Solver::new(root, limits, None, false)) }
+        Prover {
+            solver: root.map(|root| Solver::new(root, limits, None, false)),
+            advised: Solver::new(&positions[0], limits, advisers(), false),
+        }
+    }
+
+    /// The line of a win that may need quiet moves.
+    pub fn quiet_win(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        limits: &Limits,
+    ) -> Option<Vec<Cell>> {
+        let mut problem = Problem::new(position.clone());
+        self.advised.restart(limits);
+        let wins = self.advised.pursue(&mut problem, attacker, u64::MAX);
+        wins.then(|| self.advised.variation(&problem))
     }
 
     /// A win that is found exactly is then played out within `for_variation`.

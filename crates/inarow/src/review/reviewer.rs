@@ -14,8 +14,9 @@ use inarow_search::limits::check_size;
 /// nothing left to do leaves its time to the next.
 const GLANCES_END: u32 = 30;
 const FIRST_PROOFS_END: u32 = 40;
-const LOOKS_END: u32 = 75;
-const LAST_PROOFS_END: u32 = 92;
+const LOOKS_END: u32 = 70;
+const LAST_PROOFS_END: u32 = 82;
+const QUIET_PROOFS_END: u32 = 96;
 
 /// A move that costs this many expected points gets a doubt.
 const DOUBTFUL_COST: f64 = 0.15;
@@ -64,7 +65,9 @@ pub fn review(game: &Game, limits: &Limits) -> Result<Review, Error> {
     reviewer.look_at_costly_moves(allowance.until(LOOKS_END));
     // Step 4. The proofs that are still open.
     reviewer.proofs.work(&mut reviewer.opinions, allowance.until(LAST_PROOFS_END));
-    // Step 5. The verdicts.
+    // Step 5. How much earlier the game was won, with quiet moves.
+    reviewer.proofs.trace_win_back(&reviewer.opinions, allowance.until(QUIET_PROOFS_END));
+    // Step 6. The verdicts.
     Ok(reviewer.conclude(allowance.until(100)))
 }
 
@@ -109,18 +112,14 @@ impl Reviewer<'_> {
     }
 
     fn conclude(&mut self, allowance: &Allowance) -> Review {
-        let end = self.history.moves.len();
-        let wins = |index: usize, player: Player| self.proofs.win(index, player).is_some();
         let mut review =
             Review { chances: self.proofs.chances(&self.opinions), ..Review::default() };
-        review.winner = [Player::A, Player::B].into_iter().find(|&player| wins(end, player));
-
-        if let Some(winner) = review.winner {
-            let first_won = (0..=end).rev().take_while(|&index| wins(index, winner)).last();
-            let first_won =
-                first_won.filter(|&index| self.history.positions[index].turn().is_some());
-            review.won_from = first_won.map(|index| index + 1);
-            review.win = first_won.and_then(|index| self.proofs.win(index, winner)).map(Vec::from);
+        if let Some((winner, first_won)) = self.proofs.final_win() {
+            review.winner = Some(winner);
+            if self.history.positions[first_won].turn().is_some() {
+                review.won_from = Some(first_won + 1);
+                review.win = self.proofs.win(first_won, winner).map(Vec::from);
+            }
         }
 
         for index in self.history.choices() {

@@ -4,6 +4,7 @@ mod definition;
 #[path = "../naive/mod.rs"]
 mod naive;
 mod prover;
+mod search;
 
 use definition::{Cells, Definition, MANUAL, Part, Win, is_foul, passed, with_stones};
 use fastrand::Rng;

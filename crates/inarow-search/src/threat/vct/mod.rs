@@ -7,7 +7,7 @@ pub mod cost;
 mod estimate;
 pub mod graph;
 mod moves;
-pub mod proof;
+mod proof;
 pub mod search;
 mod select;
 mod zone;

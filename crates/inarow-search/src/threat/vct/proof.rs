@@ -20,15 +20,12 @@ pub fn win(graph: &Graph, vcf: &mut Vcf, role: Role, steps: &Steps) -> Win {
     let mut variation = Variation { graph, vcf, lengths: HashMap::new(), line: Vec::new() };
     variation.extend(ROOT, role);
     let line = variation.line;
-    Win { step: root_step(graph, vcf, role, steps), line }
-}
 
-/// The step that proves that win.
-pub fn root_step(graph: &Graph, vcf: &mut Vcf, role: Role, steps: &Steps) -> Step {
     if !steps.is_recording() {
-        return Step::END;
+        return Win { step: Step::END, line };
     }
-    ProofWriter { graph, vcf, steps, written: HashMap::new() }.step(ROOT, role)
+    let mut writer = ProofWriter { graph, vcf, steps, written: HashMap::new() };
+    Win { step: writer.step(ROOT, role), line }
 }
 
 /// Follows the attacker's win against the longest defence.

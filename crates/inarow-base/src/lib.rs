@@ -1,6 +1,7 @@
 //! What inarow's crates share that knows nothing of games. Programs use the crate `inarow` instead.
 
 pub mod bits;
+pub mod busy;
 pub mod decode;
 pub mod simd;
 pub mod table;

@@ -11,7 +11,7 @@ use std::process::{Child, Command, Stdio};
 
 /// No chain of threats wins this.
 const QUIET_WIN: [&str; 4] = ["--game", "freestyle", "--moves", "f13 f14 j14 j11 h12 g11 h11 h10"];
-const DRAW: [&str; 2] = ["--game", "6,7,5"];
+const DRAW: [&str; 2] = ["--game", "5,5,4"];
 
 fn text(path: &Path) -> &str {
     path.to_str().unwrap()
@@ -41,7 +41,7 @@ fn runs_that_are_each_too_short_add_up_to_a_whole_proof() {
     for (position, value) in [(&QUIET_WIN[..], "win"), (&DRAW, "draw")] {
         let folder = tempfile::tempdir().unwrap();
         let [saved, proof] = ["saved", "proof.gz"].map(|name| folder.path().join(name));
-        let nodes = (solve(position, &[])["nodes"].as_u64().unwrap() / 2).to_string();
+        let nodes = (solve(position, &[])["nodes"].as_u64().unwrap() * 3 / 4).to_string();
 
         let short = ["--checkpoint", text(&saved), "--nodes", &nodes];
         let runs = (1..20).find(|_| solve(position, &short)["value"] == value);

@@ -385,11 +385,14 @@ fn each_condition_on_threats_is_checked() {
 
 #[test]
 fn threats_that_stop_a_player_must_still_win() {
-    // A's last stone fills the board, which stops A but does not win for B.
-    let header = "3,3,3 | a1 c1 a2 b3 | b1 b2 c2 a3 | A 1 | draw";
-    let body = |first: &str| format!("{first} c3 0; play c3 0; stopped A 1; stopped B 2");
-    assert!(inarow::verify(written_2(header, &body("each")).as_bytes()).is_ok());
-    assert_refused(&written_2(header, &body("threats")), "step 1 fails");
+    // B takes the other cell of A's last line, which stops A but does not win.
+    let header = "3,3,3 | a3 c2 a1 b1 | a2 b2 c1 | A 1 | draw";
+    let proof = |kind: &str| {
+        let steps = format!("play c3 0; play b3 0; {kind} b3 1 c3 2");
+        written_2(header, &format!("{steps}; stopped A 3; stopped B 3"))
+    };
+    assert!(verify(proof("each").as_bytes()).is_ok());
+    assert_refused(&proof("threats"), "step 1 fails");
 }
 
 #[test]

@@ -7,6 +7,7 @@ use crate::general::GeneralSearch;
 use crate::memory::{History, Memory, Transpositions};
 use crate::score::{DECIDED, ODDS_UNIT, Score, WIN, realised};
 use inarow_game::geometry::Point;
+use inarow_game::prelude::*;
 use inarow_game::{Position, Rules};
 use inarow_search::control::Meter;
 use inarow_search::quiet::{Advice, Adviser, Advisers};
@@ -61,16 +62,18 @@ impl EngineAdviser<'_> {
         is_proving: bool,
     ) -> (Point, Score) {
         let context = &mut Context::new(self.table, self.history, meter);
-        let line = if !five::plays(&position.rules()) {
-            deepen_alone(&mut GeneralSearch::new(position), context, moves)
-        } else if is_proving {
+        // No game lasts longer.
+        let depth = position.empty_count() as u32;
+        let line = if five::plays(&position.rules()) {
+            let search = FiveSearch::new(position, Network::trained());
             deepen_alone(
-                &mut FiveSearch::new(position, Network::trained()).proving(),
+                &mut if is_proving { search.proving() } else { search },
                 context,
                 moves,
+                depth,
             )
         } else {
-            deepen_alone(&mut FiveSearch::new(position, Network::trained()), context, moves)
+            deepen_alone(&mut GeneralSearch::new(position), context, moves, depth)
         };
         line.map_or((moves[0], 0), |Line { variation, score }| (variation[0], score))
     }

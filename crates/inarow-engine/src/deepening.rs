@@ -1,7 +1,7 @@
 //! Iterative deepening, for several lines and on several threads.
 //!
 //! All threads search the same depth and share the table, so each finds much of its work done by
-//! the others (lazy SMP). The first to finish ends the depth. In between, only the caller's thread
+//! the others, and puts off the moves that they are in. The first to finish ends the depth. In between, only the caller's thread
 //! runs, which reports and grows the table.
 
 use crate::context::{Context, Line, Search};
@@ -98,9 +98,10 @@ pub fn deepen_alone(
     search: &mut impl Search,
     context: &mut Context,
     moves: &[Point],
+    most_depth: u32,
 ) -> Option<Line> {
     let mut best: Option<Line> = None;
-    for depth in 1..=MAX_DEPTH {
+    for depth in 1..=most_depth.min(MAX_DEPTH) {
         match aspire(search, context, moves, depth, best.as_ref()) {
             Ok(line) if is_decided(line.score) => return Some(line),
             Ok(line) => best = Some(line),
@@ -142,8 +143,10 @@ fn rank(
     let mut moves = goal.moves.to_vec();
     let mut lines = Vec::new();
     for _ in 0..goal.lines {
-        let expected = earlier.iter().find(|line| moves.contains(&line.variation[0]));
-        let line = aspire(search, context, &moves, goal.depth, expected)?;
+        // If every move gets a line, none has to be compared with the others.
+        let rivals = if goal.lines == goal.moves.len() { &moves[..1] } else { &moves };
+        let expected = earlier.iter().find(|line| rivals.contains(&line.variation[0]));
+        let line = aspire(search, context, rivals, goal.depth, expected)?;
         moves.retain(|&point| point != line.variation[0]);
         lines.push(line);
     }

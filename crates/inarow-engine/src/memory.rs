@@ -2,6 +2,7 @@
 
 use crate::score::{Score, Window, is_decided};
 use inarow_base::bits::Bits;
+use inarow_base::busy::BusyMoves;
 use inarow_base::table::{Key, Table};
 use inarow_game::Rules;
 use inarow_game::geometry::Point;
@@ -70,6 +71,8 @@ pub struct Transpositions {
     table: Table<0>,
     /// Counts the searches.
     age: u8,
+    /// The moves whose entries are on their way.
+    pub busy: BusyMoves,
 }
 
 impl Transpositions {
@@ -137,7 +140,8 @@ pub struct Memory {
 
 impl Default for Memory {
     fn default() -> Memory {
-        let transpositions = Transpositions { table: Table::new(FIRST_ENTRIES), age: 0 };
+        let transpositions =
+            Transpositions { table: Table::new(FIRST_ENTRIES), age: 0, busy: BusyMoves::new(1) };
         Memory { rules: Rules::default(), most_bytes: 0, transpositions, histories: Vec::new() }
     }
 }
@@ -151,6 +155,9 @@ impl Memory {
         }
         self.most_bytes = most_bytes;
         self.transpositions.age = self.transpositions.age.wrapping_add(1);
+        if threads != self.histories.len() {
+            self.transpositions.busy = BusyMoves::new(threads);
+        }
         self.histories.resize(threads, History::BLANK);
     }
 

@@ -343,7 +343,8 @@ impl<'a> FiveSearch<'a> {
         Ok(())
     }
 
-    /// Tries `moves` by rising surprise until one reaches beta or the rest are too unlikely.
+    /// Tries `moves` by rising surprise until one reaches beta or the rest are too unlikely. Those that
+    /// another thread is searching come last.
     fn try_list(
         &mut self,
         context: &mut Context,
@@ -354,6 +355,7 @@ impl<'a> FiveSearch<'a> {
         let node = progress.node;
         let mover = self.board.mover();
         let faces_three = self.board.tally(self.board.other()).has_open_four();
+        let (busy, mut deferred) = (&context.table.busy, Moves::new());
 
         for index in 0..moves.len() {
             if progress.score >= progress.window.beta {
@@ -368,12 +370,25 @@ impl<'a> FiveSearch<'a> {
                 continue;
             }
 
+            let is_shared = node.depth >= SHARED_DEPTH && progress.tried > 0;
+            let mark = is_shared.then(|| busy.enter(self.board.key(), point.into(), true));
+            if let Some(None) = mark {
+                deferred.push((point, surprise));
+                continue;
+            }
+
             self.try_move(context, progress, point, surprise, 0)?;
             if progress.score >= progress.window.beta {
                 let malus = -node.history_bonus();
                 for &(failed, _) in &moves[..index] {
                     context.history.reward(mover, failed, malus);
                 }
+            }
+        }
+
+        for (point, surprise) in deferred {
+            if progress.score < progress.window.beta {
+                self.try_move(context, progress, point, surprise, 0)?;
             }
         }
         Ok(())

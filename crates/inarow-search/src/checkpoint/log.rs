@@ -168,8 +168,11 @@ fn only_committed_frames_count_and_the_unwanted_can_be_dropped() {
     let open = || Log::open(&folder.path().join("log"), "a question".into()).unwrap();
     let frames = || {
         let mut all = Vec::new();
-        let mut keep = |body: &[u8]| all.push(String::from_utf8_lossy(body).into_owned());
-        open().each_frame(|body| Ok(keep(body) == ())).unwrap();
+        let keep = |body: &[u8]| {
+            all.push(String::from_utf8_lossy(body).into_owned());
+            Ok(true)
+        };
+        open().each_frame(keep).unwrap();
         all
     };
 

@@ -11,12 +11,11 @@
 //! | `maker_maker`, `maker_breaker` | The two depth-first searches |
 //! | `forcing`, `reduction`, `pairing` | What decides a Maker–Breaker game without search |
 //! | `ordering` | Which moves are tried, and in which order |
-//! | `worker`, `busy`, `recorder` | A thread's state, how threads spread out, and the steps of a proof |
+//! | `worker`, `recorder` | A thread's state, and the steps of a proof |
 //! | `lines`, `numbering`, `per_cell`, `verdict` | Positions, cells and results |
 //!
 //! Sets of cells have `N` words. `docs/proofs.md` argues each shortcut in full.
 
-mod busy;
 mod forcing;
 mod lines;
 mod maker_breaker;

@@ -1,12 +1,12 @@
 //! Sets up an attempt on one question, and runs its threads.
 
-use super::busy::BusyMoves;
 use super::maker_maker::{self, Node};
 use super::numbering::Numbering;
 use super::verdict::{Verdict, VerdictTable};
 use super::worker::{Attempt, LEAST_SAVED_WORK, Worker};
 use crate::checkpoint::SavedVerdict;
 use crate::control::{Resources, Stopped};
+use inarow_base::busy::BusyMoves;
 use inarow_base::table::Table;
 use inarow_base::threads;
 use inarow_game::prelude::*;

@@ -1,6 +1,5 @@
 //! The state of one thread's search.
 
-use super::busy::BusyMoves;
 use super::numbering::Numbering;
 use super::ordering::{CellScores, MoveList};
 use super::pairing::Pair;
@@ -9,6 +8,7 @@ use super::verdict::{Probe, Verdict, VerdictTable};
 use crate::checkpoint::Checkpoint;
 use crate::control::{Control, Meter, Stopped};
 use inarow_base::bits::Bits;
+use inarow_base::busy::BusyMoves;
 use inarow_base::table::{Key, Table};
 use inarow_game::theorems::Theorems;
 use inarow_game::{Player, Position, Rules};

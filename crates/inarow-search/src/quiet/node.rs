@@ -113,14 +113,18 @@ impl Attack {
     }
 
     pub fn wants_thought(&self) -> bool {
+        let has_no_move = self.moves.iter().all(|node| node.cost == REFUTED);
+        !self.thought.is_exhausted && (has_no_move || self.deserves_more_effort())
+    }
+
+    pub fn deserves_more_effort(&self) -> bool {
         let burden = self.moves.iter().map(Defence::burden).fold(REFUTED, f32::min);
         let estimate = self.moves.iter().map(|node| node.estimate).fold(burden, f32::min);
         let overrun = (burden - UNTRIED_FACTOR * estimate).max(0.0).min(self.work);
         let deserved = (EFFORT_SCALE * burden.powf(EFFORT_POWER)).max(OVERRUN_SHARE * overrun);
 
         // The next effort must be nearer to what is deserved than the last was.
-        let is_due = self.thought.effort * EFFORT_GROWTH.sqrt() < deserved.min(MOST_EFFORT);
-        !self.thought.is_exhausted && (is_due || burden == REFUTED)
+        burden != REFUTED && self.thought.effort * EFFORT_GROWTH.sqrt() < deserved.min(MOST_EFFORT)
     }
 
     pub fn replace_unopened(&mut self, thought: Thought, moves: Vec<Defence>) {

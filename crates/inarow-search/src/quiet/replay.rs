@@ -76,7 +76,7 @@ impl<'a> Replay<'a> {
 
     /// A win for the attacker, who is to move, along `hint` and within about `work`. It adds the cells
     /// that it needs to `zone`.
-    pub fn by_hint(&mut self, hint: Step, work: u64, zone: &mut Zone) -> Option<Proven> {
+    fn by_hint(&mut self, hint: Step, work: u64, zone: &mut Zone) -> Option<Proven> {
         self.work_limit = self.work().saturating_add(work);
         self.try_hint(hint, zone)
     }

@@ -27,7 +27,8 @@ impl Worker<'_> {
         self.replay.hints.read_defences(task.twin, &mut hinted);
         let mut replies = task.replies.clone().unwrap_or_else(|| self.open(&hinted, task.estimate));
 
-        loop {
+        let end = self.replay.work() + MOST_SWEEP_WORK;
+        while self.replay.work() < end && !self.replay.is_stopped {
             let (reply, resumed) = if let Some(reply) = replies.untried.pop() {
                 (reply, None)
             } else if let Some(hard) = &task.proven
@@ -35,7 +36,7 @@ impl Worker<'_> {
             {
                 (four, self.block_and_resume(four, &replies, hard))
             } else {
-                return Finding::Swept(replies, None);
+                break;
             };
 
             let twin = hinted.after(reply).map(|step| self.replay.hints.library.hint(step));
@@ -49,6 +50,7 @@ impl Worker<'_> {
                 Err(hard) => return Finding::Swept(replies, Some(hard)),
             }
         }
+        Finding::Swept(replies, None)
     }
 
     /// Lists the replies that matter, by what wins after a pass.

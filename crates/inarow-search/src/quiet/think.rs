@@ -25,7 +25,7 @@ impl Worker<'_> {
         let mut thought = Thought { effort, knows_siblings, ..task.thought };
         let precedents = self.precedents(thought.twin, &task.siblings);
 
-        if let Some(proven) = self.win_by_precedent(task, effort, &precedents) {
+        if let Some(proven) = self.win_unadvised(task, effort, &precedents) {
             self.replay.remember(proven);
             return Finding::Won(proven);
         }
@@ -59,32 +59,22 @@ impl Worker<'_> {
         found
     }
 
-    /// A win that is known already, or as in a like position whose proof is small enough.
-    fn win_by_precedent(
+    /// A win that is known already, or by fours, or as in a like position whose proof is small enough.
+    fn win_unadvised(
         &mut self,
         task: &Think,
         effort: f32,
         precedents: &[Precedent],
     ) -> Option<Proven> {
-        let affordable = (effort * AFFORD).min(MOST_EFFORT / SIBLING_PER_STEP as f32);
+        let affordable = (effort * REPLAY_FACTOR).min(MOST_EFFORT / SIBLING_PER_STEP as f32);
         let most_size = affordable.min(REPLAY_SHARE * task.cost);
         let is_worth_trying =
             |hint: &Proven| task.opened.is_empty() && (hint.size as f32) < most_size;
 
         let mut hints = precedents.iter().map(|precedent| precedent.proven).filter(is_worth_trying);
         let (replay, mut zone) = (&mut self.replay, Zone::WHOLE_BOARD);
-        replay.known_win().or_else(|| {
-            hints.find_map(|hint| {
-                let b = replay.work();
-                let r = replay.by_hint(
-                    hint.step,
-                    THINK_BASE + THINK_PER_STEP * u64::from(hint.size),
-                    &mut zone,
-                ); /*ST*/
-                let _ = b;
-                r
-            })
-        })
+        let found = replay.known_win().or_else(|| replay.by_fours(&mut zone));
+        found.or_else(|| hints.find_map(|hint| replay.by_sibling(hint, &mut zone)))
     }
 
     /// The adviser's move and those of the precedents, apart from the moves that are `opened`.

@@ -2,8 +2,8 @@
 
 use super::library::Proven;
 use super::node::{Attack, Defence, REFUTED, Replies, Thought};
-use super::tuning::*;
-use inarow_game::geometry::{Point, cell};
+use super::tuning::FIRST_EFFORT;
+use inarow_game::geometry::Point;
 use inarow_proof::Step;
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +26,7 @@ pub struct Think {
     pub cost: f32,
     /// The moves that are being proven already.
     pub opened: Vec<Point>,
-    /// The proofs of the position's siblings, the likeliest to fit first.
+    /// The proofs of the position's siblings, the latest first.
     pub siblings: Vec<Proven>,
 }
 
@@ -42,7 +42,7 @@ pub struct Sweep {
 pub enum Finding {
     Won(Proven),
     Moves(Thought, Vec<Defence>),
-    /// The sweep has come to its end, or to a hard reply.
+    /// The sweep has come to a hard reply, or to its end, or has taken long enough.
     Swept(Replies, Option<Attack>),
     Refuted,
     /// The search was stopped first.
@@ -167,16 +167,15 @@ fn take_from_attack(
     siblings: &[(Point, Proven)],
     path: &mut Vec<Point>,
 ) -> Option<Task> {
-    let is_deeper = node.wants_thought();
-    if !node.is_busy && (is_deeper || node.wants_siblings() && !siblings.is_empty()) {
+    if !node.is_busy && (node.wants_thought() || node.wants_siblings() && !siblings.is_empty()) {
         node.is_busy = true;
         let opened = node.moves.iter().filter(|child| child.is_opened());
         return Some(Task::Think(Think {
             thought: node.thought,
-            is_deeper,
+            is_deeper: node.deserves_more_effort(),
             cost: node.cost,
             opened: opened.map(|child| child.point).collect(),
-            siblings: likeliest_first(siblings, node.point),
+            siblings: siblings.iter().rev().map(|&(_, proven)| proven).collect(),
         }));
     }
 
@@ -190,22 +189,6 @@ fn take_from_attack(
     let task = take_from_defence(child, path);
     path.truncate(path.len() - usize::from(task.is_none()));
     task
-}
-
-/// The latest proof, then that of the reply nearest to `reply`, and then the earlier ones.
-fn likeliest_first(siblings: &[(Point, Proven)], reply: Point) -> Vec<Proven> {
-    let distance = |other: Point| {
-        let (one, other) = (cell(reply), cell(other));
-        one.row.abs_diff(other.row).pow(2) + one.col.abs_diff(other.col).pow(2)
-    };
-    let mut proofs: Vec<Proven> = siblings.iter().rev().map(|&(_, proven)| proven).collect();
-    if NEAREST > 0.0
-        && let Some(&(_, nearest)) =
-            siblings.iter().rev().min_by_key(|&&(other, _)| distance(other))
-    {
-        proofs.insert(if NEAREST > 1.0 { 0 } else { 1 }, nearest);
-    }
-    proofs
 }
 
 fn take_from_defence(node: &mut Defence, path: &mut Vec<Point>) -> Option<Task> {

@@ -18,7 +18,7 @@ pub const ADVISED_FACTOR: f32 = 2.0;
 pub const REPAIR_EFFORT: f32 = 1000.0;
 /// Playing through a sibling's proof may take this much, and so much more for each of its steps.
 pub const SIBLING_BASE: u64 = 200;
-pub const SIBLING_PER_STEP: u64 = 4;
+pub const SIBLING_PER_STEP: u64 = 3;
 /// The same for a twin, which is likelier to fit.
 pub const TWIN_BASE: u64 = 4000;
 pub const TWIN_PER_STEP: u64 = 8;
@@ -27,7 +27,9 @@ pub const TWIN_PER_STEP: u64 = 8;
 
 /// The largest proofs that are tried on a reply before it counts as hard.
 pub const SMALL_SIBLING: u32 = 2000;
-pub const SMALL_TWIN: u32 = 20_000;
+pub const SMALL_TWIN: u32 = 60_000;
+/// A sweep reports after this much work, and goes on in another job.
+pub const MOST_SWEEP_WORK: u64 = 1_000_000;
 /// How many proofs of earlier replies are tried.
 pub const RECENT_SIBLINGS: usize = 2;
 /// The adviser's effort after a pass is this share of the position's cost, within limits.
@@ -60,8 +62,10 @@ pub const HINTED_MOVES: usize = 2;
 pub const HINT_SHARE: f32 = 0.25;
 /// What is left of the cost of a move that comes with a hint.
 pub const HINT_DISCOUNT: f32 = 0.4;
-/// A hint is played through if its size is below this share of the position's cost.
-pub const REPLAY_SHARE: f32 = 0.1;
+/// A hint is played through if its size is below this share of the position's cost, and below so many
+/// times the effort.
+pub const REPLAY_SHARE: f32 = 0.15;
+pub const REPLAY_FACTOR: f32 = 8.0;
 
 // The choice of a job.
 
@@ -71,7 +75,3 @@ pub const SUNK_SHARE: f32 = 0.5;
 pub const UNTRIED_FACTOR: f32 = 1.5;
 /// How much more urgent a reply is once it is begun.
 pub const STARTED_FACTOR: f32 = 4.0;
-pub const NEAREST: f32 = 1.0;
-pub const AFFORD: f32 = 4.0;
-pub const THINK_BASE: u64 = 200;
-pub const THINK_PER_STEP: u64 = 4;

@@ -5,7 +5,7 @@ use super::library::Proven;
 use super::worker::Worker;
 use super::zone::Zone;
 use inarow_game::Cell;
-use inarow_game::geometry::{Point, cell};
+use inarow_game::geometry::{Point, cell, points_in};
 use inarow_proof::Step;
 
 impl Worker<'_> {
@@ -33,8 +33,10 @@ impl Worker<'_> {
     fn stubborn_reply(&mut self, step: Step) -> Option<(Point, Step)> {
         let mut moves = self.sensible_moves();
         if moves.is_empty() {
-            // The only block is a foul.
-            return Some((self.replay.vcf.board.five_point(self.replay.vcf.attacker)?, Step::END));
+            // The only block is a foul, or else every move is.
+            let board = &self.replay.vcf.board;
+            let block = board.five_point(self.replay.vcf.attacker);
+            return Some((block.or_else(|| points_in(board.empty_points()).next())?, Step::END));
         }
         self.replay.counsel.adviser.sort(&self.position, &mut moves);
 

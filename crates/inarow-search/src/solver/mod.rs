@@ -23,7 +23,7 @@ use inarow_game::theorems::Theorems;
 use inarow_game::{Cell, Error, Player, Position};
 use inarow_proof::{Certificate, Kind, Steps};
 use problem::ThreatStage;
-use schedule::{Bytes, FIRST_ROUND, LEAST_ADVISED_NODES, THREATS_ABOVE, rounds};
+use schedule::{Bytes, FIRST_ROUND, THREATS_ABOVE, rounds};
 use std::path::Path;
 
 /// Finding the variation of a draw may add one part in this many to the nodes of the solution. So
@@ -258,7 +258,7 @@ impl Solver {
     /// The nodes of threat search for a round, if it has any, and whether the quiet search runs too.
     fn threat_nodes(&self, position: &Position, exact_nodes: u64) -> Option<(u64, bool)> {
         let nodes = schedule::threat_nodes(exact_nodes, position.empty_count());
-        let is_advised = self.quiet.is_some() && nodes >= LEAST_ADVISED_NODES;
+        let is_advised = self.quiet.is_some() && schedule::is_advised(position, exact_nodes);
         let applies = Theorems::of(&position.rules()).local_threats();
         (applies && position.empty_count() > THREATS_ABOVE).then_some((nodes, is_advised))
     }

@@ -14,7 +14,10 @@ pub const THREATS_ABOVE: u64 = 40;
 const EXACT_UP_TO: u64 = 100;
 
 /// In a round that has fewer nodes of threat search, the engine is not worth starting.
-pub const LEAST_ADVISED_NODES: u64 = 1 << 16;
+const LEAST_ADVISED_NODES: u64 = 1 << 16;
+
+/// With longer rows most large boards are draws, and many of those fall to the first round.
+const WINNABLE_UP_TO_K: u32 = 5;
 
 /// The nodes of each round. They double, up to a last round without a limit.
 pub fn rounds() -> impl Iterator<Item = u64> {
@@ -35,6 +38,12 @@ pub fn threat_nodes(exact_nodes: u64, empty_cells: u64) -> u64 {
 
     let sixteenths = (empty_cells / UNIT).pow(4).min(MOST_SIXTEENTHS);
     exact_nodes.saturating_mul(sixteenths) / 16
+}
+
+/// Whether the round of `exact_nodes` has a quiet search.
+pub fn is_advised(position: &Position, exact_nodes: u64) -> bool {
+    threat_nodes(exact_nodes, position.empty_count()) >= LEAST_ADVISED_NODES
+        && (position.rules().k() <= WINNABLE_UP_TO_K || exact_nodes > FIRST_ROUND)
 }
 
 /// What is left for plain threat search where the quiet search runs too, as that finds the same wins.
@@ -63,7 +72,7 @@ pub fn quiet_work(threat_nodes: u64, odds: f32, position: &Position, attacker: P
     /// Where the exact search has no prospects, for the side to move, whose win the odds often miss.
     const LEAST_OPEN_FACTOR: f32 = 8.0;
 
-    let is_open = position.empty_count() > EXACT_UP_TO && position.rules().k() <= 5;
+    let is_open = position.empty_count() > EXACT_UP_TO && position.rules().k() <= WINNABLE_UP_TO_K;
     let is_hopeful = is_open && attacker == position.mover() && odds > PAR_ODDS.recip();
     let least = if is_hopeful { LEAST_OPEN_FACTOR } else { LEAST_FACTOR };
     let factor = (odds / PAR_ODDS).powi(STEEPNESS).clamp(least, MOST_FACTOR);

@@ -12,6 +12,9 @@ use inarow_search::control::Meter;
 use inarow_search::quiet::{Advice, Adviser, Advisers};
 use inarow_search::solver::{Problem, Solver};
 
+/// Enough for careless advice to try every move, while the engine would think long about each.
+const FUTILE_WORK: u64 = 50_000;
+
 /// Gives any move at any cost.
 struct Careless(Rng);
 
@@ -43,8 +46,14 @@ fn position_of(board: &Naive) -> Position {
     Position::setup(board.rules, &stones(Player::A), &stones(Player::B), turn).unwrap()
 }
 
-/// Runs the search to its end, checks what it gives, and says whether the proof has a `threats` step.
-fn check(board: &Naive, attacker: Player, advisers: Box<dyn Advisers>, limits: &Limits) -> bool {
+/// Runs the search, checks what it gives, and says whether the proof has a `threats` step.
+fn check(
+    board: &Naive,
+    outcome: Outcome,
+    attacker: Player,
+    advisers: Box<dyn Advisers>,
+    limits: &Limits,
+) -> bool {
     let (position, mut minimax) = (position_of(board), Minimax::default());
     let won = Outcome::Win(attacker);
     let rows = board.rows().join("\n");
@@ -52,8 +61,9 @@ fn check(board: &Naive, attacker: Player, advisers: Box<dyn Advisers>, limits: &
 
     let mut solver = Solver::new(&position, limits, Some(advisers), true);
     let mut problem = Problem::new(position.clone());
-    let wins = solver.pursue(&mut problem, attacker, u64::MAX);
-    assert_eq!(wins, minimax.outcome(board) == won, "{place}");
+    let work = if outcome == won { u64::MAX } else { FUTILE_WORK };
+    let wins = solver.pursue(&mut problem, attacker, work);
+    assert_eq!(wins, outcome == won, "{place}");
     if !wins {
         return false;
     }
@@ -72,28 +82,56 @@ fn check(board: &Naive, attacker: Player, advisers: Box<dyn Advisers>, limits: &
     proof.contains("\nthreats")
 }
 
-fn agrees_with_minimax(seed: u64, count: usize, advisers: impl Fn(&mut Rng) -> Box<dyn Advisers>) {
-    let mut rng = Rng::with_seed(seed);
-    for game in FIVES.into_iter().chain(OTHERS) {
-        let mut with_threats = 0;
-        for _ in 0..count {
-            let board = crowded_position(rules(game), &mut rng);
-            let mut limits = Limits::default();
-            (limits.threads, limits.memory_mib) = (rng.usize(1..=2), [1, 64][rng.usize(..2)]);
-            for attacker in [Player::A, Player::B] {
-                with_threats += usize::from(check(&board, attacker, advisers(&mut rng), &limits));
-            }
+/// A position that the side to move loses, though it faces no four. Few random ones are such.
+fn quiet_loss(rules: Rules, rng: &mut Rng) -> Naive {
+    loop {
+        let board = crowded_position(rules, rng);
+        let winner = board.turn.other();
+        let is_promising = board.gaps(winner, 1).is_empty()
+            && board.gaps(board.turn, 1).is_empty()
+            && board.gaps(winner, 2).len() >= 3;
+        if is_promising && Minimax::default().outcome(&board) == Outcome::Win(winner) {
+            return board;
         }
-        assert!(with_threats > 0, "{game}");
     }
 }
 
-#[test]
-fn with_the_engine() {
-    agrees_with_minimax(1, 60, |_| Box::new(EngineAdvisers::default()));
+/// The position before one of the last mover's stones, unless the game is over there.
+fn earlier(board: &Naive, rng: &mut Rng) -> Option<Naive> {
+    let mut earlier = board.clone();
+    earlier.turn = board.turn.other();
+    let mut own = board.all();
+    own.retain(|&at| board.at(point(at)) == Some(Some(earlier.turn)));
+    earlier.set(point(rng.choice(own)?), None);
+    (!earlier.has_line(earlier.turn)).then_some(earlier)
 }
 
 #[test]
-fn with_careless_advice() {
-    agrees_with_minimax(2, 150, |rng| Box::new(Careless(rng.fork())));
+fn the_search_agrees_with_minimax_on_good_advice_and_on_bad() {
+    const ROUNDS: usize = 3;
+    let mut rng = Rng::with_seed(1);
+    for game in FIVES.into_iter().chain(OTHERS) {
+        let mut with_threats = 0;
+        for _ in 0..ROUNDS {
+            let lost = quiet_loss(rules(game), &mut rng);
+            let mut boards = vec![crowded_position(rules(game), &mut rng)];
+            boards.extend((0..2).filter_map(|_| earlier(&lost, &mut rng)));
+            boards.push(lost);
+
+            for board in &boards {
+                let mut limits = Limits::default();
+                (limits.threads, limits.memory_mib) = (rng.usize(1..=2), [1, 64][rng.usize(..2)]);
+                let outcome = Minimax::default().outcome(board);
+                for attacker in [Player::A, Player::B] {
+                    let all: [Box<dyn Advisers>; 2] =
+                        [Box::new(EngineAdvisers::default()), Box::new(Careless(rng.fork()))];
+                    for advisers in all {
+                        with_threats +=
+                            usize::from(check(board, outcome, attacker, advisers, &limits));
+                    }
+                }
+            }
+        }
+        assert!(with_threats >= 2 * ROUNDS, "{game}");
+    }
 }

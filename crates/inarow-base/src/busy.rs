@@ -4,7 +4,7 @@
 //! marked move off until they have tried the rest. A lost mark only makes two threads do the same
 //! work.
 
-use inarow_base::table::Key;
+use crate::table::Key;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Far more than the moves on all threads' paths, so that two seldom share a slot.
@@ -13,7 +13,7 @@ const SLOTS: usize = 1 << 14;
 const FREE: u64 = 0;
 
 /// The moves that some thread is searching now.
-pub(super) struct BusyMoves {
+pub struct BusyMoves {
     /// Empty if there is only one thread.
     slots: Vec<AtomicU64>,
 }
@@ -46,7 +46,7 @@ impl BusyMoves {
 }
 
 /// Keeps a move marked until it is dropped.
-pub(super) struct Mark<'a>(Option<&'a AtomicU64>);
+pub struct Mark<'a>(Option<&'a AtomicU64>);
 
 impl Drop for Mark<'_> {
     #[inline(always)]

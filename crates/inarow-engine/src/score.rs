@@ -68,34 +68,58 @@ impl Neg for Window {
     }
 }
 
-/// What is taken off the score of a move.
+/// What is taken off the score of a move. It never takes a whole lead, or a draw would look better.
 #[derive(Clone, Copy)]
 pub struct Toll(pub Score);
 
 impl Toll {
     pub const NONE: Toll = Toll(0);
+    /// The least part of a lead that is left.
+    const KEPT_PERCENT: Score = 60;
     /// A forced win counts as a stone longer for this much.
     const PER_STONE: Score = 50;
 
     #[inline(always)]
-    fn on(self, score: Score) -> Score {
-        if score <= -DECIDED || score >= INFINITE {
-            0
+    pub fn after(self, score: Score) -> Score {
+        if self.0 == 0 || score <= 0 {
+            score
         } else if score >= DECIDED {
-            self.0 / Toll::PER_STONE
+            score - self.0 / Toll::PER_STONE
         } else {
-            self.0
+            (score - self.0).max(score * Toll::KEPT_PERCENT / 100)
         }
     }
 
     /// The window of the score before the toll.
     #[inline(always)]
-    pub fn before(self, Window { alpha, beta }: Window) -> Window {
-        Window { alpha: alpha + self.on(alpha), beta: beta + self.on(beta) }
+    pub fn before(self, window: Window) -> Window {
+        if self.0 == 0 {
+            return window;
+        }
+        Window {
+            alpha: self.least_before(window.alpha + 1) - 1,
+            beta: self.least_before(window.beta),
+        }
     }
 
-    #[inline(always)]
-    pub fn after(self, score: Score) -> Score {
-        score - self.on(score)
+    /// The least score of which `score` is left.
+    fn least_before(self, score: Score) -> Score {
+        if score <= 0 || score >= INFINITE {
+            score
+        } else if score >= DECIDED {
+            score + self.0 / Toll::PER_STONE
+        } else {
+            (score + self.0).min((score * 100 - 1) / Toll::KEPT_PERCENT + 1)
+        }
+    }
+}
+
+#[test]
+fn a_toll_keeps_scores_on_their_side_of_a_window() {
+    let toll = Toll(400);
+    for alpha in [-50, 0, 1, 7, 599, 600, 2000, win_at(30)] {
+        let before = toll.before(Window::above(alpha));
+        assert!(!before.is_open());
+        assert!(toll.after(before.alpha) <= alpha && toll.after(before.beta) > alpha, "{alpha}");
     }
 }

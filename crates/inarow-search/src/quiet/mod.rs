@@ -19,9 +19,11 @@
 //! | `worker` | One thread's boards |
 //! | `think`, `sweep` | The two jobs: finding the attacker's moves, and going through the defender's |
 //! | `variation` | The main line of a proof |
-//! | `search` | Runs the threads |
+//! | `attempt` | The threads at work on a tree |
+//! | `search` | What lasts from one attempt to the next |
 
 mod adviser;
+mod attempt;
 mod counsel;
 mod hints;
 mod library;

@@ -169,11 +169,11 @@ impl Defence {
         self.work > 0.0 || self.is_busy
     }
 
-    /// What counts against the move. One that has taken much work is likely to take more than it
-    /// seems to, and so is one that only the adviser has looked at.
+    /// What counts against the move. One whose open replies have taken much work is likely to take more
+    /// than it seems to, and so is one that only the adviser has looked at.
     fn burden(&self) -> f32 {
         if self.is_opened() {
-            self.cost + SUNK_SHARE * self.work
+            self.cost + SUNK_SHARE * self.hard.iter().map(|node| node.work).sum::<f32>()
         } else {
             UNTRIED_FACTOR * self.cost
         }

@@ -1,34 +1,24 @@
-//! Runs the threads, which take their jobs from one tree.
+//! Shares out the memory, and starts each attempt.
 
-use super::adviser::{Adviser, Advisers};
-use super::counsel::{Counsel, adviser_meter};
-use super::hints::Hints;
+use super::adviser::Advisers;
+use super::attempt::{Attempt, Shared};
+use super::counsel::adviser_meter;
 use super::library::Library;
-use super::replay::Replay;
-use super::tree::{Finding, Job, Task, Tree};
+use super::tree::Tree;
 use super::tuning::ADVISER_NODE;
-use super::worker::Worker;
-use crate::control::{Control, Resources};
+use crate::control::Resources;
 use crate::threat::Win;
-use crate::threat::board::state::Board;
-use crate::threat::vcf::search::Vcf;
-use inarow_base::table::Key;
 use inarow_base::threads::{self, lock};
-use inarow_game::geometry::{Point, cell, point};
-use inarow_game::prelude::*;
+use inarow_game::geometry::{Point, point};
 use inarow_game::{Player, Position};
 use inarow_proof::{Overflow, Steps};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex};
 
-/// The nodes between two looks at the limits.
-const STRIDE: u64 = 256;
 const STACK_BYTES: usize = 64 << 20;
 /// An attempt of less work has one thread, as starting more costs more than it saves.
 const LEAST_PARALLEL_WORK: u64 = 50_000;
 /// The adviser's table gets an entry for this many of its nodes, as most are leaves.
 const ADVISER_NODES_PER_ENTRY: u64 = 8;
-/// How many moves of the line in hand are shown to whoever watches.
-const SHOWN_MOVES: usize = 6;
 
 /// How the memory is shared out, in sixteenths.
 mod sixteenths {
@@ -109,7 +99,7 @@ impl QuietSearch {
             steps,
             fours_bytes: (part(sixteenths::FOURS) / threads).min(MOST_FOURS_BYTES),
             advisers: Mutex::new(advisers),
-            shared: Mutex::new(Shared { tree, work: 0, quota: work, jobs: 0, jobs_in_quota: 0 }),
+            shared: Mutex::new(Shared::new(tree, work)),
             job_done: Condvar::new(),
         };
         control.allow(u64::MAX);
@@ -122,112 +112,4 @@ impl QuietSearch {
         let line = attempt.as_worker(|worker| worker.variation(proven.step));
         Some(Win { step: proven.step, line: line.unwrap_or_default() })
     }
-}
-
-/// The tree, as the threads share it.
-struct Shared<'a> {
-    tree: &'a mut Tree,
-    work: u64,
-    quota: u64,
-    /// The jobs that are running, and those of them that began within the quota.
-    jobs: usize,
-    jobs_in_quota: usize,
-}
-
-struct Attempt<'a> {
-    position: &'a Position,
-    attacker: Player,
-    control: &'a Control,
-    library: &'a Library,
-    steps: &'a Steps,
-    fours_bytes: usize,
-    /// Those that no thread has.
-    advisers: Mutex<Vec<Box<dyn Adviser + 'a>>>,
-    shared: Mutex<Shared<'a>>,
-    job_done: Condvar,
-}
-
-impl Attempt<'_> {
-    fn as_worker<T>(&self, run: impl FnOnce(Worker) -> T) -> Option<T> {
-        let mut adviser = lock(&self.advisers).pop()?;
-        let drafts = Steps::new(self.fours_bytes, Overflow::Forget);
-        let vcf =
-            Vcf::new(self.board(), self.attacker, self.control.meter(STRIDE), self.fours_bytes);
-        let hints = Hints::new(self.library, self.steps, &drafts);
-        let counsel = Counsel { adviser: &mut *adviser, control: self.control, work: 0 };
-        let replay = Replay::new(vcf, hints, counsel);
-        let result = run(Worker { replay, position: self.position.clone() });
-        lock(&self.advisers).push(adviser);
-        Some(result)
-    }
-
-    /// Takes jobs until the quota is used, and then for as long as it would wait for another thread.
-    fn work(&self, mut worker: Worker) {
-        let mut shared = lock(&self.shared);
-        while !shared.tree.is_settled() && !self.control.is_over() {
-            let is_in_quota = shared.work < shared.quota;
-            if !is_in_quota && shared.jobs_in_quota == 0 {
-                break;
-            }
-            let Some(job) = shared.tree.take_job() else {
-                if shared.jobs == 0 {
-                    break;
-                }
-                shared = self.job_done.wait(shared).unwrap_or_else(PoisonError::into_inner);
-                continue;
-            };
-            shared.jobs += 1;
-            shared.jobs_in_quota += usize::from(is_in_quota);
-            drop(shared);
-
-            let before = worker.replay.work();
-            let finding = run(&mut worker, &job);
-            let work = (worker.replay.work() - before).max(1);
-
-            shared = lock(&self.shared);
-            shared.jobs -= 1;
-            shared.jobs_in_quota -= usize::from(is_in_quota);
-            shared.work += work;
-            shared.tree.finish_job(&job.path, finding, work as f32, &mut worker);
-            if shared.tree.is_settled() {
-                self.control.allow(0);
-            }
-            self.control.describe(|| self.activity(shared.tree));
-            self.job_done.notify_all();
-        }
-    }
-
-    /// Says how far the proof has come.
-    fn activity(&self, tree: &Tree) -> String {
-        let mut text = format!("proving that {} wins:", self.attacker);
-        for (point, counts) in tree.line_in_hand().into_iter().take(SHOWN_MOVES) {
-            text += &format!(" {}", self.position.rules().name(cell(point)));
-            if let Some((proven, all @ 2..)) = counts {
-                text += &format!(" (reply {} of {all})", proven + 1);
-            }
-        }
-        text
-    }
-
-    /// The root, with a key that tells it from the roots of other attempts.
-    fn board(&self) -> Board {
-        let mut board = Board::new(self.position);
-        board.key = Key::of(&[], self.attacker.index() as u64);
-        for player in [Player::A, Player::B] {
-            self.position.each_stone(player, |cell| {
-                board.key = board.key.plus(Key::stone(point(cell), player.index()));
-            });
-        }
-        board
-    }
-}
-
-fn run(worker: &mut Worker, Job { path, task }: &Job) -> Finding {
-    worker.replay.seen.clear();
-    let finding = worker.after(path, &mut |worker| match task {
-        Task::Think(think) => worker.think(think),
-        Task::Sweep(sweep) => worker.sweep(sweep),
-    });
-    let is_cut_short = worker.replay.is_stopped && !matches!(finding, Finding::Won(_));
-    if is_cut_short { Finding::Nothing } else { finding }
 }

@@ -69,7 +69,7 @@ pub const REPLAY_FACTOR: f32 = 8.0;
 
 // The choice of a job.
 
-/// The share of its work so far that counts against a move.
+/// The share of the work on its open replies that counts against a move.
 pub const SUNK_SHARE: f32 = 0.5;
 /// How many times its cost counts against a move that only the adviser has looked at.
 pub const UNTRIED_FACTOR: f32 = 1.5;

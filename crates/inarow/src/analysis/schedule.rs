@@ -1,0 +1,35 @@
+//! How the stages of an analysis share its budget.
+
+/// How much of the budget is gone, in percent, when each stage has to end.
+pub struct Schedule {
+    pub preview: u32,
+    pub defences: u32,
+    pub early_proofs: u32,
+    pub engine: u32,
+    pub threats: u32,
+    pub late_proofs: u32,
+}
+
+/// Where proofs are rare they get little, as most of them come at once or not at all.
+pub const LARGE_BOARD: Schedule = Schedule {
+    preview: 2,
+    defences: 0,
+    early_proofs: 10,
+    engine: 85,
+    threats: 92,
+    late_proofs: 98,
+};
+/// Where the first ranking gives the side to move this chance, its win is worth a longer search.
+pub const LIKELY_WIN: f64 = 0.95;
+pub const LIKELY_WIN_PROOFS: u32 = 60;
+pub const SMALL_BOARD: Schedule =
+    Schedule { preview: 0, defences: 0, early_proofs: 55, engine: 80, threats: 0, late_proofs: 95 };
+/// Showing that there is no win by threats takes a whole search for each move.
+pub const WITH_DEFENCES: Schedule = Schedule {
+    preview: 2,
+    defences: 65,
+    early_proofs: 70,
+    engine: 90,
+    threats: 95,
+    late_proofs: 98,
+};

@@ -53,7 +53,8 @@ class _Joiner:
             good = (move for move in moves if node.children[move].bounds(prover)[0] >= score)
             words, moves = ["play"], [next(good)]
         for move in moves:
-            words += [node.game._native.name(move), str(self.show(node.children[move], prover, score))]
+            step = self.show(node.children[move], prover, score)
+            words += [node.game._native.name(move), str(step)]
         return words
 
 

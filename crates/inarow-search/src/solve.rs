@@ -4,12 +4,11 @@ use crate::limits::check_size;
 use crate::output::Output;
 use crate::question::{Solution, SolveOptions, Threats};
 use crate::quiet::Advisers;
-use crate::solver::{Problem, Solver};
+use crate::solver::{Family, Solver};
 use crate::threat;
 use inarow_game::prelude::*;
-use inarow_game::symmetry::{first_image, keeping};
 use inarow_game::theorems::Theorems;
-use inarow_game::{Cell, Error, Player, Position, Value};
+use inarow_game::{Error, Player, Position, Value};
 
 /// Finds the value of a position. Its proof goes to `output`, whatever the options say.
 pub fn solve(
@@ -47,33 +46,28 @@ fn solve_exactly(
     let mut solver = Solver::new(position, &options.limits, advisers, records_steps);
     let turn = position.mover();
 
-    // The root is the first problem, and the moves add theirs.
-    let mut problems = vec![Problem::new(position.clone())];
-    let moves = if options.all { add_moves(position, &mut problems) } else { Vec::new() };
+    let mut family = Family::new(position, options.all);
     if let Some(path) = &options.checkpoint {
-        solver.resume(path, question(position, options.all), &mut problems)?;
+        solver.resume(path, question(position, options.all), &mut family.problems)?;
     }
-    solver.settle(&mut problems, u64::MAX);
+    solver.settle_family(&mut family);
     solver.close_checkpoint()?;
+    let stopped_by = (!family.is_solved()).then(|| solver.control().stop_reason());
 
-    let all_solved = problems.iter().all(Problem::is_solved);
-    let stopped_by = (!all_solved).then(|| solver.control().stop_reason());
-
-    let root = &problems[0];
+    let root = family.root();
     let (at_least, at_most) = root.bounds(turn);
     // Strategy stealing shows that A cannot lose, but not by which move.
     let has_safe_move = at_least != Value::Loss && !Theorems::strategy_stealing(position);
     let variation =
         if root.is_solved() || has_safe_move { solver.variation(root) } else { Vec::new() };
 
-    let with_value = |(cell, index): (Cell, usize)| (cell, problems[index].value(turn));
     let mut solution = Solution {
         turn,
         value: root.value(turn),
         at_least,
         at_most,
         variation,
-        options: moves.into_iter().map(with_value).collect(),
+        options: family.values(),
         proof: None,
         unique: None,
         stopped_by,
@@ -102,25 +96,5 @@ fn question(position: &Position, all: bool) -> String {
     if position.stones_left() > 1 {
         text += &format!(" with {} stones", position.stones_left());
     }
-    if all { text + ", every move" } else { text }
-}
-
-/// Adds the positions after the legal moves to `problems`, and returns each move with the index of
-/// its problem. Moves that are mirror images of each other share one.
-fn add_moves(position: &Position, problems: &mut Vec<Problem>) -> Vec<(Cell, usize)> {
-    let rules = position.rules();
-    let symmetries = keeping(position);
-
-    let mut moves: Vec<(Cell, usize)> = Vec::new();
-    for cell in position.legal_moves() {
-        let image = first_image(&symmetries, &rules, cell);
-        match moves.iter().find(|(earlier, _)| *earlier == image) {
-            Some(&(_, index)) => moves.push((cell, index)),
-            None => {
-                moves.push((cell, problems.len()));
-                problems.push(Problem::new(position.after(cell)));
-            }
-        }
-    }
-    moves
+    if all { text + ", with the value of every move" } else { text }
 }

@@ -86,7 +86,9 @@ impl Log {
         }
         let length = line()?.parse::<u64>().map_err(|_| refusal("its second line is damaged"))?;
         let (question, found) = (line()?, self.file.metadata()?.len());
-        if found < length.max(self.end) && self.question.starts_with(&question) {
+        if found < self.end && self.question.starts_with(&question) {
+            Err(refusal("it is cut short within its first lines"))
+        } else if found < length && question == self.question {
             Err(refusal(format!("it is cut short: {found} of {length} bytes are there")))
         } else if question != self.question {
             Err(refusal(format!("it is for {question}, not for {}", self.question)))

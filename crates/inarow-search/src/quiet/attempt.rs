@@ -104,7 +104,7 @@ impl Attempt<'_> {
 
     /// Says how far the proof has come.
     fn activity(&self, tree: &Tree) -> String {
-        let mut text = format!("proving that {} wins:", self.attacker);
+        let mut text = format!("trying to prove that {} wins:", self.attacker);
         for (point, counts) in tree.line_in_hand().into_iter().take(SHOWN_MOVES) {
             text += &format!(" {}", self.position.rules().name(cell(point)));
             if let Some((proven, all @ 2..)) = counts {

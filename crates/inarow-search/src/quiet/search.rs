@@ -64,6 +64,12 @@ impl QuietSearch {
         if moves.is_empty() { 0.0 } else { advisers[0].odds(position, &moves, meter) }
     }
 
+    /// Puts the likeliest of `moves` first.
+    pub fn sort(&mut self, position: &Position, moves: &mut [Point], resources: &Resources) {
+        let bytes = resources.bytes / 16 * sixteenths::ADVISERS;
+        self.advisers.lend(position.rules(), 1, 0, bytes)[0].sort(position, moves);
+    }
+
     /// Works on `tree`, whose root is the unfinished `position`, for about `work` or some seconds.
     pub fn attempt(
         &mut self,

@@ -7,10 +7,12 @@
 
 mod files;
 mod means;
+mod moves;
 mod problem;
 mod rounds;
 mod schedule;
 mod searches;
 
+pub(crate) use moves::Family;
 pub use problem::Problem;
 pub use searches::Solver;

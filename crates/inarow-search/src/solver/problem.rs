@@ -72,6 +72,12 @@ impl Problem {
         self.progress.winning_line = Some(line);
     }
 
+    /// Takes a win that follows from another problem's, and has no certificate of its own.
+    pub(super) fn inherit_win(&mut self, winner: Player) {
+        let answer = Answer { wins: true, best: None, step: Step::END };
+        self.progress.answers[winner.index()].get_or_insert(answer);
+    }
+
     /// Whether `player` can force a win, if that is known.
     pub fn wins(&self, player: Player) -> Option<bool> {
         match self.winner() {

@@ -41,9 +41,7 @@ impl Solver {
         for nodes in rounds() {
             for (index, problem) in problems.iter_mut().enumerate() {
                 if index == 0 || !self.means.is_over() {
-                    let mover = problem.position.mover();
-                    self.steal_strategy(problem);
-                    self.run_round(problem, &[mover, mover.other()], nodes);
+                    self.work_on(problem, nodes);
                 }
             }
 
@@ -52,6 +50,13 @@ impl Solver {
                 return;
             }
         }
+    }
+
+    /// Gives both questions about `problem` a round.
+    pub(super) fn work_on(&mut self, problem: &mut Problem, nodes: u64) {
+        let mover = problem.position.mover();
+        self.steal_strategy(problem);
+        self.run_round(problem, &[mover, mover.other()], nodes);
     }
 
     /// Follows best play from `root`, for as long as each move is quick to find. While the value

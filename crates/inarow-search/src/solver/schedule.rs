@@ -54,11 +54,17 @@ pub fn plain_threat_nodes(threat_nodes: u64) -> u64 {
     (threat_nodes / PARTS).clamp(LEAST_ADVISED_NODES, MOST)
 }
 
-/// The work of asking the engine for its odds.
-pub fn odds_work(threat_nodes: u64) -> u64 {
+/// The work of asking the engine for its odds, where so many nodes are at `stake`.
+pub fn odds_work(stake: u64) -> u64 {
     const PARTS: u64 = 32;
     const MOST: u64 = 1 << 22;
-    (threat_nodes / PARTS).min(MOST)
+    (stake / PARTS).min(MOST)
+}
+
+/// How much of the quiet search's `work` is done before the odds get a closer look.
+pub fn advance(work: u64, threat_nodes: u64) -> u64 {
+    const PARTS: u64 = 16;
+    if work > threat_nodes { work / PARTS } else { work }
 }
 
 /// The work of the quiet search for a player with such `odds`. It has nearly all the time where a win

@@ -128,20 +128,31 @@ impl Solver {
         }
     }
 
-    fn try_quiet_moves(&mut self, problem: &mut Problem, attacker: Player, exact_nodes: u64) {
-        let position = &problem.position;
-        let Some((nodes, true)) = self.threat_nodes(position, exact_nodes) else { return };
-        let Some(quiet) = self.quiet.as_mut().filter(|_| !self.means.is_over()) else { return };
+    /// The engine's odds for `attacker`, after at least `work`.
+    fn odds(&mut self, problem: &mut Problem, attacker: Player, work: u64) -> Option<f32> {
+        let quiet = self.quiet.as_mut().filter(|_| !self.means.is_over())?;
+        if problem.odds.is_none_or(|(_, earlier_work)| earlier_work < work) {
+            let resources = self.means.resources(self.bytes.quiet);
+            problem.odds = Some((quiet.odds(&problem.position, work, &resources), work));
+        }
+        let (odds, _) = problem.odds?;
+        Some(if attacker == problem.position.mover() { odds } else { odds.recip() })
+    }
 
-        let work = schedule::odds_work(nodes);
-        let odds = match problem.odds {
-            Some((odds, earlier_work)) if earlier_work >= work => odds,
-            _ => quiet.odds(position, work, &self.means.resources(self.bytes.quiet)),
+    /// A glance may back the wrong side, so most of the work waits for a closer look.
+    fn try_quiet_moves(&mut self, problem: &mut Problem, attacker: Player, exact_nodes: u64) {
+        let Some((nodes, true)) = self.threat_nodes(&problem.position, exact_nodes) else { return };
+        let due_after = |solver: &mut Solver, problem: &mut Problem, stake: u64| {
+            let odds = solver.odds(problem, attacker, schedule::odds_work(stake));
+            odds.map_or(0, |odds| schedule::quiet_work(nodes, odds, &problem.position, attacker))
         };
-        problem.odds = Some((odds, work));
-        let odds = if attacker == position.mover() { odds } else { odds.recip() };
-        let work = schedule::quiet_work(nodes, odds, position, attacker);
-        self.pursue(problem, attacker, work);
+
+        let due = due_after(self, problem, nodes);
+        let advance = schedule::advance(due, nodes);
+        if !self.pursue(problem, attacker, advance) && advance < due {
+            let rest = due_after(self, problem, due).saturating_sub(advance);
+            self.pursue(problem, attacker, rest);
+        }
     }
 
     fn try_exactly(&mut self, problem: &mut Problem, attacker: Player, nodes: u64) {

@@ -55,6 +55,7 @@ pub fn analyse_with(
     if !moves.is_empty() {
         // Step 3. Proofs that narrow the choice.
         stages.prove_early(&moves);
+        stages.prove_likely_win(engine, &moves, &mut report)?;
         // Step 4. The engine's ranking.
         let estimate = stages.rank(engine, moves, &mut report)?;
         // Step 5. Proofs about the moves that it likes.

@@ -79,7 +79,7 @@ impl<'a> Proofs<'a> {
     }
 
     /// The move that [`Proofs::seek_win`] found.
-    fn winning_move(&self) -> Option<Cell> {
+    pub fn winning_move(&self) -> Option<Cell> {
         self.root.best().filter(|_| self.root.wins(self.position.mover()) == Some(true))
     }
 

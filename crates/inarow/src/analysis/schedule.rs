@@ -5,6 +5,9 @@ pub struct Schedule {
     pub preview: u32,
     pub defences: u32,
     pub early_proofs: u32,
+    pub second_look: u32,
+    /// Only where the engine expects the side to move to win.
+    pub likely_win: u32,
     pub engine: u32,
     pub threats: u32,
     pub late_proofs: u32,
@@ -15,20 +18,29 @@ pub const LARGE_BOARD: Schedule = Schedule {
     preview: 2,
     defences: 0,
     early_proofs: 10,
+    second_look: 25,
+    likely_win: 70,
     engine: 85,
     threats: 92,
     late_proofs: 98,
 };
-/// Where the first ranking gives the side to move this chance, its win is worth a longer search.
-pub const LIKELY_WIN: f64 = 0.95;
-pub const LIKELY_WIN_PROOFS: u32 = 60;
-pub const SMALL_BOARD: Schedule =
-    Schedule { preview: 0, defences: 0, early_proofs: 55, engine: 80, threats: 0, late_proofs: 95 };
+pub const SMALL_BOARD: Schedule = Schedule {
+    preview: 0,
+    defences: 0,
+    early_proofs: 55,
+    second_look: 0,
+    likely_win: 0,
+    engine: 80,
+    threats: 0,
+    late_proofs: 95,
+};
 /// Showing that there is no win by threats takes a whole search for each move.
 pub const WITH_DEFENCES: Schedule = Schedule {
     preview: 2,
     defences: 65,
     early_proofs: 70,
+    second_look: 0,
+    likely_win: 0,
     engine: 90,
     threats: 95,
     late_proofs: 98,

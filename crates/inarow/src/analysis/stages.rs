@@ -19,6 +19,8 @@ const LEAST_PROOF_TIME: Duration = Duration::from_millis(20);
 const MOST_PROOF_TIME: Duration = Duration::from_millis(500);
 /// The first ranking, which is shown while the proofs are sought, has at most so many nodes.
 const PREVIEW_NODES: u64 = 50_000;
+/// Where the engine gives the side to move this chance, its win is worth a longer search.
+const LIKELY_WIN: f64 = 0.95;
 /// Deep enough to put a win on the spot before a slower one.
 const GLANCE_DEPTH: u32 = 3;
 
@@ -85,15 +87,39 @@ impl<'a> Stages<'a> {
     }
 
     pub fn prove_early(&mut self, moves: &[Cell]) {
-        let best = self.deepest.as_ref().and_then(|estimate| estimate.lines.first());
-        let is_likely = best.is_some_and(|line| line.chance >= LIKELY_WIN);
-        let end = self.schedule.early_proofs.max(if is_likely { LIKELY_WIN_PROOFS } else { 0 });
-        let limits = self.proof_limits(end);
+        let limits = self.proof_limits(self.schedule.early_proofs);
         self.budget.spent_nodes += if self.position.empty_count() <= ALL_MOVES_UP_TO {
             self.proofs.solve(moves, &limits)
         } else {
             self.proofs.seek_win(&limits)
         };
+    }
+
+    /// Seeks a win for longer if the engine expects one, at once or after a second look.
+    pub fn prove_likely_win(
+        &mut self,
+        engine: &mut Engine,
+        moves: &[Cell],
+        report: &mut impl FnMut(&Analysis),
+    ) -> Result<(), Error> {
+        if self.proofs.winning_move().is_some() {
+            return Ok(());
+        }
+        let limits = self.budget.until(self.schedule.second_look);
+        // A depth ends the look before its share of the budget does.
+        if !self.expects_win() && self.options.depth.is_none() && !Control::new(&limits).is_over() {
+            self.estimate(engine, moves.to_vec(), limits, None, report)?;
+        }
+        let limits = self.proof_limits(self.schedule.likely_win);
+        if self.expects_win() && !Control::new(&limits).is_over() {
+            self.budget.spent_nodes += self.proofs.seek_win(&limits);
+        }
+        Ok(())
+    }
+
+    fn expects_win(&self) -> bool {
+        let best = self.deepest.as_ref().and_then(|estimate| estimate.lines.first());
+        best.is_some_and(|line| line.chance >= LIKELY_WIN)
     }
 
     pub fn rank(

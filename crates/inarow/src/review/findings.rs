@@ -45,7 +45,7 @@ pub struct Mistake {
     pub better: Vec<Cell>,
 }
 
-/// A move that only the engine's estimate faults. Nothing about it is proven.
+/// A move that only the engine's estimate faults: no other move is proven to be better.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Doubt {
@@ -64,6 +64,13 @@ pub struct Doubt {
     /// The better move, and the play that the engine expects after it.
     #[serde(skip)]
     pub(super) variation: Vec<Cell>,
+}
+
+impl Doubt {
+    /// Whether the move is proven to lose, as only then is there no chance at all.
+    pub(super) fn loses(&self) -> bool {
+        self.after == 0.0
+    }
 }
 
 // A chance is never NaN.

@@ -14,8 +14,10 @@ impl Review {
         out.extend(self.details(game).into_iter().map(|line| line + "\n"));
 
         let mistakes = self.mistakes.iter().map(|mistake| (self.on_mistake(game, mistake), ""));
-        let doubts =
-            self.doubts.iter().map(|doubt| (self.on_doubt(game, doubt), " (a doubt, not proven)"));
+        let doubts = self.doubts.iter().map(|doubt| {
+            let kind = if doubt.loses() { " (a doubt)" } else { " (a doubt, not proven)" };
+            (self.on_doubt(game, doubt), kind)
+        });
         let (turning_point, mut last_ply) = (self.turning_point(), None);
         for (Remark { ply, player, text, branch_point, variation }, kind) in mistakes.chain(doubts)
         {

@@ -96,8 +96,7 @@ impl Review {
         let Doubt { ply, player, before, after, .. } = *doubt;
         let variation = &doubt.variation[..doubt.variation.len().min(DOUBT_MOVES)];
         let (played, before) = (name(&rules, doubt.played), percent(before));
-        // Only a proven loss has no chance at all.
-        let verdict = if after == 0.0 {
+        let verdict = if doubt.loses() {
             format!(
                 "{played} is proven to lose, and no other move is proven to hold. By the engine's estimate, {player}'s chances were {before}."
             )

@@ -42,7 +42,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--python", type=program, metavar="PATH", help="a Python with the package, for batch")
     add("--runs", type=int, default=3, metavar="N", help="runs of each job (default: 3)")
     add("--size", type=float, default=1.0, metavar="FRACTION", help="shrink inputs")
-    add("--large", action="store_true", help="exact, quiet: add what takes minutes and GiBs")
+    add("--large", action="store_true", help="add the jobs that take minutes or GiBs")
     add("--check", action="store_true", help="also exit 1 if a target is missed")
 
     add = parser.add_argument_group(
@@ -52,6 +52,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--peer-python", type=program, metavar="PATH", help="a Python with open_spiel and pgx")
     add("--c-gomoku-cli", type=program, metavar="PATH", help="the referee of matches, for engine")
     add("--rapfi", type=program, metavar="PATH", help="pbrain-rapfi with its weights, for engine")
+    add("--pons", type=program, metavar="PATH", help="PascalPons/connect4's solver, for connect4")
+    add("--steininger", type=program, metavar="PATH", help="ChristopheSteininger/c4, likewise")
 
     about = "Compare with this and no peer. The target is the same output in at most 5% more time."
     add = parser.add_argument_group("an earlier build", about).add_argument
@@ -127,6 +129,8 @@ def run(arguments: argparse.Namespace, chosen: dict[str, ModuleType]) -> bool:
         peer_python=arguments.peer_python,
         c_gomoku_cli=arguments.c_gomoku_cli,
         rapfi=arguments.rapfi,
+        pons=arguments.pons,
+        steininger=arguments.steininger,
     )
     if not arguments.against:
         return beside_peers(chosen, bench)

@@ -87,6 +87,8 @@ class Bench:
     peer_python: str | None = None
     c_gomoku_cli: str | None = None
     rapfi: str | None = None
+    pons: str | None = None
+    steininger: str | None = None
 
     def sized(self, count: int) -> int:
         """Shrink an input size as `--size` asks."""

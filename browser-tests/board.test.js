@@ -40,6 +40,15 @@ check("a game of any size is played by keyboard", "game=renju", async (page) => 
   assert.equal(await cell(page, "b2").getAttribute("aria-label"), "b2, Black, move 1");
 });
 
+check("a disc falls down the column that is clicked", "game=tictactoe", async (page) => {
+  await page.locator("#rule").selectOption("Connect Four");
+  await sees(page, "#status", "Red to move");
+  assert.equal(await page.locator("#pass").isVisible(), false);
+  for (const name of ["d6", "d1", "e3", "e3", "f6", "f6", "g2"]) await cell(page, name).click();
+  await sees(page, "#status", "Move 7: g1. Red wins");
+  assert.equal(await cell(page, "d2").getAttribute("aria-label"), "d2, Yellow, move 2");
+});
+
 check("a file is opened, a game picked from it and saved", "game=tictactoe", async (page) => {
   await page.locator("#file").setInputFiles("examples/renju.sgf");
   await sees(page, "#about", "Ann – Bo");

@@ -13,6 +13,7 @@ from collections.abc import Callable
 from typing import Any
 
 STEPS = 60
+PGX_NAMES = {"tictactoe": "tic_tac_toe", "connect4": "connect_four"}
 
 
 def best_seconds(run: Callable[[], object]) -> float:
@@ -53,7 +54,7 @@ def fill(game: str, size: int) -> Callable[[], object]:
 
 
 def pgx(game: str, size: int) -> Callable[[], object]:
-    jax, env = importlib.import_module("jax"), importlib.import_module("pgx").make("tic_tac_toe")
+    jax, env = importlib.import_module("jax"), importlib.import_module("pgx").make(PGX_NAMES[game])
     start, step = (
         jax.vmap(env.init)(jax.random.split(jax.random.key(0), size)),
         jax.jit(jax.vmap(env.step)),

@@ -12,7 +12,11 @@ from bench.report import Row, skip, speedup
 
 PROGRAM = HERE / "baselines" / "environments.py"
 # The game, how many at once, the peer, and how many times as fast as it we are to be.
-BATCHES = [("tictactoe", 65_536, "pgx", 10), ("freestyle", 1024, "openspiel", 30)]
+BATCHES = [
+    ("tictactoe", 65_536, "pgx", 10),
+    ("connect4", 65_536, "pgx", 10),
+    ("freestyle", 1024, "openspiel", 30),
+]
 
 
 def timed(python: str, program: str, game: str, size: int) -> Run:

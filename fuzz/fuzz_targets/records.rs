@@ -6,7 +6,7 @@ use inarow::{Format, ReadOptions, Reader};
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut options = ReadOptions::default();
     options.format = std::env::var("FORMAT").ok().and_then(|name| name.parse().ok());
-    options.game = ["", "renju", "connect6"][bytes.len() % 3].parse().ok();
+    options.game = ["", "renju", "connect6", "connect4"][bytes.len() % 4].parse().ok();
     for record in Reader::from_bytes(bytes, options).map(Result::unwrap) {
         let _ = (record.position(), record.game());
         for format in [Format::Json, Format::Text, Format::Psq, Format::Sgf] {

@@ -21,7 +21,7 @@ class Step(NamedTuple):
     observation: NDArray[np.int8]
     """(n, rows, cols, 2): the stones of the side to move, then the other's."""
     legal: NDArray[np.bool_]
-    """(n, rows * cols): all true in a finished game."""
+    """(n, rows * cols), or under gravity (n, cols): all true in a finished game."""
     reward: NDArray[np.float32]
     """(n, 2), for A and for B: +1 and -1 on the deciding step, else 0."""
     done: NDArray[np.bool_]
@@ -65,8 +65,9 @@ class _Pool:
 
 
 class Batch:
-    """`size` games that move in lockstep. An action is `row * cols + col`.
+    """`size` games that move in lockstep.
 
+    An action is `row * cols + col`, or under gravity a column.
     `game` is a spec, or a `Game` or list of them whose positions the games start from, in rotation.
     A finished game shows its last position, ignores its next action and goes back to its start.
     A large batch uses all cores unless `threads` says otherwise.
@@ -98,7 +99,8 @@ class Batch:
             raise ValueError("size and threads must be at least 1")
         self._native = _native.Batch([start._native for start in starts], size, threads)
         rows, cols = starts[0].shape
-        shapes = [(size, rows, cols, 2), (size, rows * cols), (size, 2), (size,), (size,), (size,)]
+        actions = cols if starts[0]._native.has_gravity() else rows * cols
+        shapes = [(size, rows, cols, 2), (size, actions), (size, 2), (size,), (size,), (size,)]
         types = [np.int8, np.bool_, np.float32, np.bool_, np.int8, np.int8]
         self._pools = [_Pool(shape, dtype) for shape, dtype in zip(shapes, types, strict=True)]
         self._seed(seed)

@@ -14,7 +14,7 @@ SIDES = ("A", "B")
 
 
 class Board:
-    """A game that restarts from a position, and whose actions are `row * cols + col`."""
+    """A game that restarts from a position, and whose actions are those of `Batch`."""
 
     def __init__(self, game: str | Game) -> None:
         self._start = game.copy() if isinstance(game, Game) else Game(game)
@@ -22,16 +22,21 @@ class Board:
             raise ValueError("the starting position is already decided")
         self.game = self._start.copy()
         self.rows, self.cols = self.game.shape
-        self.cells = self.rows * self.cols
+        self._has_gravity = self.game._native.has_gravity()
+        self.actions = self.cols if self._has_gravity else self.rows * self.cols
 
     def reset(self) -> None:
         self.game = self._start.copy()
 
     def play(self, action: SupportsIndex) -> None:
         index = operator.index(action)
-        if not 0 <= index < self.cells:
-            raise ValueError(f"an action must be from 0 to {self.cells - 1}, not {index}")
-        self.game.play(divmod(index, self.cols))
+        if not 0 <= index < self.actions:
+            raise ValueError(f"an action must be from 0 to {self.actions - 1}, not {index}")
+        row, col = divmod(index, self.cols)
+        if self._has_gravity:
+            # A full column keeps its top cell, which is then refused.
+            row = next((cell[0] for cell in self.game.legal_moves() if cell[1] == col), row)
+        self.game.play((row, col))
 
     def planes(self, side: str) -> NDArray[np.int8]:
         """The stones of `side`, then the other's."""
@@ -43,9 +48,10 @@ class Board:
 
     def mask(self, side: str) -> NDArray[np.int8]:
         """The legal actions of `side`: none unless it is to move."""
-        mask = np.zeros(self.cells, np.int8)
+        mask = np.zeros(self.actions, np.int8)
         if self.game.turn == side:
-            mask[[row * self.cols + col for row, col in self.game.legal_moves()]] = 1
+            moves = self.game.legal_moves()
+            mask[[(row * self.cols + col) % self.actions for row, col in moves]] = 1
         return mask
 
     def reward(self, side: str) -> float:

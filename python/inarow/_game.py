@@ -106,7 +106,10 @@ class Game:
         return game
 
     def play(self, move: MoveLike) -> None:
-        """Play a cell, or "pass". A refused move raises `IllegalMove` and changes nothing."""
+        """Play a cell, "pass", or under gravity a column such as "d" or "4".
+
+        A refused move raises `IllegalMove` and changes nothing.
+        """
         self._native.play(_dumps(move))
 
     def undo(self) -> Move:

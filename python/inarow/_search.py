@@ -27,7 +27,8 @@ def _native_game(game: Game | Record | str) -> _native.Game:
 class Solution:
     """What `solve` found, for the side `turn`. The fields are those of `inarow solve --json`.
 
-    `options` maps each legal move to its value, and `proof` is the text of a certificate.
+    `options` maps each legal move to its value, and `distances` to its distance. `proof` is the
+    text of a certificate.
     """
 
     turn: str
@@ -40,6 +41,9 @@ class Solution:
     nodes: int
     seconds: float
     proof: str | None = field(repr=False)
+    distance: int | None = None
+    distances: dict[Cell, int | None] = field(default_factory=dict)
+    score: int | None = None
 
     @property
     def move(self) -> Cell | None:
@@ -57,6 +61,7 @@ def solve(
     all: bool = False,
     threats: str | None = None,
     shortest: bool = False,
+    distance: bool = False,
     proof: bool = False,
     stop: Callable[[], bool] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
@@ -66,13 +71,16 @@ def solve(
     The value is "unknown" after `time` seconds or about `nodes` nodes, or once `stop()`, which is
     polled, returns true. `memory` is in MiB. With `threats`, "vcf" or "vct", the value is "win",
     "none" or "unknown". The work is saved in the file `checkpoint`, and the same call resumes it.
+    `distance` asks how many stones a win takes if the winner hurries and the loser delays.
 
     >>> solve(Game("tictactoe", "b2 b3")).value
     'win'
     """
-    bounds, flags = (time, nodes, memory, threads), (all, shortest, proof)
+    bounds, flags = (time, nodes, memory, threads), (all, shortest, proof, distance)
     found = _native.solve(_native_game(game), bounds, threats, flags, stop, checkpoint)
-    return Solution(*found[:5], dict(found[5]), *found[6:])
+    options, (stones, distances, score) = dict(found[5]), found[10]
+    by_move = dict(zip(options, distances, strict=False))
+    return Solution(*found[:5], options, *found[6:10], stones, by_move, score)
 
 
 @dataclass(frozen=True)

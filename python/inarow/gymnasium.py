@@ -33,10 +33,10 @@ __all__ = ["InarowEnv"]
 class InarowEnv(gymnasium.Env[NDArray[np.int8], SupportsIndex]):
     """The agent plays `player`, one stone a step; the opponent replies once its turn is over.
 
-    `game` is a spec, or a `Game` to start from. An action is `row * cols + col`, and an observation
-    holds the agent's stones and then the other's. `info` has `action_mask` and `left`, the stones
-    left this turn. The reward is +1 for a win and -1 for a loss. A foul loses, and so does a taken
-    cell, which sets `info["illegal"]`.
+    `game` is a spec, or a `Game` to start from. An action is `row * cols + col`, or under gravity
+    a column. An observation holds the agent's stones and then the other's. `info` has `action_mask`
+    and `left`, the stones left this turn. The reward is +1 for a win and -1 for a loss. A foul
+    loses, and so does a taken cell or a full column, which sets `info["illegal"]`.
 
     The "solver" opponent searches each stone for `time` seconds in `memory` MiB, and plays the
     engine's move if that gives none. The seed fixes those moves, but not what it finds in time.
@@ -66,7 +66,7 @@ class InarowEnv(gymnasium.Env[NDArray[np.int8], SupportsIndex]):
             solve(board.game, time=time, memory=memory, stop=lambda: True)
         self._running = False
         self.render_mode = checked_render_mode(render_mode)
-        self.action_space = spaces.Discrete(board.cells)
+        self.action_space = spaces.Discrete(board.actions)
         self.observation_space = spaces.Box(0, 1, (board.rows, board.cols, 2), np.int8)
 
     @property

@@ -36,9 +36,10 @@ _AGENTS = {side: agent for agent, side in _SIDES.items()}
 class InarowAECEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
     """`player_0` is A and `player_1` is B. A step is one stone, so an agent may act twice running.
 
-    `game` is a spec, or a `Game` to start from. An action is `row * cols + col`. An observation has
-    `observation`, the agent's stones and then the other's, and `action_mask`, which leaves out
-    fouls. A foul is played, and loses; a taken cell raises `IllegalMove` and changes nothing.
+    `game` is a spec, or a `Game` to start from. An action is `row * cols + col`, or under gravity
+    a column. An observation has `observation`, the agent's stones and then the other's, and
+    `action_mask`, which leaves out fouls. A foul is played, and loses; a taken cell or a full
+    column raises `IllegalMove` and changes nothing.
     """
 
     metadata = {  # noqa: RUF012
@@ -52,11 +53,11 @@ class InarowAECEnv(AECEnv[str, Observation, int | None]):  # type: ignore[misc]
         self._board = board = Board(game)
         self.render_mode = checked_render_mode(render_mode)
         self.possible_agents = list(_SIDES)
-        self.action_spaces = {agent: spaces.Discrete(board.cells) for agent in _SIDES}
+        self.action_spaces = {agent: spaces.Discrete(board.actions) for agent in _SIDES}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(0, 1, (board.rows, board.cols, 2), np.int8),
-                action_mask=spaces.Box(0, 1, (board.cells,), np.int8),
+                action_mask=spaces.Box(0, 1, (board.actions,), np.int8),
             )
             for agent in _SIDES
         }

@@ -242,3 +242,17 @@ def test_solve_resumes_from_a_checkpoint(tmp_path):
     assert again.nodes < first.nodes and inarow.verify(again.proof).value == "win"
     with pytest.raises(OSError, match="it is for 4,4,3, A to move"):
         inarow.solve("tictactoe", checkpoint=saved)
+
+
+def test_connect_four_takes_columns_and_has_distances():
+    game = inarow.Game("connect4", "445")
+    game.play("e")
+    assert game.moves == [(5, 3), (4, 3), (5, 4), (4, 4)]
+    with pytest.raises(inarow.IllegalMove) as refusal:
+        game.play("a2")
+    assert refusal.value.reason == "floating"
+
+    found = inarow.solve(game, distance=True)
+    assert (found.value, found.distance, found.score) == ("win", 3, 18)
+    found = inarow.solve(inarow.Game("tictactoe", "b2 b3 a1"), distance=True, all=True)
+    assert (found.distance, found.score, found.distances[0, 2]) == (4, None, 4)

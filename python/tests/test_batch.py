@@ -5,13 +5,19 @@ from inarow import Batch, Game, IllegalMove
 
 SPECS = [
     *("tictactoe", "tictactoe:4", "freestyle", "standard:9", "renju:9", "caro:9", "connect6:9"),
-    *("1,1,1", "3,5,3", "2,70,4", "6,6,5,2,1", "5,4,4,3,2"),
+    *("1,1,1", "3,5,3", "2,70,4", "6,6,5,2,1", "5,4,4,3,2", "connect4", "9,8,5+gravity"),
 ]
 REWARDS = {"A": [1, -1], "B": [-1, 1], "Draw": [0, 0], "Pending": [0, 0]}
 
 
 def cells(array):
     return [tuple(cell) for cell in np.argwhere(array).tolist()]
+
+
+def moves_by_action(game):
+    if "connect4" in game.game or "gravity" in game.game:
+        return {col: (row, col) for row, col in game.legal_moves()}
+    return {row * game.shape[1] + col: (row, col) for row, col in game.legal_moves()}
 
 
 def assert_shows(step, index, game):
@@ -24,7 +30,7 @@ def assert_shows(step, index, game):
         assert step.legal[index].all()
     else:
         assert (side, step.left[index]) == (game.turn, game.left)
-        assert cells(step.legal[index].reshape(game.shape)) == game.legal_moves()
+        assert np.flatnonzero(step.legal[index]).tolist() == sorted(moves_by_action(game))
 
 
 def assert_same(first, second):
@@ -44,14 +50,15 @@ def test_batch_agrees_with_game(spec):
             if games[index].turn is None:
                 games[index] = Game(spec)
             else:
-                games[index].play(divmod(action, cols))
+                game = games[index]
+                game.play(moves_by_action(game).get(action) or divmod(action, cols))
             assert_shows(step, index, games[index])
 
 
-@pytest.mark.parametrize(("rows", "cols", "k"), [(3, 3, 3), (3, 5, 3), (7, 4, 4), (9, 9, 5)])
-def test_games_agree_with_openspiel(rows, cols, k):
-    rules = pytest.importorskip("pyspiel").load_game("mnk", {"m": cols, "n": rows, "k": k})
-    spec = f"{rows},{cols},{k}"
+@pytest.mark.parametrize("spec", ["3,3,3", "3,5,3", "7,4,4", "9,9,5", "connect4"])
+def test_games_agree_with_openspiel(spec):
+    name = "connect_four" if spec == "connect4" else "mnk(n={},m={},k={})".format(*spec.split(","))
+    rules = pytest.importorskip("pyspiel").load_game(name)
     batch = Batch(spec, 1, seed=2)
     for _ in range(30):
         state, game, step = rules.new_initial_state(), Game(spec), batch.reset()
@@ -60,7 +67,7 @@ def test_games_agree_with_openspiel(rows, cols, k):
             assert step.turn[0] == state.current_player()
             action = int(batch.random_actions()[0])
             state.apply_action(action)
-            game.play(divmod(action, cols))
+            game.play(moves_by_action(game)[action])
             step = batch.step([action])
             assert step.done[0] == state.is_terminal()
             assert step.reward[0].tolist() == state.returns()

@@ -9,7 +9,10 @@ from inarow import Game, IllegalMove
 from inarow.gymnasium import InarowEnv
 from inarow.pettingzoo import env
 
-SPECS = ["tictactoe", "freestyle:7", "standard:7", "renju", "caro:7", "connect6:9", "4,6,4,2,2"]
+SPECS = [
+    *("tictactoe", "freestyle:7", "standard:7", "renju", "caro:7", "connect6:9", "4,6,4,2,2"),
+    "connect4",
+]
 
 
 # Advice that PettingZoo waives, by name, for its own board games.
@@ -43,6 +46,15 @@ def test_pettingzoo_refuses_a_taken_cell():
         game.step(4)
     assert game.agent_selection == "player_1"
     assert game.last()[0]["observation"][1, 1].tolist() == [0, 1]
+
+
+def test_an_action_is_a_column_under_gravity():
+    game = env(Game("connect4", "44444"))
+    game.reset()
+    game.step(3)
+    assert game.last()[0]["action_mask"].tolist() == [1, 1, 1, 0, 1, 1, 1]
+    with pytest.raises(IllegalMove, match="the column is full"):
+        game.step(3)
 
 
 @pytest.mark.parametrize("player", "AB")

@@ -23,7 +23,7 @@ const BUCKETS_PER_CHECK: usize = 4096;
 
 /// The folded multiply: both halves of the product, so that every bit of `a` affects every bit.
 #[inline(always)]
-fn mix(a: u64, b: u64) -> u64 {
+pub fn mix(a: u64, b: u64) -> u64 {
     let product = u128::from(a) * u128::from(b);
     product as u64 ^ (product >> 64) as u64
 }

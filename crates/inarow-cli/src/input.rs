@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, clap::Args)]
 pub struct GameArgs {
     /// The game, where a record states none: tictactoe, freestyle, standard, renju, caro,
-    /// caro-overline, connect6, NAME:N or ROWS,COLS,K[,P,Q] [default: tictactoe]
+    /// caro-overline, connect6, connect4, NAME:N, NAME:ROWSxCOLS, ROWS,COLS,K[,P,Q] or
+    /// ROWS,COLS,K+gravity [default: tictactoe]
     #[arg(short, long, value_name = "SPEC")]
     game: Option<Rules>,
 

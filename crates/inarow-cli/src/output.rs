@@ -63,6 +63,10 @@ impl<'a> WholeFile<'a> {
         WholeFile { path, sink: None }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.sink.is_none()
+    }
+
     pub fn finish(mut self) -> io::Result<()> {
         let finished = self.sink.take().map_or_else(|| self.begin(), Ok).and_then(|sink| {
             if let Sink::Packed(packer) = sink {

@@ -15,10 +15,11 @@ const STORED: &str = include_str!("proofs/tictactoe-v1.proof");
 const VALUES: [Value; 3] = [Value::Loss, Value::Draw, Value::Win];
 const HEADER_LINES: usize = 6;
 /// Games in groups that share a board.
-const GAMES: [&[&str]; 3] = [
+const GAMES: [&[&str]; 4] = [
     &["3,4,3", "3,4,4", "3,4,3,1,2"],
     &["4,4,4", "4,4,3", "4,4,4,2,1"],
     &["freestyle:6", "standard:6", "renju:6", "caro:6", "caro-overline:6", "6,6,5,2,1"],
+    &["4,5,4+gravity", "4,5,3+gravity", "4,5,4"],
 ];
 
 #[track_caller]
@@ -53,6 +54,14 @@ fn empty_cells(position: &Position) -> Vec<Cell> {
     cells(position.rules()).filter(|&cell| position.get(cell).is_none()).collect()
 }
 
+fn playable_cells(position: &Position) -> Vec<Cell> {
+    if position.rules().has_gravity() {
+        position.legal_moves().collect()
+    } else {
+        empty_cells(position)
+    }
+}
+
 fn after(position: &Position, cell: Cell) -> Position {
     let mut next = position.clone();
     next.play(cell).unwrap();
@@ -67,7 +76,7 @@ fn minimax(position: &Position, seen: &mut HashMap<Vec<Option<Player>>, Outcome>
         return outcome;
     }
     let mut best = Outcome::Win(mover.other());
-    for cell in empty_cells(position) {
+    for cell in playable_cells(position) {
         let outcome = minimax(&after(position, cell), seen);
         if outcome != Outcome::Win(mover.other()) {
             best = outcome;
@@ -96,7 +105,7 @@ fn real_proofs(game: &str, rng: &mut Rng) -> Vec<(Value, String)> {
     for _ in 0..60 {
         let mut position = Position::new(game.parse().unwrap());
         while empty_cells(&position).len() > 9 {
-            let moves = empty_cells(&position).into_iter().map(|cell| after(&position, cell));
+            let moves = playable_cells(&position).into_iter().map(|cell| after(&position, cell));
             let open: Vec<_> = moves.filter(|next| next.turn().is_some()).collect();
             let Some(next) = rng.choice(open) else { break };
             position = next;
@@ -149,8 +158,8 @@ fn mutate(proof: &str, games: &[&str], rng: &mut Rng) -> String {
             lines[at].drain(word..end);
         }
         6 => {
-            let kinds = ["play", "each", "four", "block", "steal", "breaker", "pairs", "zones"];
-            lines[at][0] = rng.choice(kinds).unwrap().into();
+            let kinds = "play each four block steal breaker pairs zones follow".split(' ');
+            lines[at][0] = rng.choice(kinds.collect::<Vec<_>>()).unwrap().into();
         }
         _ if lines[at][word].parse::<u32>().is_ok() => {
             lines[at][word] = rng.usize(..=at - HEADER_LINES).to_string();
@@ -333,6 +342,81 @@ fn each_condition_on_blocking_is_checked() {
         let body = format!("pairs; {step}; breaker 2; steal; stopped A 3; stopped B 4");
         assert_refused(&written(&format!("{position} | draw"), &body), why);
     }
+}
+
+/// B's threat at d2 is in an even row, and A has no line in the odd ones.
+const EVEN_THREAT: &str = "connect4:4x4 | a1 c1 a3 | b1 a2 b2 c2 | A 1 | loss";
+
+#[test]
+fn each_condition_on_following_up_is_checked() {
+    let odd_threat = "connect4:4x4 | a2 b1 c2 b4 | a1 b2 c1 a3 b3 c3 a4 | A 1 | loss";
+    let even = "connect4:4x4 | a1 c1 a3 b4 | b1 a2 b2 c2 b3 a4 | A 1 | loss";
+    for (header, body) in [
+        (even, "follow d2; wins B 1"),
+        (even, "follow; wins B 1"),
+        (odd_threat, "follow d3; wins B 1"),
+    ] {
+        verify(written_2(header, body).as_bytes())
+            .unwrap_or_else(|error| panic!("{body}: {error}"));
+    }
+
+    let two_threats = "connect4:4x4 | a1 c1 | b1 a2 b2 c2 a3 b3 c3 | A 1 | loss";
+    for (header, body, why) in [
+        (even, "follow 0; wins B 1", "expected `follow C...`"),
+        (&even.replace("connect4:4x4", "4,4,4"), "follow d2; wins B 1", "needs gravity"),
+        (&even.replace("A 1 | loss", "B 1 | win"), "follow d2; wins B 1", "wrong side"),
+        (even, "follow d1; wins B 1", "taken or playable"),
+        (even, "follow a2; wins B 1", "taken or playable"),
+        (even, "follow d4; wins B 1", "no threat"),
+        (two_threats, "follow d2 d3; wins B 1", "share a column"),
+        (EVEN_THREAT, "follow d2; wins B 1", "is odd"),
+        (odd_threat, "follow; wins B 1", "may still fill a line"),
+        ("connect4:4x4 | | | A 1 | loss", "follow; wins B 1", "may still fill a line"),
+        ("connect4:2x3 | | | A 1 | loss", "follow; wins B 1", "fill no line"),
+        (even, "play d2 0; each c3 1; wins B 2", "floats"),
+        (even, "play d2 0; each d1 1; wins B 2", "c3 is not answered"),
+        (even, "play d2 0; four d2; wins B 2", "proves nothing"),
+        ("connect4:2x3 | | | A 1 | draw", "follow; steal; stopped A 1; stopped B 2", "stealing"),
+        (
+            "connect4:2x3 | | | A 1 | draw",
+            "pairs; breaker 1; stopped A 2; stopped B 2",
+            "proves nothing",
+        ),
+    ] {
+        assert_refused(&written_2(header, body), why);
+    }
+    assert_refused(&written(even, "follow d2; wins B 1"), "version");
+}
+
+#[test]
+fn following_up_is_accepted_only_where_it_works() {
+    let (mut rng, mut accepted) = (Rng::with_seed(2), 0);
+    for round in 0..900 {
+        let rules: Rules =
+            ["connect4:4x5", "connect4:5x5", "4,4,3+gravity"][round % 3].parse().unwrap();
+        let mut position = Position::new(rules);
+        while empty_cells(&position).len() > 6 + round % 7 {
+            let moves = playable_cells(&position).into_iter().map(|cell| after(&position, cell));
+            let open: Vec<_> = moves.filter(|next| next.turn().is_some()).collect();
+            let Some(next) = rng.choice(open) else { break };
+            position = next;
+        }
+        let names =
+            |cells: Vec<Cell>| cells.iter().map(|&at| rules.name(at) + " ").collect::<String>();
+        let [a, b] = [Player::A, Player::B].map(|player| names(position.stones_of(player)));
+        let doubter = position.turn().unwrap();
+        let header = format!("{rules} | {a} | {b} | {doubter} 1 | loss");
+
+        for _ in 0..8 {
+            let listed = rng.choose_multiple(empty_cells(&position), rng.clone().usize(..3));
+            let body = format!("follow {}; wins {} 1", names(listed), doubter.other());
+            if verify(written_2(&header, &body).as_bytes()).is_ok() {
+                assert_eq!(true_value(&position, doubter), Value::Loss, "{header}: {body}");
+                accepted += 1;
+            }
+        }
+    }
+    assert!(accepted > 30, "{accepted}");
 }
 
 /// A has two open threes. Steps 3 and 6 are their wins, with the inner zones g8 k8 l8 and g5 k5 l5.

@@ -1,9 +1,10 @@
-//! Trains one of the two networks from nothing, and writes its weights to FILE.
+//! Trains one of the networks from nothing, and writes its weights to FILE.
 
 use inarow_engine::five::training::train as train_engine;
-use inarow_search::threat::train_guide;
+use inarow_search::{gravity, threat};
 
 const USAGE: &str = "usage: train guide ROUNDS FILE
+       train connect4 ROUNDS FILE
        train engine ROUNDS FILE DIRECTORY THREADS";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -11,7 +12,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (weights, file) = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["guide", rounds, file] => {
             let report = |round, loss| eprintln!("round {round}: loss {loss:.4}");
-            (train_guide(rounds.parse()?, report), file)
+            (threat::train_guide(rounds.parse()?, report), file)
+        }
+        ["connect4", rounds, file] => {
+            let report = |round, examples, loss| {
+                eprintln!("round {round}: {examples} examples, loss {loss:.4}")
+            };
+            (gravity::train_guide(rounds.parse()?, report), file)
         }
         ["engine", rounds, file, directory, threads] => {
             let report = |line| eprintln!("{line}");

@@ -2,10 +2,11 @@
 
 use crate::context::{Context, Line, Search};
 use crate::deepening::deepen_alone;
+use crate::estimate::realised;
 use crate::five::{self, FiveSearch, Network};
 use crate::general::GeneralSearch;
 use crate::memory::{History, Memory, Transpositions};
-use crate::score::{DECIDED, ODDS_UNIT, Score, WIN, realised};
+use crate::score::{DECIDED, ODDS_UNIT, Score, WIN};
 use inarow_game::geometry::Point;
 use inarow_game::prelude::*;
 use inarow_game::{Position, Rules};
@@ -87,7 +88,7 @@ impl Adviser for EngineAdviser<'_> {
 
     fn odds(&mut self, position: &Position, moves: &[Point], meter: Meter) -> f32 {
         let (_, score) = self.search(position, moves, meter, false);
-        (realised(score, five::plays(&position.rules())) as f32 / ODDS_UNIT).exp()
+        (realised(score, &position.rules()) as f32 / ODDS_UNIT).exp()
     }
 
     fn sort(&mut self, position: &Position, moves: &mut [Point]) {

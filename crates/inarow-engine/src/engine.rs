@@ -12,6 +12,7 @@ use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Position, Rules, Value};
 use inarow_proof::Steps;
 use inarow_search::control::Control;
+use inarow_search::gravity::GravitySolver;
 use inarow_search::limits::{LimitsExt, check_size};
 use inarow_search::solver::{Problem, Solver};
 use inarow_search::threat::ThreatSearch;
@@ -29,6 +30,8 @@ const LEVEL_NODES: [u64; 5] = [1, 1, 1000, 20_000, u64::MAX];
 /// The exact search is tried with at most this many empty cells, and for this much of the budget.
 const EXACT_UP_TO: u64 = 64;
 const EXACT_PERCENT: u32 = 55;
+/// Under gravity it is always tried, and is worth far more than the evaluation.
+const GRAVITY_PERCENT: u32 = 88;
 /// However small the budget, a tiny game is played perfectly.
 const LEAST_EXACT_TIME: Duration = Duration::from_millis(2);
 const LEAST_EXACT_NODES: u64 = 4096;
@@ -46,8 +49,9 @@ struct Shares {
 
 impl Shares {
     /// The search for five in a row finds most threats by itself, and the general one needs help.
+    /// Under gravity there is none.
     fn of(rules: &Rules) -> Shares {
-        if five::plays(rules) {
+        if five::plays(rules) || rules.has_gravity() {
             Shares { threats: 5, safety: 0 }
         } else {
             Shares { threats: 14, safety: 22 }
@@ -72,11 +76,12 @@ pub struct Engine {
     level: u8,
     random: fastrand::Rng,
     memory: Memory,
+    gravity: GravitySolver,
 }
 
 impl Clone for Engine {
     fn clone(&self) -> Engine {
-        Engine { level: self.level, random: self.random.clone(), memory: Memory::default() }
+        Engine { random: self.random.clone(), ..Engine::new(self.level, 0) }
     }
 }
 
@@ -125,25 +130,25 @@ pub impl Engine {
         };
         let control = Control::new(&limits);
 
-        let by_network = five::plays(&position.rules());
+        let rules = &position.rules();
 
         let moves = root_moves(position, options.moves.as_deref());
         if moves.is_empty() {
-            return Ok(Estimate::new(&Ranking::default(), &control, by_network));
+            return Ok(Estimate::new(&Ranking::default(), &control, rules));
         }
         let lines = options.lines.clamp(1, moves.len());
         let goal = Goal { moves: &moves, lines, depth: options.depth.unwrap_or(MAX_DEPTH) };
 
         self.memory.prepare(position.rules(), limits.bytes(), threads(&limits));
         let ranking = self.search(position, &control, goal, |ranking| {
-            report(&Estimate::new(ranking, &control, by_network));
+            report(&Estimate::new(ranking, &control, rules));
         });
-        Ok(Estimate::new(&ranking, &control, by_network))
+        Ok(Estimate::new(&ranking, &control, rules))
     }
 
     /// Drops the table and the history.
     fn forget(&mut self) {
-        self.memory = Memory::default();
+        (self.memory, self.gravity) = Default::default();
     }
 }
 
@@ -158,6 +163,7 @@ impl Engine {
             level: level.clamp(1, Engine::FULL_STRENGTH),
             random: fastrand::Rng::with_seed(seed),
             memory: Memory::default(),
+            gravity: GravitySolver::default(),
         }
     }
 
@@ -195,7 +201,7 @@ impl Engine {
             return position.central_move().into_iter().collect();
         }
 
-        let threat = position.empty_cells().find(|&cell| position.wins_at(cell, mover.other()));
+        let threat = position.playable_cells().find(|&cell| position.wins_at(cell, mover.other()));
         let mut blocks = threat.map_or(Vec::new(), |threat| position.defences(threat));
         blocks.retain(|cell| moves.contains(cell));
         let must_block = !blocks.is_empty() && position.stones_left() == 1;
@@ -209,10 +215,17 @@ impl Engine {
         moves
     }
 
-    fn proven_move(&self, position: &Position, budget: &mut Budget) -> Option<Cell> {
+    fn proven_move(&mut self, position: &Position, budget: &mut Budget) -> Option<Cell> {
         let threat_percent = Shares::of(&position.rules()).threats;
         match self.level {
             ..=2 => None,
+            3 | 4 if position.rules().has_gravity() => None,
+            _ if position.rules().has_gravity() => {
+                let limits = exact_limits(budget, GRAVITY_PERCENT);
+                let (cell, nodes) = self.gravity.proven_move(position, &limits);
+                budget.spent_nodes += nodes;
+                cell
+            }
             3 => threat_win(position, Threats::Vcf, budget, threat_percent, 1000),
             4 => threat_win(position, Threats::Vct, budget, threat_percent, 5000),
             _ if position.empty_count() <= EXACT_UP_TO => exact_move(position, budget),
@@ -287,13 +300,17 @@ fn root_moves(position: &Position, only: Option<&[Cell]>) -> Vec<Point> {
     moves.into_iter().map(point).collect()
 }
 
-/// A move that is proven to win or to draw.
-fn exact_move(position: &Position, budget: &mut Budget) -> Option<Cell> {
-    let mut limits = budget.until(EXACT_PERCENT);
+fn exact_limits(budget: &Budget, percent: u32) -> Limits {
+    let mut limits = budget.until(percent);
     limits.time = limits.time.map(|time| time.max(LEAST_EXACT_TIME));
     limits.nodes = limits.nodes.map(|nodes| nodes.max(LEAST_EXACT_NODES));
     limits.memory_mib = limits.memory_mib.div_ceil(2);
+    limits
+}
 
+/// A move that is proven to win or to draw.
+fn exact_move(position: &Position, budget: &mut Budget) -> Option<Cell> {
+    let limits = exact_limits(budget, EXACT_PERCENT);
     let mut problem = [Problem::new(position.clone())];
     let mut solver = Solver::new(position, &limits, None, false);
     solver.settle(&mut problem, u64::MAX);

@@ -2,9 +2,10 @@
 
 use crate::context::Line;
 use crate::deepening::Ranking;
-use crate::score::{self, WIN, is_decided};
-use inarow_game::Cell;
+use crate::five;
+use crate::score::{self, Score, WIN, is_decided};
 use inarow_game::geometry::cell;
+use inarow_game::{Cell, Rules};
 use inarow_search::Limits;
 use inarow_search::control::Control;
 use std::time::Duration;
@@ -72,8 +73,8 @@ pub enum ForcedEnd {
 }
 
 impl Estimate {
-    pub(crate) fn new(ranking: &Ranking, control: &Control, by_network: bool) -> Estimate {
-        let line = |line| EstimatedLine::new(line, by_network);
+    pub(crate) fn new(ranking: &Ranking, control: &Control, rules: &Rules) -> Estimate {
+        let line = |line| EstimatedLine::new(line, rules);
         Estimate {
             lines: ranking.lines.iter().map(line).collect(),
             depth: ranking.depth,
@@ -84,12 +85,8 @@ impl Estimate {
 }
 
 impl EstimatedLine {
-    fn new(line: &Line, by_network: bool) -> EstimatedLine {
-        let score = if is_decided(line.score) {
-            line.score
-        } else {
-            score::realised(line.score, by_network)
-        };
+    fn new(line: &Line, rules: &Rules) -> EstimatedLine {
+        let score = if is_decided(line.score) { line.score } else { realised(line.score, rules) };
         let stones = WIN.abs_diff(line.score.abs());
         let end = if line.score > 0 { ForcedEnd::Win(stones) } else { ForcedEnd::Loss(stones) };
         EstimatedLine {
@@ -100,4 +97,18 @@ impl EstimatedLine {
             variation: line.variation.iter().map(|&point| cell(point)).collect(),
         }
     }
+}
+
+/// The part of a score that turns into points, by `duel calibrate`. The network for five in a row
+/// learns from its own search, so it is surer than its games bear out.
+pub(crate) fn realised(score: Score, rules: &Rules) -> Score {
+    const NETWORK_PERCENT: Score = 62;
+    const ONE_STONE_PERCENT: Score = 135;
+    const SEVERAL_STONES_PERCENT: Score = 90;
+    let percent = match rules.stones_per_turn() {
+        _ if five::plays(rules) => NETWORK_PERCENT,
+        1 => ONE_STONE_PERCENT,
+        _ => SEVERAL_STONES_PERCENT,
+    };
+    (score * percent / 100).clamp(-score::MOST_ESTIMATE, score::MOST_ESTIMATE)
 }

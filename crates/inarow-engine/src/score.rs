@@ -24,15 +24,6 @@ pub fn is_decided(score: Score) -> bool {
     score.abs() >= DECIDED
 }
 
-/// The part of a score that turns into points, by `duel calibrate`. The network for five in a row
-/// learns from its own search, so it is surer than its games bear out.
-pub fn realised(score: Score, by_network: bool) -> Score {
-    const NETWORK_PERCENT: Score = 62;
-    const GENERAL_PERCENT: Score = 135;
-    let percent = if by_network { NETWORK_PERCENT } else { GENERAL_PERCENT };
-    (score * percent / 100).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
-}
-
 /// The expected points.
 pub fn chance(score: Score) -> f32 {
     1.0 / (1.0 + (-score as f32 / ODDS_UNIT).exp())

@@ -26,6 +26,8 @@ pub enum ErrorKind {
     Proof,
     /// A file or a stream cannot be read or written.
     Io,
+    /// Under gravity, the cell is not the lowest empty one of its column.
+    Floating,
 }
 
 impl ErrorKind {
@@ -42,6 +44,7 @@ impl ErrorKind {
             ErrorKind::Limit => "limit",
             ErrorKind::Proof => "proof",
             ErrorKind::Io => "io",
+            ErrorKind::Floating => "floating",
         }
     }
 }

@@ -4,6 +4,7 @@
 //! workspace needs of them is in the traits of [`prelude`], which it does not re-export.
 
 mod cell;
+pub mod columns;
 mod error;
 mod game;
 pub mod geometry;
@@ -16,6 +17,7 @@ pub mod renju;
 pub mod rules;
 pub mod serial;
 pub mod setup;
+mod stacking;
 pub mod symmetry;
 pub mod theorems;
 pub mod turn;

@@ -1,9 +1,11 @@
 //! Cells and moves as text: `h8 i9`, `H8,I9`, `h8_i9`, `h8i9j10` or `1. h8 2. i9`.
 
 use crate::cell::{Cell, Move};
+use crate::columns::{self, Digits};
 use crate::error::ErrorExt;
 use crate::error::Hint;
 use crate::error::{Error, ErrorKind};
+use crate::position::Position;
 use crate::rules::Rules;
 use crate::rules::RulesExt;
 use inarow_base::text::quote;
@@ -23,21 +25,36 @@ impl Rules {
     }
 }
 
+impl Position {
+    /// Like [`Rules::cell`], but under gravity the name may be a column, such as `d` or `4`. That is
+    /// its lowest empty cell, or if it is full its top one.
+    pub fn cell(&self, name: &str) -> Result<Cell, Error> {
+        let cell = only_written_move(&self.rules, name.as_bytes())?.cell().ok_or_else(no_cell)?;
+        let landed = || self.landing(cell.col).unwrap_or(Cell::new(0, cell.col));
+        Ok(if columns::is_falling(cell) { landed() } else { cell })
+    }
+}
+
 /// `a`…`z`, `aa`…, as in a spreadsheet.
 pub fn column_name(col: u32) -> String {
     let letter = char::from(b'a' + (col % 26) as u8);
     if col < 26 { letter.into() } else { format!("{}{letter}", column_name(col / 26 - 1)) }
 }
 
-/// The moves of a piece of text, up to the first that cannot be read.
+/// The moves of a piece of text, up to the first that cannot be read. Under gravity some may be mere
+/// columns, which [`columns::land`] turns into cells.
 pub struct Moves<'a> {
     rules: Rules,
     text: &'a [u8],
     at: usize,
+    digits: Digits,
 }
 
+#[inline]
 pub fn moves<'a>(rules: &Rules, text: &'a [u8]) -> Moves<'a> {
-    Moves { rules: *rules, text, at: 0 }
+    let (text, digits) =
+        if rules.has_gravity() { Digits::of(rules, text) } else { (text, Digits::NoMoves) };
+    Moves { rules: *rules, text, at: 0, digits }
 }
 
 #[inline]
@@ -116,6 +133,11 @@ impl<'a> Moves<'a> {
             let start = self.at;
             if matches!(self.text[start..], [] | [b'.'] | [b'#', ..]) {
                 return None;
+            } else if self.rules.has_gravity()
+                && let Some((column, length)) = columns::read(&self.rules, self.rest(), self.digits)
+            {
+                self.at = if column.is_ok() { start + length } else { self.text.len() };
+                return Some(column);
             }
             let letters = self.take_while(u8::is_ascii_alphabetic);
             let digits = self.take_while(u8::is_ascii_digit);
@@ -154,7 +176,7 @@ impl<'a> Moves<'a> {
                 continue;
             }
             self.at = self.text.len();
-            return Some(Err(not_a_move(self.text, start)));
+            return Some(Err(not_a_move(&self.rules, self.text, start)));
         }
     }
 }
@@ -165,30 +187,51 @@ fn longest_column(rules: &Rules) -> usize {
 }
 
 #[cold]
-fn not_a_move(text: &[u8], at: usize) -> Error {
+fn not_a_move(rules: &Rules, text: &[u8], at: usize) -> Error {
     if text.contains(&b',') && text.iter().all(|&byte| byte.is_ascii_digit() || is_separator(byte))
     {
         let message = "bare numbers are ambiguous: write cells as [[row,col],…]";
         return Error::new(ErrorKind::Ambiguous, message).with_hint(Hint::Offsets);
     }
     let word = text[at..].split(|&byte| is_separator(byte)).next().unwrap_or_default();
-    Error::syntax(format!(
-        "{} is not a move: write cells like h8 or [row,col], and diagrams with X, O and .",
-        quote(word)
-    ))
+    let advice = match rules.has_gravity() {
+        true if word.iter().all(u8::is_ascii_digit) => {
+            "numbers are columns only where no word is among them"
+        }
+        true => "write columns like d d e or 445, or cells like d1",
+        false => "write cells like h8 or [row,col], and diagrams with X, O and .",
+    };
+    Error::syntax(format!("{} is not a move: {advice}", quote(word)))
 }
 
-/// Reads text that must be exactly one move.
+/// Reads text that must be exactly one move, and no mere column.
 pub fn only_move(rules: &Rules, text: &[u8]) -> Result<Move, Error> {
+    match only_written_move(rules, text)? {
+        Move::Place(cell) if columns::is_falling(cell) => {
+            Err(Error::syntax(format!("{} is a column, and a cell is needed here", quote(text))))
+        }
+        mv => Ok(mv),
+    }
+}
+
+/// Reads text that must be exactly one of the [`moves`].
+pub fn only_written_move(rules: &Rules, text: &[u8]) -> Result<Move, Error> {
     let mut moves = moves(rules, text);
+    if rules.has_gravity() && columns::names_column(rules, text.trim_ascii()) {
+        moves.digits = Digits::Apart;
+    }
     match (moves.next(), moves.next()) {
-        (Some(mv), None) => mv,
+        (Some(mv), None) if moves.text.len() == text.len() => mv,
         _ => Err(Error::syntax(format!("{} is not one cell", quote(text)))),
     }
 }
 
 pub fn only_cell(rules: &Rules, text: &[u8]) -> Result<Cell, Error> {
-    only_move(rules, text)?.cell().ok_or_else(|| Error::syntax("a pass is not a cell"))
+    only_move(rules, text)?.cell().ok_or_else(no_cell)
+}
+
+fn no_cell() -> Error {
+    Error::syntax("a pass is not a cell")
 }
 
 /// How many moves a word spells, on the board or off it; 0 if it is anything else.
@@ -211,6 +254,9 @@ fn moves_in_word(mut word: &[u8], longest: usize) -> usize {
 
 /// How many moves are written anywhere in `text`.
 pub fn count_cells(text: &[u8], rules: &Rules) -> usize {
+    if rules.has_gravity() && moves(rules, text).all(|mv| mv.is_ok()) {
+        return moves(rules, text).count();
+    }
     let longest = longest_column(rules);
     text.split(|byte| !byte.is_ascii_alphanumeric()).map(|word| moves_in_word(word, longest)).sum()
 }

@@ -141,11 +141,29 @@ impl Position {
     /// out unless nothing else remains.
     pub fn legal_moves(&self) -> impl Iterator<Item = Cell> + '_ {
         let any_allowed =
-            self.turn().is_some() && self.empty_cells().any(|cell| !self.is_forbidden(cell));
+            self.turn().is_some() && self.playable_cells().any(|cell| !self.is_forbidden(cell));
         self.turn()
             .into_iter()
-            .flat_map(|_| self.empty_cells())
+            .flat_map(|_| self.playable_cells())
             .filter(move |&cell| !any_allowed || !self.is_forbidden(cell))
+    }
+
+    /// Where a stone that is dropped into column `col` comes to rest. It is `None` if the column is
+    /// full or off the board, or the game has no [gravity](Rules::has_gravity).
+    pub fn landing(&self, col: u32) -> Option<Cell> {
+        if !self.rules.has_gravity() || col >= self.rules.cols() {
+            return None;
+        }
+        // The stones of a column lie together, so its first can be found by halving.
+        let (mut empty_rows, mut first_taken) = (0, self.rules.rows());
+        while empty_rows < first_taken {
+            let row = empty_rows.midpoint(first_taken);
+            match self.get(Cell::new(row, col)) {
+                Some(_) => first_taken = row,
+                None => empty_rows = row + 1,
+            }
+        }
+        Some(Cell::new(empty_rows.checked_sub(1)?, col))
     }
 
     /// The cells where the side to move would lose by a foul, in row-major order. Only A in Renju has any.
@@ -265,9 +283,16 @@ pub impl Position {
                 .is_some()
     }
 
-    /// Whether `cell` is empty, and no foul unless all empty cells are.
-    fn is_legal(&self, cell: Cell) -> bool {
+    /// Whether `cell` is empty, and a stone would stay there.
+    #[inline]
+    fn is_playable(&self, cell: Cell) -> bool {
         self.get(cell).is_none()
+            && !with_store!(&self.grid, store => referee::floats(store, &self.rules, cell))
+    }
+
+    /// Whether `cell` is playable, and no foul unless all empty cells are.
+    fn is_legal(&self, cell: Cell) -> bool {
+        self.is_playable(cell)
             && (!self.is_forbidden(cell) || self.empty_cells().all(|cell| self.is_forbidden(cell)))
     }
 
@@ -317,6 +342,11 @@ pub impl Position {
             );
         }
         defences
+    }
+
+    /// The cells that can take a stone, if only as a foul, in row-major order.
+    fn playable_cells(&self) -> impl Iterator<Item = Cell> + '_ {
+        self.rules.cells().filter(|&cell| self.is_playable(cell))
     }
 
     /// The empty cells, in row-major order.
@@ -374,6 +404,9 @@ impl State {
             return Err(self.after_end(rules, mv));
         }
         let Move::Place(cell) = mv else {
+            if rules.has_gravity() {
+                return Err(Error::syntax("there is no pass under gravity"));
+            }
             self.turn = self.turn.after_pass(rules);
             return Ok(());
         };
@@ -382,6 +415,9 @@ impl State {
         }
         if store.is_taken(rules, cell) {
             return Err(occupied(rules, cell));
+        }
+        if referee::floats(store, rules, cell) {
+            return Err(floating(rules, cell));
         }
         self.stones += 1;
         if pending {
@@ -417,7 +453,15 @@ impl State {
 
 #[cold]
 pub fn occupied(rules: &Rules, cell: Cell) -> Error {
-    Error::new(ErrorKind::Occupied, format!("{} is already taken", both_spellings(rules, cell)))
+    let full = if rules.has_gravity() && cell.row == 0 { ": the column is full" } else { "" };
+    let message = format!("{} is already taken{full}", both_spellings(rules, cell));
+    Error::new(ErrorKind::Occupied, message)
+}
+
+#[cold]
+pub(crate) fn floating(rules: &Rules, cell: Cell) -> Error {
+    let message = format!("{} floats: the cell below it is empty", both_spellings(rules, cell));
+    Error::new(ErrorKind::Floating, message)
 }
 
 fn both_spellings(rules: &Rules, cell: Cell) -> String {

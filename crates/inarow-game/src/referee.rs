@@ -39,6 +39,13 @@ impl Run {
     }
 }
 
+/// Whether a stone on `cell` would not stay there, as gravity takes it further down.
+#[inline(always)]
+pub fn floats(store: &impl Store, rules: &Rules, cell: Cell) -> bool {
+    let below = Cell::new(cell.row + 1, cell.col);
+    rules.has_gravity() && below.row < rules.rows() && !store.is_taken(rules, below)
+}
+
 /// How a stone of `player` on the empty `cell` would decide the game, if it would.
 #[inline(always)]
 pub fn decides(store: &impl Store, rules: &Rules, cell: Cell, player: Player) -> Option<Reason> {

@@ -20,26 +20,35 @@ pub enum Variant {
     Caro,
     CaroOverline,
     Connect6,
+    Connect4,
     Custom,
+    CustomGravity,
 }
 
 impl Variant {
     /// This game on its usual board.
     pub const fn rules(self) -> Rules {
-        let (side, k, per_turn) = match self {
-            Variant::TicTacToe | Variant::Custom => (3, 3, 1),
+        let (rows, cols, k, per_turn) = match self {
+            Variant::TicTacToe | Variant::Custom | Variant::CustomGravity => (3, 3, 3, 1),
             Variant::Freestyle
             | Variant::Standard
             | Variant::Renju
             | Variant::Caro
-            | Variant::CaroOverline => (15, 5, 1),
-            Variant::Connect6 => (19, 6, 2),
+            | Variant::CaroOverline => (15, 15, 5, 1),
+            Variant::Connect6 => (19, 19, 6, 2),
+            Variant::Connect4 => (6, 7, 4, 1),
         };
-        Rules { rows: side, cols: side, k, per_turn, first_turn: 1, variant: self }
+        Rules { rows, cols, k, per_turn, first_turn: 1, variant: self }
+    }
+
+    /// Whether its spec is numbers, which include the size, and not a name.
+    pub fn is_custom(self) -> bool {
+        matches!(self, Variant::Custom | Variant::CustomGravity)
     }
 }
 
-/// The rules of one game, parsed from a spec such as `renju`, `freestyle:20`, `7,7,5` or `6,6,5,2,1`.
+/// The rules of one game, parsed from a spec such as `renju`, `freestyle:20`, `connect4`, `7,7,5`,
+/// `6,6,5,2,1` or `6,9,5+gravity`.
 ///
 /// ```
 /// # mod inarow { pub use inarow_game::*; }
@@ -111,6 +120,12 @@ impl Rules {
         self.first_turn.into()
     }
 
+    /// Whether a stone falls to the lowest empty cell of its column, as in Connect Four.
+    #[inline]
+    pub fn has_gravity(&self) -> bool {
+        matches!(self.variant, Variant::Connect4 | Variant::CustomGravity)
+    }
+
     /// The number of cells.
     #[inline]
     pub fn area(&self) -> u64 {
@@ -175,6 +190,7 @@ pub impl Rules {
     fn is_k_or_more(&self) -> bool {
         match self.variant {
             Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom => true,
+            Variant::Connect4 | Variant::CustomGravity => true,
             Variant::Standard | Variant::Renju | Variant::Caro | Variant::CaroOverline => false,
         }
     }
@@ -188,9 +204,8 @@ pub impl Rules {
             (Variant::Caro, _) => length == self.k && !closed(),
             (Variant::CaroOverline, _) => length > self.k || (length == self.k && !closed()),
             (Variant::Renju, Player::B)
-            | (Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom, _) => {
-                length >= self.k
-            }
+            | (Variant::TicTacToe | Variant::Freestyle | Variant::Connect6 | Variant::Custom, _)
+            | (Variant::Connect4 | Variant::CustomGravity, _) => length >= self.k,
         }
     }
 
@@ -217,7 +232,9 @@ pub impl Rules {
             | Variant::Caro
             | Variant::CaroOverline
             | Variant::Connect6
-            | Variant::Custom => false,
+            | Variant::Connect4
+            | Variant::Custom
+            | Variant::CustomGravity => false,
         }
     }
 
@@ -243,7 +260,7 @@ fn bounded(value: u64, most: u32, what: &str) -> Result<u32, Error> {
     }
 }
 
-pub const NAMES: [(&str, Variant); 7] = [
+pub const NAMES: [(&str, Variant); 8] = [
     ("tictactoe", Variant::TicTacToe),
     ("freestyle", Variant::Freestyle),
     ("standard", Variant::Standard),
@@ -251,7 +268,10 @@ pub const NAMES: [(&str, Variant); 7] = [
     ("caro", Variant::Caro),
     ("caro-overline", Variant::CaroOverline),
     ("connect6", Variant::Connect6),
+    ("connect4", Variant::Connect4),
 ];
+
+const GRAVITY: &str = "gravity";
 
 impl FromStr for Rules {
     type Err = Error;
@@ -260,8 +280,18 @@ impl FromStr for Rules {
         let unknown = || {
             let names = NAMES.map(|(name, _)| name).join(", ");
             let spec = quote(spec.as_bytes());
-            Error::syntax(format!("unknown game {spec}: use {names}, NAME:N or ROWS,COLS,K[,P,Q]"))
+            let forms = "NAME:N, ROWS,COLS,K[,P,Q] or ROWS,COLS,K+gravity";
+            Error::syntax(format!("unknown game {spec}: use {names}, {forms}"))
         };
+        if let Some((board, suffix)) = spec.split_once('+')
+            && suffix.trim().eq_ignore_ascii_case(GRAVITY)
+        {
+            let Some(&[rows, cols, k]) = numbers(board, &[',']).as_deref() else {
+                return Err(Error::syntax("gravity has one stone a turn: use ROWS,COLS,K+gravity"));
+            };
+            let k = bounded(k, MAX_SIDE, "K")?;
+            return Rules { k, ..Variant::CustomGravity.rules() }.resized(rows, cols);
+        }
         if let Some(numbers) = numbers(spec, &[',']) {
             let (rows, cols, k, per_turn, first_turn) = match numbers[..] {
                 [rows, cols, k] => (rows, cols, k, 1, 1),
@@ -299,8 +329,9 @@ impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Rules { rows, cols, k, per_turn, first_turn, variant } = *self;
         match NAMES.iter().find(|(_, known)| *known == variant) {
-            Some((name, _)) if rows == cols => write!(f, "{name}:{rows}"),
+            Some((name, _)) if rows == cols && !self.has_gravity() => write!(f, "{name}:{rows}"),
             Some((name, _)) => write!(f, "{name}:{rows}x{cols}"),
+            None if self.has_gravity() => write!(f, "{rows},{cols},{k}+{GRAVITY}"),
             None if (per_turn, first_turn) == (1, 1) => write!(f, "{rows},{cols},{k}"),
             None => write!(f, "{rows},{cols},{k},{per_turn},{first_turn}"),
         }

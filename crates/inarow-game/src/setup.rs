@@ -6,18 +6,20 @@ use crate::error::ErrorExt;
 use crate::error::{Error, ErrorKind};
 use crate::grid::{Store, with_store};
 use crate::outcome::{Outcome, Reason};
-use crate::position::{Position, occupied};
+use crate::position::{Position, floating, occupied};
 use crate::referee;
 use crate::referee::Run;
 use crate::rules::Rules;
 use crate::rules::RulesExt;
+use crate::stacking;
 use crate::turn::Turn;
 
 impl Position {
     /// A position with the stones `a` and `b`, in any number.
     ///
     /// `turn` is the side to move and the stones it still has this turn. Without it, the stone
-    /// counts must tell. If one side has a line it has won; both is an error.
+    /// counts must tell. If one side has a line it has won; both is an error, and so is a stone that
+    /// floats under gravity.
     ///
     /// ```
     /// # mod inarow { pub use inarow_game::*; }
@@ -73,6 +75,9 @@ impl Position {
                     store.put(&rules, cell, player);
                 }
             }
+            if let Some(&cell) = a.iter().chain(b).find(|&&at| referee::floats(store, &rules, at)) {
+                return Err(floating(&rules, cell));
+            }
             sides.map(|(player, stones)| referee::winning_runs(store, &rules, stones, player))
         });
         let state = &mut position.state;
@@ -118,6 +123,13 @@ pub fn from_diagram(rules: Rules, a: &[Cell], b: &[Cell]) -> Result<Position, Er
         }
         if !can_break(&lines, rules.k(), stones, &mut 0)? {
             return Err(unreachable(format!("no last move could have made all of {mark}'s lines")));
+        }
+    }
+    if rules.has_gravity() {
+        let is_whole = |piece: Run| piece.length >= rules.k();
+        let may_be_last = |cell| !lines.iter().flat_map(|&line| split(line, cell)).any(is_whole);
+        if !stacking::can_be_played(a, b, may_be_last)? {
+            return Err(unreachable("no order of moves stacks the stones like this".into()));
         }
     }
     position.state.turn = turn;

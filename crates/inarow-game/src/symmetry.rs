@@ -14,7 +14,9 @@ impl Symmetry {
     pub fn all(rules: &Rules) -> impl Iterator<Item = Symmetry> + use<> {
         let of_board = if rules.rows() == rules.cols() { 8 } else { 4 };
         let count = if Theorems::of(rules).symmetry() { of_board } else { 1 };
-        (0..count).map(Symmetry)
+        let keeps_gravity = |symmetry: &Symmetry| matches!(symmetry.0, 0 | 2);
+        let has_gravity = rules.has_gravity();
+        (0..count).map(Symmetry).filter(move |symmetry| !has_gravity || keeps_gravity(symmetry))
     }
 
     pub fn apply(self, rules: &Rules, cell: Cell) -> Cell {

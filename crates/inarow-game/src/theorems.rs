@@ -18,6 +18,7 @@ pub struct Theorems {
     threat_zones: bool,
     independent_fours: bool,
     symmetry: bool,
+    follow_up: bool,
     one_stone_a_turn: bool,
 }
 
@@ -32,6 +33,7 @@ impl Theorems {
             threat_zones: false,
             independent_fours: false,
             symmetry: false,
+            follow_up: false,
             one_stone_a_turn: rules.stones_per_turn() == 1,
         };
         match rules.variant() {
@@ -55,6 +57,8 @@ impl Theorems {
                 theorems.blocking = [false, true];
                 theorems.relevance_zones = true;
             }
+            // Most empty cells cannot be played, and each stone opens the cell above it.
+            Variant::Connect4 | Variant::CustomGravity => theorems.follow_up = true,
         }
         match rules.variant() {
             // In each of these a win looks only at one line, and at none of it but a window and its
@@ -76,6 +80,8 @@ impl Theorems {
                 theorems.local_threats = true;
                 theorems.symmetry = true;
             }
+            // A cell that wins may be out of reach.
+            Variant::Connect4 | Variant::CustomGravity => theorems.symmetry = true,
         }
         theorems.threat_zones = match rules.variant() {
             // An extra stone takes a cell, or helps to fill a window, and does nothing else.
@@ -87,6 +93,8 @@ impl Theorems {
             // A white stone only takes fours and threes away from a black one, so it makes a foul
             // only of an apparent double three. A black stone may make or undo any foul.
             Variant::Renju => true,
+            // It changes who gets every cell above it.
+            Variant::Connect4 | Variant::CustomGravity => false,
         };
         theorems
     }
@@ -154,7 +162,15 @@ impl Theorems {
         self.independent_fours
     }
 
-    /// The rules are the same in every reflection and rotation of the board.
+    /// Stones fall, one a turn, and the first to fill a window wins. So a player who always answers
+    /// in the same column gets every other cell of it. The step `follow` in `docs/proofs.md` has the rest.
+    #[inline]
+    pub fn follow_up(self) -> bool {
+        self.follow_up
+    }
+
+    /// The rules are the same in every reflection and rotation of the board that keeps the direction
+    /// of any gravity.
     #[inline]
     pub fn symmetry(self) -> bool {
         self.symmetry

@@ -70,6 +70,7 @@ pub(crate) fn check(kind: Kind, tokens: &[Token]) -> Result<(), String> {
         Kind::Threats => {
             (are_branches(&tokens[leading_steps(tokens).count()..]), "threats D... (C N)...")
         }
+        Kind::Follow => (tokens.iter().all(|token| token.cell().is_some()), "follow C..."),
     };
 
     match kind {

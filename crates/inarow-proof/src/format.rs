@@ -67,11 +67,13 @@ pub enum Kind {
     Zones,
     /// The prover threatens to win in some ways, and each move inside all their zones is answered.
     Threats,
+    /// Under gravity, the prover answers each move in the same column.
+    Follow,
 }
 
 impl Kind {
     /// In the order of declaration.
-    pub(crate) const ALL: [Kind; 10] = [
+    pub(crate) const ALL: [Kind; 11] = [
         Kind::Play,
         Kind::Each,
         Kind::Four,
@@ -82,6 +84,7 @@ impl Kind {
         Kind::Split,
         Kind::Zones,
         Kind::Threats,
+        Kind::Follow,
     ];
 
     /// The word that starts such a step.
@@ -97,12 +100,13 @@ impl Kind {
             Kind::Split => "split",
             Kind::Zones => "zones",
             Kind::Threats => "threats",
+            Kind::Follow => "follow",
         }
     }
 
     /// The first version of the format that has it.
     pub(crate) fn version(self) -> u32 {
-        if self == Kind::Threats { 2 } else { 1 }
+        if matches!(self, Kind::Threats | Kind::Follow) { 2 } else { 1 }
     }
 
     pub(crate) fn named(name: &str) -> Option<Kind> {

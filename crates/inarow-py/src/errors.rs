@@ -14,9 +14,11 @@ pyo3::create_exception!(
 /// The exception for an error, with the command line's `reason`.
 pub fn raise(error: inarow::Error) -> PyErr {
     let exception = match error.kind() {
-        ErrorKind::Occupied | ErrorKind::OffBoard | ErrorKind::AfterEnd | ErrorKind::OutOfTurn => {
-            IllegalMove::new_err(explained(&error))
-        }
+        ErrorKind::Occupied
+        | ErrorKind::Floating
+        | ErrorKind::OffBoard
+        | ErrorKind::AfterEnd
+        | ErrorKind::OutOfTurn => IllegalMove::new_err(explained(&error)),
         ErrorKind::Io => PyOSError::new_err(explained(&error)),
         _ => PyValueError::new_err(explained(&error)),
     };

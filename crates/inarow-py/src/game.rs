@@ -57,7 +57,12 @@ impl Game {
 
     /// The move is JSON.
     fn play(&mut self, mv: &str) -> PyResult<()> {
-        read_move(&self.0.position().rules(), mv).and_then(|mv| self.0.play(mv)).map_err(raise)
+        let position = self.0.position();
+        let mv = match mv.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(name) if position.rules().has_gravity() => position.cell(name).map(Move::Place),
+            _ => read_move(&position.rules(), mv),
+        };
+        mv.and_then(|mv| self.0.play(mv)).map_err(raise)
     }
 
     fn undo(&mut self) -> Vec<Option<Pair>> {
@@ -70,6 +75,10 @@ impl Game {
 
     fn shape(&self) -> Pair {
         (self.0.position().rules().rows(), self.0.position().rules().cols())
+    }
+
+    fn has_gravity(&self) -> bool {
+        self.0.position().rules().has_gravity()
     }
 
     /// The result, its reason, the side to move and its stones left.

@@ -87,6 +87,7 @@ type Solved = (
     u64,
     f64,
     Option<String>,
+    (Option<u32>, Vec<Option<u32>>, Option<i32>),
 );
 
 #[pyfunction]
@@ -95,14 +96,13 @@ pub fn solve(
     game: Game,
     bounds: Bounds,
     threats: Option<&str>,
-    flags: (bool, bool, bool),
+    flags: (bool, bool, bool, bool),
     stop: Stop,
     checkpoint: Option<PathBuf>,
 ) -> PyResult<Solved> {
     let (mut options, watch) = (SolveOptions::default(), limits(bounds)?);
-    (options.limits, options.threats, (options.all, options.shortest, options.proof)) =
-        (watch.0, parse(threats)?, flags);
-    options.checkpoint = checkpoint;
+    (options.limits, options.threats, options.checkpoint) = (watch.0, parse(threats)?, checkpoint);
+    (options.all, options.shortest, options.proof, options.distance) = flags;
     let found =
         interruptible(py, &watch.1, stop, move || inarow::solve(game.0.position(), &options))?;
     let options =
@@ -120,6 +120,7 @@ pub fn solve(
         found.nodes,
         found.time.as_secs_f64(),
         found.proof,
+        (found.distance, found.distances, found.score),
     ))
 }
 

@@ -1,6 +1,6 @@
 //! The referee for a game server: one JSON event in, one JSON reply out, for any number of games.
 
-use crate::formats::json::{read_move, scan_record};
+use crate::formats::json::{read_next_move, scan_record};
 use crate::json::scan::{Fault, Fields, Scanner, Value, is_number};
 use crate::json::write::{Object, write_line};
 use crate::options::ReadOptions;
@@ -197,7 +197,7 @@ impl Tracker {
         }
         let play = |position: &mut Position| -> Result<(), Refused> {
             check(position, game, player, stones)?;
-            Ok(mv.map_or(Ok(()), |mv| position.play_recorded(read_move(&position.rules(), mv)?))?)
+            Ok(mv.map_or(Ok(()), |mv| position.play_recorded(read_next_move(position, mv)?))?)
         };
         match place {
             Some(place) => {

@@ -20,6 +20,13 @@ pub(crate) struct Resources<'a> {
     pub bytes: usize,
 }
 
+impl Resources<'_> {
+    /// Whether a limit is reached, or the work can no longer be saved.
+    pub fn is_over(&self) -> bool {
+        self.control.is_over() || self.checkpoint.is_some_and(Checkpoint::has_failed)
+    }
+}
+
 /// The limits of one job, shared by its threads.
 pub struct Control {
     /// When the job began.

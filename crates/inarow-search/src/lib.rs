@@ -2,7 +2,9 @@
 
 mod checkpoint;
 pub mod control;
+mod distance;
 mod exact;
+pub mod gravity;
 pub mod limits;
 pub mod network;
 mod output;

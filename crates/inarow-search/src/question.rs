@@ -47,6 +47,8 @@ pub struct SolveOptions {
     /// Save the work in this file as it goes, and resume from it if it is there. It cannot be
     /// combined with `threats` or `shortest`.
     pub checkpoint: Option<PathBuf>,
+    /// Also find the exact length of a win. It cannot be combined with `threats` or `shortest`.
+    pub distance: bool,
 }
 
 /// What `solve` found, for the side to move.
@@ -66,11 +68,20 @@ pub struct Solution {
     pub variation: Vec<Cell>,
     /// If asked for: every legal move, with its value for the side that plays it.
     pub options: Vec<(Cell, Value)>,
-    /// If asked for: the certificate of a known value. It is `None` if it outgrew the memory limit.
+    /// If asked for: the stones still to be played if the winner hurries and the loser delays. The
+    /// variation is then that long. It is `None` in a draw, and if a limit came first.
+    pub distance: Option<u32>,
+    /// If asked for: the distance of each of the `options`, with its own stone.
+    pub distances: Vec<Option<u32>>,
+    /// With the distance, under gravity: Connect Four's customary score. It is 0 in a draw, and else
+    /// 1 more than the stones that the winner has to spare, or for the loser the negative.
+    pub score: Option<i32>,
+    /// If asked for: the certificate of a known value. It is `None` if it outgrew the memory limit,
+    /// or under gravity, where it is worked out last, if another limit came first.
     pub proof: Option<String>,
     /// For the shortest win by fours: whether no other first move wins as soon.
     pub unique: Option<bool>,
-    /// Why `value`, or that of one of the `options`, is unknown. `None` if all are known.
+    /// Why something that was asked for is unknown. `None` if all is known.
     pub stopped_by: Option<StopReason>,
     /// How many positions were visited.
     pub nodes: u64,
@@ -79,6 +90,25 @@ pub struct Solution {
 }
 
 impl Solution {
+    pub(crate) fn unknown(turn: Player) -> Solution {
+        Solution {
+            turn,
+            value: Value::Unknown,
+            at_least: Value::Loss,
+            at_most: Value::Win,
+            variation: Vec::new(),
+            options: Vec::new(),
+            distance: None,
+            distances: Vec::new(),
+            score: None,
+            proof: None,
+            unique: None,
+            stopped_by: None,
+            nodes: 0,
+            time: Duration::ZERO,
+        }
+    }
+
     /// The first move of the variation.
     pub fn best_move(&self) -> Option<Cell> {
         self.variation.first().copied()

@@ -1,6 +1,9 @@
 //! Chooses the search that answers a question.
 
-use crate::limits::check_size;
+use crate::checkpoint::question;
+use crate::distance;
+use crate::gravity::GravitySolver;
+use crate::limits::{LimitsExt, check_size};
 use crate::output::Output;
 use crate::question::{Solution, SolveOptions, Threats};
 use crate::quiet::Advisers;
@@ -8,23 +11,32 @@ use crate::solver::{Family, Solver};
 use crate::threat;
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
-use inarow_game::{Error, Player, Position, Value};
+use inarow_game::{Error, Position, Value};
 
 /// Finds the value of a position. Its proof goes to `output`, whatever the options say.
 pub fn solve(
     position: &Position,
     options: &SolveOptions,
     advisers: Option<Box<dyn Advisers>>,
+    gravity: &mut GravitySolver,
     output: Output,
 ) -> Result<Solution, Error> {
     check_size(&position.rules())?;
 
     let implied = options.shortest.then_some(Threats::Vcf);
     let Some(threats) = options.threats.or(implied) else {
+        if position.rules().has_gravity() {
+            return gravity.solve(position, options, output);
+        }
+        // Its table would take memory beside the new one.
+        *gravity = GravitySolver::default();
         return solve_exactly(position, options, advisers, output);
     };
     if options.all {
         return Err(Error::syntax("a threat search gives no value for every move"));
+    }
+    if options.distance {
+        return Err(Error::syntax("a threat search gives no distance"));
     }
     if options.checkpoint.is_some() {
         return Err(Error::syntax("a threat search has no checkpoint"));
@@ -61,40 +73,17 @@ fn solve_exactly(
     let variation =
         if root.is_solved() || has_safe_move { solver.variation(root) } else { Vec::new() };
 
-    let mut solution = Solution {
-        turn,
-        value: root.value(turn),
-        at_least,
-        at_most,
-        variation,
-        options: family.values(),
-        proof: None,
-        unique: None,
-        stopped_by,
-        nodes: solver.control().nodes(),
-        time: Default::default(),
-    };
+    let mut solution = Solution::unknown(turn);
+    (solution.value, solution.at_least, solution.at_most) = (root.value(turn), at_least, at_most);
+    (solution.variation, solution.options) = (variation, family.values());
+    solution.stopped_by = stopped_by;
+    if options.distance {
+        distance::add(position, &mut solution, solver.control(), options.limits.bytes());
+    }
+    solution.nodes = solver.control().nodes();
 
     let started = solver.control().started;
     solution.proof = solver.certify(root, output)?;
     solution.time = started.elapsed();
     Ok(solution)
-}
-
-/// Names what a checkpoint is for. Stored checkpoints depend on these words.
-fn question(position: &Position, all: bool) -> String {
-    let rules = position.rules();
-    let mut text = rules.to_string();
-    for player in [Player::A, Player::B] {
-        let names: Vec<_> =
-            position.stones_of(player).iter().map(|&cell| rules.name(cell)).collect();
-        if !names.is_empty() {
-            text += &format!(", {player} on {}", names.join(" "));
-        }
-    }
-    text += &format!(", {} to move", position.mover());
-    if position.stones_left() > 1 {
-        text += &format!(" with {} stones", position.stones_left());
-    }
-    if all { text + ", with the value of every move" } else { text }
 }

@@ -135,8 +135,9 @@ impl<const N: usize> Counter<N> {
         next: Option<&mut Level<N>>,
     ) -> Fits {
         let moves = self.referee_moves(stones, mover);
+        let all = moves.wins[0] + moves.wins[1] + moves.draws + moves.continuing.len();
         for (total, moves) in [
-            (&mut count.sequences, self.rules.area() as u32 - (stones[0] | stones[1]).len()),
+            (&mut count.sequences, all),
             (&mut count.a_wins, moves.wins[0]),
             (&mut count.b_wins, moves.wins[1]),
             (&mut count.draws, moves.draws),
@@ -176,6 +177,9 @@ impl<const N: usize> Counter<N> {
         with_store!(&mut self.grid, mut store => {
             placed().for_each(|(cell, player)| store.put(&rules, cell, player));
             for (index, cell) in rules.cells().enumerate().filter(|&(index, _)| !taken.has(index)) {
+                if referee::floats(store, &rules, cell) {
+                    continue;
+                }
                 match referee::decides(store, &rules, cell, mover) {
                     Some(Reason::Line) => moves.wins[mover.index()] += 1,
                     Some(_foul) => moves.wins[mover.other().index()] += 1,

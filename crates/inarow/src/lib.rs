@@ -46,7 +46,7 @@
 //! |---|---|
 //! | Referee | [`Rules`], [`Position`], [`Game`]; [`Tracker`] for a server's live games |
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
-//! | Find who wins | [`solve`], [`prove`], [`find_win`], [`verify()`] |
+//! | Find who wins | [`solve`], [`Solver`], [`prove`], [`find_win`], [`verify()`] |
 //! | Play and study | [`Engine`], [`analyse`], [`review()`], [`draw`] |
 //! | Train | [`Batch`] |
 //! | Set and check problems | [`finish()`], [`count()`] |
@@ -80,7 +80,7 @@ pub use inarow_records::{
 };
 pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch};
 pub use review::{Doubt, Mistake, MistakeKind, Review, review, review_each};
-pub use solve::{prove, solve};
+pub use solve::{Solver, prove, solve};
 pub use verify::{VerifyOptions, verify_with};
 pub use win::find_win;
 

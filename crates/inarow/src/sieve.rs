@@ -1,7 +1,9 @@
 //! Asks one question of many moves. They take turns, so that a hard one hides no easy one.
 
-use inarow_game::Cell;
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Position, Value};
 use inarow_search::control::{Control, Stopped};
+use inarow_search::solver::{Problem, Solver};
 
 /// The nodes for each move in the first round: enough to refute one that ignores a three.
 const FIRST_ROUND: u64 = 512;
@@ -43,4 +45,28 @@ pub fn sift(
         passed: with(Some(true)).map(|&(cell, _)| cell).collect(),
         unsettled: with(None).map(|&(cell, _)| cell).collect(),
     }
+}
+
+/// Finds which of `moves` get the side to move at least `wanted`, a win or a draw.
+pub fn sift_exactly(
+    solver: &mut Solver,
+    position: &Position,
+    moves: &[Cell],
+    wanted: Value,
+) -> Sifted {
+    let to_win = wanted == Value::Win;
+    let attacker = if to_win { position.mover() } else { position.mover().other() };
+    let after = |&cell: &Cell| Problem::new(position.after(cell));
+    let mut problems: Vec<Problem> = moves.iter().map(after).collect();
+    solver.settle(&mut problems, u64::MAX);
+
+    let mut sifted = Sifted::default();
+    for (&cell, problem) in moves.iter().zip(&problems) {
+        match problem.wins(attacker) {
+            Some(wins) if wins == to_win => sifted.passed.push(cell),
+            Some(_) => {}
+            None => sifted.unsettled.push(cell),
+        }
+    }
+    sifted
 }

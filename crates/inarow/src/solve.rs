@@ -2,8 +2,10 @@
 
 use inarow_engine::EngineAdvisers;
 use inarow_game::{Error, Position};
+use inarow_search::gravity::GravitySolver;
 use inarow_search::quiet::Advisers;
 use inarow_search::{Output, Solution, SolveOptions};
+use std::fmt;
 use std::io::Write;
 
 /// Finds the value of a position on a board up to 32×32. At a limit it says `Value::Unknown`.
@@ -19,12 +21,12 @@ use std::io::Write;
 /// # Ok::<(), inarow::Error>(())
 /// ```
 pub fn solve(position: &Position, options: &SolveOptions) -> Result<Solution, Error> {
-    let output = if options.proof { Output::Text } else { Output::Nowhere };
-    inarow_search::solve(position, options, advisers(), output)
+    Solver::default().solve(position, options)
 }
 
 /// Like [`solve`], but streams the certificate to `out`, so that it need not fit in memory. Nothing
-/// is written unless the value is a win, a draw or a loss. `options.proof` is ignored.
+/// is written unless the value is a win, a draw or a loss, nor if a limit stops the work on a proof
+/// under gravity. `options.proof` is ignored.
 ///
 /// ```
 /// use inarow::{Position, SolveOptions, Value, prove, verify};
@@ -39,7 +41,44 @@ pub fn prove(
     options: &SolveOptions,
     mut out: impl Write,
 ) -> Result<Solution, Error> {
-    inarow_search::solve(position, options, advisers(), Output::Stream(&mut out))
+    let gravity = &mut GravitySolver::default();
+    inarow_search::solve(position, options, advisers(), gravity, Output::Stream(&mut out))
+}
+
+/// Solves one position after another. Under gravity it keeps its table, which saves most of the
+/// time for easy positions and for related ones.
+///
+/// ```
+/// use inarow::{Position, SolveOptions, Solver};
+///
+/// let (mut solver, mut options) = (Solver::default(), SolveOptions::default());
+/// options.distance = true;
+/// let mut position = Position::new("connect4".parse()?);
+/// for column in ["d", "d", "e", "e"] {
+///     position.play(position.cell(column)?)?;
+/// }
+/// assert_eq!(solver.solve(&position, &options)?.distance, Some(3));
+/// # Ok::<(), inarow::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Solver(GravitySolver);
+
+impl Solver {
+    /// As [`solve`].
+    pub fn solve(
+        &mut self,
+        position: &Position,
+        options: &SolveOptions,
+    ) -> Result<Solution, Error> {
+        let output = if options.proof { Output::Text } else { Output::Nowhere };
+        inarow_search::solve(position, options, advisers(), &mut self.0, output)
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
 }
 
 pub(crate) fn advisers() -> Option<Box<dyn Advisers>> {

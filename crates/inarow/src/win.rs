@@ -27,7 +27,8 @@ pub(crate) fn likely_win(
 }
 
 /// Looks for a win for the side to move: by fours, then by threats, then on a small board by exact
-/// search. The quicker searches also find the wins that are easier to follow.
+/// search. The quicker searches also find the wins that are easier to follow. Under gravity there
+/// is only the exact one.
 ///
 /// Returns the answer of the last search that ran, and its kind unless it was the exact one.
 pub fn find_win(
@@ -35,7 +36,9 @@ pub fn find_win(
     limits: &Limits,
 ) -> Result<(Solution, Option<Threats>), Error> {
     let mut kinds = vec![Some(Threats::Vcf), Some(Threats::Vct)];
-    if position.empty_count() <= EXACT_UP_TO {
+    if position.rules().has_gravity() {
+        kinds = vec![None];
+    } else if position.empty_count() <= EXACT_UP_TO {
         kinds.push(None);
     }
     let started = Instant::now();

@@ -2,7 +2,7 @@
 
 mod naive;
 
-use inarow::{Batch, ErrorKind, Outcome, Player, Position, View};
+use inarow::{Batch, Cell, ErrorKind, Outcome, Player, Position, View};
 use naive::{Naive, point, random_position, rules};
 
 #[test]
@@ -24,9 +24,21 @@ fn every_rule_step_by_step() {
         "standard:7",
         "connect6:7",
         "2,33,3",
+        "connect4",
+        "connect4:8x8",
+        "connect4:9x8",
+        "3,3,3+gravity",
+        "1,1,1+gravity",
+        "3,21,3+gravity",
+        "1,64,2+gravity",
+        "64,1,2+gravity",
+        "7,9,5+gravity",
+        "2,3,7+gravity",
     ] {
         let (rules, size) = (rules(spec), if spec.contains(":") { 19 } else { 83 });
         let area = (rules.rows() * rules.cols()) as usize;
+        let choices = if rules.has_gravity() { rules.cols() as usize } else { area };
+        let action = |cell: &Cell| (cell.row * rules.cols() + cell.col) as usize % choices;
         let starts = [Position::new(rules), random_position(rules, area.div_ceil(2), &mut random)];
         let mut batch = Batch::from_positions(&starts, size).unwrap();
         let mut boards: Vec<Naive> = (0..size).map(|index| Naive::of(&starts[index % 2])).collect();
@@ -35,14 +47,14 @@ fn every_rule_step_by_step() {
             let actions = batch.random_actions();
             if let Some(index) = boards.iter().rposition(|board| board.outcome == Outcome::Pending)
             {
-                for wrong in [-1, area as i64, 1 << 32] {
+                for wrong in [-1, choices as i64, 1 << 32] {
                     let actions = [&actions[..index], &[wrong], &actions[index + 1..]].concat();
                     assert_eq!(batch.step(&actions).unwrap_err().kind(), ErrorKind::OffBoard);
                 }
             }
             batch.step(&actions).unwrap();
             let (mut observation, mut legal, mut reward) =
-                (vec![[9; 2]; size * area], vec![false; size * area], vec![[9.0; 2]; size]);
+                (vec![[9; 2]; size * area], vec![false; size * choices], vec![[9.0; 2]; size]);
             let (mut view, mut done, mut turn, mut left) =
                 (View::default(), vec![false; size], vec![9; size], vec![9; size]);
             (view.observation, view.legal, view.reward) =
@@ -51,7 +63,8 @@ fn every_rule_step_by_step() {
             batch.observe(view).unwrap();
             for (index, board) in boards.iter_mut().enumerate() {
                 *board = if board.outcome == Outcome::Pending {
-                    board.after(board.all()[actions[index] as usize])
+                    let is_chosen = |cell: &Cell| action(cell) == actions[index] as usize;
+                    board.after(board.playable().into_iter().find(is_chosen).unwrap())
                 } else {
                     Naive::of(&starts[index % 2])
                 };
@@ -61,19 +74,14 @@ fn every_rule_step_by_step() {
                 });
                 assert!(planes.eq(observation[index * area..][..area].iter().copied()), "{spec}");
                 let allowed: Vec<_> = board
-                    .empties()
+                    .playable()
                     .into_iter()
                     .filter(|&cell| board.turn == Player::B || board.foul(point(cell)).is_none())
                     .collect();
                 let allowed = if allowed.is_empty() { board.empties() } else { allowed };
-                assert!(
-                    board
-                        .all()
-                        .iter()
-                        .map(|cell| over || allowed.contains(cell))
-                        .eq(legal[index * area..][..area].iter().copied()),
-                    "{spec}"
-                );
+                let mask = (0..choices)
+                    .map(|choice| over || allowed.iter().map(action).any(|it| it == choice));
+                assert!(mask.eq(legal[index * choices..][..choices].iter().copied()), "{spec}");
                 let for_a = f32::from(board.outcome == Outcome::Win(Player::A))
                     - f32::from(board.outcome == Outcome::Win(Player::B));
                 assert_eq!(
@@ -87,19 +95,22 @@ fn every_rule_step_by_step() {
 
 #[test]
 fn threads_change_nothing() {
-    for (spec, size) in [("tictactoe", 400_001), ("freestyle:32", 3101)] {
+    for (spec, size, choices) in
+        [("tictactoe", 400_001, 9), ("freestyle:32", 3101, 1024), ("connect4", 80_001, 7)]
+    {
         let masks = [1, 3].map(|threads| {
-            let mut batch = Batch::new(rules(spec), size).unwrap();
+            let mut random = fastrand::Rng::with_seed(3);
+            let area = rules(spec).area() as usize;
+            let starts =
+                [1, 2, 3].map(|stones| random_position(rules(spec), area - stones, &mut random));
+            let mut batch = Batch::from_positions(&starts, size).unwrap();
             batch.set_threads(threads);
             batch.seed(2);
-            for _ in 0..7 {
+            for _ in 0..if choices == 7 { 30 } else { 7 } {
                 let actions = batch.random_actions();
                 batch.step(&actions).unwrap();
             }
-            let (mut view, mut legal) = (
-                View::default(),
-                vec![false; size * (rules(spec).rows() * rules(spec).cols()) as usize],
-            );
+            let (mut view, mut legal) = (View::default(), vec![false; size * choices]);
             view.legal = &mut legal;
             batch.observe(view).unwrap();
             legal

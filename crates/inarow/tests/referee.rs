@@ -61,15 +61,22 @@ fn random_games_on_every_kind_of_board() {
 
 #[test]
 fn a_diagram_is_valid_exactly_when_a_game_reaches_it() {
-    for (spec, expected) in
-        [("3,3,3", Some(5478)), ("1,8,2", None), ("2,4,2", None), ("1,9,3", None)]
-    {
+    for (spec, expected) in [
+        ("3,3,3", Some(5478)),
+        ("1,8,2", None),
+        ("2,4,2", None),
+        ("1,9,3", None),
+        ("connect4:3x3", Some(869)),
+        ("3,3,3+gravity", None),
+        ("5,2,3+gravity", None),
+        ("2,4,2+gravity", None),
+    ] {
         let (mut reached, mut open) = (HashSet::new(), vec![Naive::new(rules(spec))]);
         while let Some(naive) = open.pop() {
             if reached.insert((naive.cells.clone(), naive.outcome))
                 && naive.outcome == Outcome::Pending
             {
-                open.extend(naive.empties().into_iter().map(|cell| naive.after(cell)));
+                open.extend(naive.playable().into_iter().map(|cell| naive.after(cell)));
             }
         }
         let text: String =
@@ -80,6 +87,9 @@ fn a_diagram_is_valid_exactly_when_a_game_reaches_it() {
         for (record, board) in Reader::from_bytes(text, options).zip(all_boards(rules(spec))) {
             match record.unwrap().position() {
                 Ok(position) => _ = valid.insert((board.cells, position.outcome())),
+                Err(error) if error.kind() == ErrorKind::Floating => {
+                    assert!(rules(spec).has_gravity())
+                }
                 Err(error) => assert_eq!(error.kind(), ErrorKind::Unreachable),
             }
         }

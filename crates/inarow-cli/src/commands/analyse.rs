@@ -31,7 +31,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1024))]
     lines: u16,
 
-    /// Also list the moves after which the opponent has no win by threats
+    /// Also list the moves after which the opponent has no win by threats, or under gravity none at all
     #[arg(long)]
     defences: bool,
 

@@ -9,6 +9,7 @@ pub mod play;
 pub mod review;
 pub mod serve;
 pub mod show;
+mod solution;
 pub mod solve;
 pub mod track;
 pub mod verify;

@@ -69,9 +69,12 @@ enum Who {
     Engine,
 }
 
-const HELP: &str = "\
+const STONE_HELP: &str = "\
 b2         place a stone: the column's letter, then the row's number
 pass       end the turn without a stone
+";
+const DISC_HELP: &str = "d or 4     drop a disc into that column\n";
+const HELP: &str = "\
 undo       take back your last move, and the engine's answer
 hint       ask the engine for a move, at full strength
 save FILE  write the game as .sgf, .psq, .json or .txt
@@ -89,7 +92,8 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         limits.time = Some(Duration::ZERO);
         Engine::new(1, 0).choose(table.game.position(), &limits)?;
     }
-    writeln!(out, "Type a cell such as b2, or undo, hint, save FILE, help or quit.")?;
+    let example = if table.has_gravity() { "a column such as d or 4" } else { "a cell such as b2" };
+    writeln!(out, "Type {example}, or undo, hint, save FILE, help or quit.")?;
     write!(out, "{}", table.picture())?;
     loop {
         while table.to_move() == Some(Who::Engine) {
@@ -181,6 +185,10 @@ impl Table {
         self.game.position().turn().map(|player| self.sides[player as usize])
     }
 
+    fn has_gravity(&self) -> bool {
+        self.game.position().rules().has_gravity()
+    }
+
     fn picture(&self) -> String {
         format!("\n{}", draw::text(&self.game, report::wants_colour()))
     }
@@ -195,8 +203,10 @@ impl Table {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         Ok(Some(match (&word.to_ascii_lowercase()[..], rest.trim()) {
             ("", _) => String::new(),
+            ("q", "") if self.game.position().cell("q").is_ok() => self.play(line)?,
             ("quit" | "exit" | "q", "") => return Ok(None),
-            ("help" | "?", _) => HELP.into(),
+            ("help" | "?", _) if self.has_gravity() => [DISC_HELP, HELP].concat(),
+            ("help" | "?", _) => [STONE_HELP, HELP].concat(),
             ("undo", "") => self.undo()?,
             ("hint", "") => self.hint()?,
             ("save", "") => bail!("name a file, as in: save game.sgf"),
@@ -212,8 +222,11 @@ impl Table {
         let mv = match text {
             _ if text.eq_ignore_ascii_case("pass") => Move::Pass,
             _ if text.starts_with(['[', '(']) => inarow::read_move(&rules, text)?,
-            _ => match rules.cell(text) {
+            _ => match position.cell(text) {
                 Ok(cell) => cell.into(),
+                Err(_) if rules.has_gravity() => {
+                    bail!("that is no column and no command: type 1 to {}, or help", rules.cols())
+                }
                 Err(error) if error.kind() == ErrorKind::OffBoard => {
                     let corner = rules.name(Cell::new(0, rules.cols() - 1));
                     bail!("that is off the board, which runs from a1 to {corner}")

@@ -1,5 +1,6 @@
 //! `inarow solve`: who can force a win?
 
+use super::solution::{write_invalid_json, write_json, write_text};
 use crate::input::InputArgs;
 use crate::output::WholeFile;
 use crate::progress::ProgressArgs;
@@ -7,11 +8,7 @@ use crate::searching::{self, AtArgs, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, output, report};
 use inarow::printable;
-use inarow::{
-    Cell, Error, ErrorKind, Player, Position, Record, Solution, SolveOptions, StopReason, Threats,
-    Value, Watch,
-};
-use serde::Serialize;
+use inarow::{Error, ErrorKind, Solution, SolveOptions, Solver, StopReason, Threats, Value, Watch};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,6 +22,7 @@ With no input, it solves the empty board.
 Examples:
   inarow solve --game 7,7,5 --proof 775.proof
   inarow solve --moves 'b2 a1' --all
+  inarow solve --game connect4 --moves 4453 --distance
   inarow solve --game freestyle --moves 'h8 h9' --checkpoint h9.saved --progress
   inarow solve --game renju --threats vct --time 5 puzzle.sgf
   inarow solve --time 10 --json positions.jsonl")]
@@ -46,6 +44,10 @@ pub struct Args {
     /// Find the win by fours with the fewest moves, and whether its first move is the only one
     #[arg(long, conflicts_with = "all")]
     shortest: bool,
+
+    /// Also find how many stones a win takes if the winner hurries and the loser delays
+    #[arg(long, conflicts_with_all = ["threats", "shortest"])]
+    distance: bool,
 
     /// Write a certificate that `inarow verify` checks; a name ending in .gz is compressed
     #[arg(long, value_name = "FILE")]
@@ -74,9 +76,6 @@ pub struct Args {
     json: bool,
 }
 
-const KEYS: [&str; 8] =
-    ["turn", "value", "at_least", "at_most", "move", "variation", "nodes", "seconds"];
-
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     anyhow::ensure!(
         !args.shortest || args.threats != Some(Threats::Vct),
@@ -92,9 +91,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut options = SolveOptions::default();
     (options.all, options.checkpoint) = (args.all, args.checkpoint.clone());
     (options.threats, options.shortest) = (args.threats, args.shortest);
+    options.distance = args.distance;
     options.limits = args.memory.limits(args.time, args.input.threads(), &watch);
     options.limits.nodes = args.nodes;
-    let (mut out, mut seen) = (Vec::new(), 0);
+    let (mut solver, mut out, mut seen) = (Solver::default(), Vec::new(), 0);
     args.input.each_position(|record| {
         seen += 1;
         for (flag, path) in [("--proof", &args.proof), ("--checkpoint", &args.checkpoint)] {
@@ -111,18 +111,14 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         let solved = args.at.position(&record).and_then(|position| {
             watched(args, &watch, || match &mut proof {
                 Some(file) => inarow::prove(&position, &options, file),
-                None => inarow::solve(&position, &options),
+                None => solver.solve(&position, &options),
             })
         });
         match &solved {
-            Ok(solution) if args.json => write_json(&record, solution, args, &mut out),
-            Ok(solution) => write_text(&args.at.position(&record)?, solution, &mut out)?,
+            Ok(solution) if args.json => write_json(&record, solution, &options, &mut out),
+            Ok(solution) => write_text(&args.at.position(&record)?, solution, &options, &mut out)?,
             Err(error) if error.kind() == ErrorKind::Io => anyhow::bail!("{error}"),
-            Err(error) if args.json => {
-                let asked = [args.shortest.then_some("unique"), args.all.then_some("options")];
-                let keys: Vec<&str> = KEYS.into_iter().chain(asked.into_iter().flatten()).collect();
-                report::write_invalid(&mut out, &record, &keys, error)
-            }
+            Err(error) if args.json => write_invalid_json(&record, error, &options, &mut out),
             Err(_) => writeln!(out, "Invalid")?,
         }
         if solved.as_ref().is_ok_and(|found| found.stopped_by == Some(StopReason::Memory)) {
@@ -185,104 +181,11 @@ fn is_proof(path: &Path) -> bool {
 
 fn finish_proof(value: Value, file: WholeFile) -> anyhow::Result<Status> {
     match value {
+        Value::Win | Value::Draw | Value::Loss if file.is_empty() => {
+            report::say("no proof was written: the search was stopped before it was whole");
+        }
         Value::Win | Value::Draw | Value::Loss => file.finish()?,
         _ => report::say(format_args!("no proof was written: the value is {value}")),
     }
     Ok(Status::Done)
-}
-
-#[derive(Serialize)]
-struct Solved<'a> {
-    turn: Player,
-    value: Value,
-    at_least: Value,
-    at_most: Value,
-    r#move: Option<Cell>,
-    variation: &'a [Cell],
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unique: Option<Option<bool>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    options: Option<Vec<MoveValue>>,
-    nodes: u64,
-    seconds: f64,
-}
-
-#[derive(Serialize)]
-struct MoveValue {
-    r#move: Cell,
-    value: Value,
-}
-
-fn write_json(record: &Record, solution: &Solution, args: &Args, out: &mut Vec<u8>) {
-    let options = solution.options.iter().map(|&(cell, value)| MoveValue { r#move: cell, value });
-    let fields = Solved {
-        turn: solution.turn,
-        value: solution.value,
-        at_least: solution.at_least,
-        at_most: solution.at_most,
-        r#move: solution.best_move(),
-        variation: &solution.variation,
-        unique: args.shortest.then_some(solution.unique),
-        options: args.all.then(|| options.collect()),
-        nodes: solution.nodes,
-        seconds: solution.time.as_nanos() as f64 / 1e9,
-    };
-    report::write_sound(out, record, fields);
-}
-
-fn write_text(position: &Position, solution: &Solution, out: &mut Vec<u8>) -> io::Result<()> {
-    let rules = position.rules();
-    let (side, other) = (solution.turn, solution.turn.other());
-    let names = |cells: &mut dyn Iterator<Item = Cell>| {
-        cells.map(|cell| rules.name(cell)).collect::<Vec<_>>().join(" ")
-    };
-    let meaning = match (solution.at_least, solution.at_most) {
-        _ if solution.value == Value::None => format!("{side} has no win by such threats"),
-        (Value::Win, _) => format!("{side} wins"),
-        (_, Value::Loss) => format!("{other} wins"),
-        (Value::Draw, Value::Draw) => "neither side can force a win".into(),
-        (Value::Draw, _) => format!("{side} cannot lose"),
-        (_, Value::Draw) => format!("{other} cannot lose"),
-        _ => "nothing is proven".into(),
-    };
-    let state = if position.turn().is_none() {
-        "the game is over".into()
-    } else {
-        format!("{side} to move")
-    };
-    writeln!(
-        out,
-        "{}: {meaning} ({rules}, {state}; {} nodes, {:.2} s)",
-        solution.value,
-        solution.nodes,
-        solution.time.as_secs_f64()
-    )?;
-    if let Some(best) = solution.best_move() {
-        writeln!(
-            out,
-            "  move: {}\n  variation: {}",
-            rules.name(best),
-            names(&mut solution.variation.iter().copied())
-        )?;
-    }
-    if let Some(unique) = solution.unique {
-        writeln!(
-            out,
-            "  {}",
-            if unique {
-                "no other first move wins as soon"
-            } else {
-                "another first move wins as soon"
-            }
-        )?;
-    }
-    for value in [Value::Win, Value::Draw, Value::Loss, Value::Unknown] {
-        let moves = names(
-            &mut solution.options.iter().filter(|option| option.1 == value).map(|option| option.0),
-        );
-        if !moves.is_empty() {
-            writeln!(out, "  {value}: {moves}")?;
-        }
-    }
-    Ok(())
 }

@@ -20,6 +20,7 @@ pub fn position(request: &Request) -> anyhow::Result<Value> {
         })
     };
     let row = |row| (0..rules.cols()).map(|col| point(Cell::new(row, col))).collect::<Vec<_>>();
+    let landing = |col| position.landing(col).map(|cell| rules.name(cell));
     let mover = |mv: &Move| whole.position().get(mv.cell()?);
     Ok(json!({
         "record": plain_record(&record, &whole)?,
@@ -31,6 +32,7 @@ pub fn position(request: &Request) -> anyhow::Result<Value> {
         "result": position.outcome().as_str(),
         "reason": position.reason().map(|reason| reason.as_str()),
         "small": is_small(position),
+        "landings": rules.has_gravity().then(|| (0..rules.cols()).map(landing).collect::<Vec<_>>()),
     }))
 }
 

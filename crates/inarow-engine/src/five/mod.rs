@@ -26,5 +26,5 @@ pub(crate) use search::FiveSearch;
 
 /// Whether this engine plays the game.
 pub(crate) fn plays(rules: &Rules) -> bool {
-    rules.k() == 5 && !rules.has_long_turns()
+    rules.k() == 5 && !rules.has_long_turns() && !rules.has_gravity()
 }

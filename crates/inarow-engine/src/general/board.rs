@@ -3,7 +3,7 @@
 //! A window is *live* for a side while it has no stone of the other. Its *distance* is how many
 //! stones it lacks beyond one turn's, so at distance 0 it is a threat.
 
-use super::tuning::{APPEALS, OTHER_WORTH, OWN_WORTH, VALUES, WORTH_DIVISOR};
+use super::tuning::*;
 use crate::memory::POINTS;
 use crate::score::{MOST_ESTIMATE, Score};
 use inarow_base::table::Key;
@@ -13,6 +13,9 @@ use inarow_game::turn::Turn;
 use inarow_game::windows::whole_lines;
 use inarow_game::{Player, Position, Rules};
 use std::sync::Arc;
+
+/// From a point to the one below it.
+const ROW_STEP: usize = 32;
 
 /// Where the windows are.
 struct Layout {
@@ -77,6 +80,7 @@ pub struct Board {
     /// For each side, the windows that have become threats, whether or not they were blocked since.
     threats: [Vec<u16>; 2],
     is_empty: Box<[bool; POINTS]>,
+    empty_count: u32,
     turn: Turn,
     key: Key,
     earlier: Vec<Earlier>,
@@ -101,6 +105,7 @@ impl Board {
             appeals: Box::new([appeals; 2]),
             threats: [threats.clone(), threats],
             is_empty: Box::new([false; POINTS]),
+            empty_count: rules.area() as u32,
             turn: position.current_turn(),
             key: Key::default(),
             earlier: Vec::new(),
@@ -123,6 +128,7 @@ impl Board {
     fn place(&mut self, point: Point, player: Player) {
         let side = player.index();
         self.is_empty[usize::from(point)] = false;
+        self.empty_count -= 1;
         self.key = self.key.plus(Key::stone(point, player.index()));
         for index in 0..self.layout.through[usize::from(point)].len() {
             let window = self.layout.through[usize::from(point)][index];
@@ -146,6 +152,7 @@ impl Board {
         }
         self.threats[side].truncate(earlier.threats[side]);
         self.is_empty[usize::from(earlier.point)] = true;
+        self.empty_count += 1;
         self.turn = earlier.turn;
         self.key = earlier.key;
     }
@@ -195,7 +202,10 @@ impl Board {
         let side = player.index();
         let counts =
             self.threats[side].iter().map(|&window| (window, self.stones[usize::from(window)]));
-        let live = counts.filter(|(_, stones)| stones[1 - side] == 0);
+        let is_reachable = |window| {
+            !self.rules.has_gravity() || self.empty_in(window).all(|point| !self.floats(point))
+        };
+        let live = counts.filter(|&(window, stones)| stones[1 - side] == 0 && is_reachable(window));
         let lacks =
             live.map(|(window, stones)| (window, self.layout.k - usize::from(stones[side])));
         lacks.min_by_key(|&(_, lacks)| lacks).filter(|&(_, lacks)| lacks <= stones)
@@ -216,9 +226,16 @@ impl Board {
         self.layout.cells(window).iter().copied().filter(|&point| self.is_empty[usize::from(point)])
     }
 
-    pub fn empty_points(&self) -> impl Iterator<Item = Point> {
-        (0..32 * self.rules.rows() as Point)
-            .filter(|&point| self.is_empty[usize::from(point) % POINTS])
+    /// Whether the point below is on the board and empty.
+    fn floats(&self, point: Point) -> bool {
+        self.is_empty.get(usize::from(point) + ROW_STEP) == Some(&true)
+    }
+
+    pub fn playable_points(&self) -> impl Iterator<Item = Point> {
+        let has_gravity = self.rules.has_gravity();
+        (0..ROW_STEP as Point * self.rules.rows() as Point).filter(move |&point| {
+            self.is_empty[usize::from(point) % POINTS] && !(has_gravity && self.floats(point))
+        })
     }
 
     /// How good a stone on `point` looks for the side to move: what it builds, and what it blocks.
@@ -231,8 +248,24 @@ impl Board {
 
     pub fn evaluate(&self) -> Score {
         let side = self.turn.player.index();
-        let lead = OWN_WORTH * self.values[side] - OTHER_WORTH * self.values[1 - side];
+        let lead = if self.rules.has_gravity() {
+            LASTING_WORTH * (self.lasting_value(side) - self.lasting_value(1 - side))
+        } else {
+            OWN_WORTH * self.values[side] - OTHER_WORTH * self.values[1 - side]
+        };
         (lead / WORTH_DIVISOR).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
+    }
+
+    /// Under gravity, threats wait. One is *timely* if its side is to move once all other columns are
+    /// full and its cell can be played.
+    fn lasting_value(&self, side: usize) -> i32 {
+        let is_live = |&&window: &&u16| self.stones[usize::from(window)][1 - side] == 0;
+        let mut cells = self.threats[side].iter().filter(is_live).flat_map(|&at| self.empty_in(at));
+        let is_timely = |point: Point| {
+            let stones_before = self.empty_count - 1 - u32::from(point) / ROW_STEP as u32;
+            stones_before.is_multiple_of(2) == (side == self.turn.player.index())
+        };
+        self.values[side] + if cells.any(is_timely) { TIMELY_THREAT } else { 0 }
     }
 }
 

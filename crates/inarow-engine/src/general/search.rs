@@ -107,7 +107,7 @@ impl GeneralSearch {
         let rate = |point| self.board.appeal(point);
         let moves = match threat {
             Some(window) => best_of(self.board.empty_in(window), rate, first, width(node.depth)),
-            None => best_of(self.board.empty_points(), rate, first, width(node.depth)),
+            None => best_of(self.board.playable_points(), rate, first, width(node.depth)),
         };
         if moves.is_empty() {
             return Ok(0);

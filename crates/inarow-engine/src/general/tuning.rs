@@ -10,6 +10,9 @@ pub const APPEALS: [i32; 6] = [560, 280, 136, 46, 7, 1];
 /// What those count for the side to move, and for the other, which gets to use them later.
 pub const OWN_WORTH: i32 = 24;
 pub const OTHER_WORTH: i32 = 8;
+/// What they count for either side under gravity, and what a threat in the right row adds to them.
+pub const LASTING_WORTH: i32 = 24;
+pub const TIMELY_THREAT: i32 = 1200;
 /// Turns their difference into a score whose chance is what self-play then brings.
 pub const WORTH_DIVISOR: i32 = 144;
 

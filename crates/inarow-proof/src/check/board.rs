@@ -47,6 +47,16 @@ impl<const N: usize> Board<N> {
         self.cells - self.stones[0] - self.stones[1]
     }
 
+    /// The empty cells that can take a stone.
+    #[inline]
+    pub fn playable_cells(&self) -> Set<N> {
+        if !self.rules.has_gravity() {
+            return self.empty_cells();
+        }
+        let landings = (0..self.rules.cols()).filter_map(|col| self.position.landing(col));
+        landings.map(|cell| self.rules.index(cell)).collect()
+    }
+
     /// Whether `cell`, which is on the board, is empty.
     #[inline(always)]
     pub fn is_empty(&self, cell: Cell) -> bool {

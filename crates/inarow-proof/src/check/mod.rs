@@ -2,14 +2,15 @@
 //! arguments.
 //!
 //! `claims` starts the threads for each claim. On each, `positions` plays the steps about positions
-//! through the referee. It hands over to `threats`, which works out the zones of a win, and to
-//! `blocking`, which sees only a family of lines. `walk` is how they share the work.
+//! through the referee. It hands over to `threats`, which works out the zones of a win, to
+//! `blocking`, which sees only a family of lines, and under gravity to `follow`. `walk` is how they share the work.
 
 mod blocking;
 mod board;
 mod claims;
 mod family;
 mod flaw;
+mod follow;
 mod lines;
 mod memory;
 mod positions;

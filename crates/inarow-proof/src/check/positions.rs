@@ -11,6 +11,7 @@ use super::blocking::BlockingChecker;
 use super::board::Board;
 use super::family::{self, Family, Set, set_of};
 use super::flaw::{Checked, Halt, flaw, require, unanswered};
+use super::follow;
 use super::memory::Topic;
 use super::threats::ThreatChecker;
 use super::walk::{Walk, Walker};
@@ -37,6 +38,8 @@ pub(super) struct PositionChecker<'w, 'a, const N: usize> {
     rules: Rules,
     theorems: Theorems,
     claim: Claim,
+    /// For `follow`.
+    windows: Vec<Set<N>>,
     /// Whether the default of an `each` is being checked.
     in_default: bool,
     /// How often the check has relied on a `threats` step, which is about the stones themselves.
@@ -53,7 +56,17 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
     pub fn new(walk: &'w mut Walk<'a, N>, position: &Position, claim: Claim) -> Self {
         let board = Board::new(position, claim);
         let Board { rules, theorems, .. } = board;
-        PositionChecker { walk, board, rules, theorems, claim, in_default: false, threats_met: 0 }
+        let windows = follow::all_windows(&rules);
+        PositionChecker {
+            walk,
+            board,
+            rules,
+            theorems,
+            claim,
+            windows,
+            in_default: false,
+            threats_met: 0,
+        }
     }
 
     pub fn check_claim(&mut self) -> Checked {
@@ -102,6 +115,13 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
                 }
             }
             (Kind::Block, _) if doubter_moves => self.once(step, |it| it.check_block(tokens))?,
+            (Kind::Follow, _) if doubter_moves => {
+                follow::check(
+                    &self.board,
+                    &self.windows,
+                    tokens.iter().filter_map(|it| it.cell()),
+                )?;
+            }
             (Kind::Steal, _) => self.check_steal()?,
             (Kind::Breaker, &[Token::Step(next)]) => {
                 self.check_breaker(None, next)?;
@@ -176,13 +196,13 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         checked.map_err(|halt| halt.after_move(self.rules.name(cell)))
     }
 
-    /// `each (C N)... [D]`: every empty cell is listed, or is answered in some other way.
+    /// `each (C N)... [D]`: every playable cell is listed, or is answered in some other way.
     fn check_each(&mut self, tokens: &[Token]) -> Checked {
         require(!self.in_default, "a default must not lead to another `each`")?;
         // Else no cell might need an answer, and the step would hold with none.
         require(!self.attacker_has_no_line(), "the attacker has no line left")?;
 
-        let mut open = self.board.empty_cells();
+        let mut open = self.board.playable_cells();
         self.check_all(form::branches(tokens), |checker, Branch { cell, step }| {
             // A defender that holds within a zone does so whichever cell outside it was played.
             if let Some(zone) = checker.check_after(cell, step)? {
@@ -222,6 +242,9 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
 
     /// Each `open` move must mirror a `listed` one, be dominated, or end the game as claimed.
     fn check_unlisted(&mut self, mut open: Set<N>, listed: Set<N>) -> Checked {
+        if open.is_empty() {
+            return Ok(());
+        }
         let state = self.state();
         for symmetry in family::symmetries(&self.rules, &state) {
             open -= family::image(&self.rules, symmetry, listed);

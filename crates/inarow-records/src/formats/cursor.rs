@@ -108,7 +108,10 @@ impl Context {
         let miscount = self.declared.take().and_then(|Count { promised, first }| {
             let found = records.saturating_sub(first);
             (found != promised).then(|| {
-                format!("the count line promises {promised} boards, but there are {found}")
+                let may_be_game = found == 0 && promised >= 1000;
+                let advice =
+                    if may_be_game { "; for columns of Connect Four, name that game" } else { "" };
+                format!("the count line promises {promised} boards, but there are {found}{advice}")
             })
         });
         let is_open = std::mem::take(&mut self.list) == List::Open;

@@ -123,13 +123,17 @@ fn separated(line: &[u8], separator: u8, rules: &Rules) -> Option<Vec<u8>> {
     let fields: Vec<&[u8]> =
         line.split(|&byte| byte == separator).take(area.min(1 << 21) + 4).map(unquoted).collect();
     let margin = |field: &[u8]| field.iter().all(u8::is_ascii_digit);
+    let is_value = |field: &[u8]| {
+        ["win", "loss", "draw"].iter().any(|value| field.eq_ignore_ascii_case(value.as_bytes()))
+    };
     let by_rows: Vec<&[u8]>;
     let cells = match &fields[..] {
         fields if fields.len() == cols || fields.len() == area => fields,
         [first, inner @ .., last] if inner.len() == cols && margin(first) && margin(last) => inner,
         [inner @ .., []] if inner.len() == cols && !inner[0].is_empty() => inner,
-        [cells @ .., b"win" | b"loss" | b"draw"]
-            if (rules.rows(), rules.cols()) == (6, 7) && cells.len() == area =>
+        cells
+            if (rules.rows(), rules.cols()) == (6, 7)
+                && cells.get(area).is_some_and(|it| is_value(it)) =>
         {
             // UCI's Connect Four data goes column by column, each from the bottom.
             by_rows =

@@ -84,7 +84,9 @@ pub(crate) fn read(cursor: &Cursor, record: &mut Record) -> Result<Option<usize>
     let draws_empties = |line: &[u8]| line.iter().any(|byte| b".|".contains(byte));
     while rows < height || wrong_width.is_some() {
         let Some((line, next)) = row_at(cursor, at, rows, above, &rules)? else { break };
+        // Under gravity, the number of a row would pass for a move.
         if rows == 0
+            && !rules.has_gravity()
             && line.iter().take(8).any(u8::is_ascii_digit)
             && notation::moves(&rules, line).next().is_some_and(|mv| mv.is_ok())
         {

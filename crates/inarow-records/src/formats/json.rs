@@ -2,14 +2,15 @@
 
 use super::columns::{self, GameFields, parse_size};
 use super::stated::{Stated, UNSTATED_RULE};
-use super::{diagram, typography};
+use super::{diagram, text, typography};
 use crate::json::scan::{Fault, Fields, Scanner, Value};
 use crate::options::ReadOptions;
 use crate::record::Record;
 use crate::record::extras::Extra;
 use crate::record::tags::{self, result_named};
+use inarow_game::columns::is_falling;
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Error, ErrorKind, Move, Player, Rules, notation};
+use inarow_game::{Cell, Error, ErrorKind, Move, Player, Position, Rules, notation};
 
 /// Reads a line such as `[[0,0],[1,1]]` or `[[0, 0], [1, 1]]`, and returns its length. Anything
 /// else is left to the general reader.
@@ -194,6 +195,9 @@ fn read_object(
         let read = read_list(stones, record);
         let cells: Option<Vec<Cell>> = record.moves.drain(..).map(Move::cell).collect();
         read.map_err(|error| error.within(key))?;
+        if cells.iter().flatten().copied().any(is_falling) {
+            return Err(Error::syntax("a stone needs a cell, and not a column").within(key));
+        }
         record.setup[side] =
             cells.ok_or_else(|| Error::syntax("a pass is not a stone").within(key))?;
     }
@@ -262,12 +266,24 @@ fn read_board(board: Value, record: &mut Record) -> Result<(), Error> {
 
 fn read_moves(value: Value, record: &mut Record) -> Result<(), Error> {
     if value.is_list() && value.items().next().is_some_and(|first| first.integer().is_some()) {
-        return Err(Error::syntax(format!(
-            "{} is not a list of moves such as [[0,0],[1,1]]",
-            value.quoted()
-        )));
+        return Err(if record.rules.has_gravity() {
+            bare_column(value)
+        } else {
+            let value = value.quoted();
+            Error::syntax(format!("{value} is not a list of moves such as [[0,0],[1,1]]"))
+        });
     }
-    read_list(value, record).map_err(|error| record.at_next_move(error))
+    let read = read_list(value, record);
+    if record.rules.has_gravity() {
+        text::land(record);
+    }
+    read.map_err(|error| record.at_next_move(error))
+}
+
+/// The cells of JSON count from 0, and the digits of a text from 1.
+fn bare_column(value: Value) -> Error {
+    let advice = "write columns as text, like \"d\" or from 1 like \"4\"";
+    Error::new(ErrorKind::Ambiguous, format!("{} may count from 0 or 1: {advice}", value.quoted()))
 }
 
 /// Appends a list of cells, or a string of them, to the record's moves.
@@ -283,28 +299,44 @@ fn read_list(value: Value, record: &mut Record) -> Result<(), Error> {
         Ok(())
     } else {
         moves.clear();
-        value.items().try_for_each(|item| read_move(rules, item).map(|mv| moves.push(mv)))
+        let read = |item: Value| match rules.has_gravity() && item.is_string() {
+            true => notation::only_written_move(rules, &item.text()),
+            false => read_move(rules, item),
+        };
+        value.items().try_for_each(|item| read(item).map(|mv| moves.push(mv)))
     }
 }
 
 /// Reads `[row, col]`, `"h8"` or `"pass"`.
 #[inline]
-pub(crate) fn read_move(rules: &Rules, value: Value) -> Result<Move, Error> {
+fn read_move(rules: &Rules, value: Value) -> Result<Move, Error> {
     match *value.0 {
         [b'[', row @ b'0'..=b'9', b',', col @ b'0'..=b'9', b']']
         | [b'[', row @ b'0'..=b'9', b',', b' ', col @ b'0'..=b'9', b']'] => {
             Ok(Move::Place(Cell::new((row - b'0').into(), (col - b'0').into())))
         }
         [b'[' | b'(', ..] => read_pair(value),
+        [b'0'..=b'9', ..] if rules.has_gravity() => Err(bare_column(value)),
         _ => notation::only_move(rules, &value.text()),
     }
+}
+
+/// The same, or under gravity a column, as the next move of `position`.
+#[inline]
+pub(crate) fn read_next_move(position: &Position, value: Value) -> Result<Move, Error> {
+    if position.rules().has_gravity() && value.is_string() {
+        return position.cell(&String::from_utf8_lossy(&value.text())).map(Move::Place);
+    }
+    read_move(&position.rules(), value)
 }
 
 fn read_pair(pair: Value) -> Result<Move, Error> {
     let mut numbers = pair.items().map(Value::integer);
     match [numbers.next(), numbers.next(), numbers.next()] {
         [Some(Some(row)), Some(Some(col)), None] => match (row.try_into(), col.try_into()) {
-            (Ok(row), Ok(col)) => Ok(Move::Place(Cell::new(row, col))),
+            (Ok(row), Ok(col)) if !is_falling(Cell::new(row, col)) => {
+                Ok(Cell::new(row, col).into())
+            }
             _ => Err(Error::new(
                 ErrorKind::OffBoard,
                 format!("{} is off every board", pair.quoted()),

@@ -2,10 +2,11 @@
 
 use super::columns::Header;
 use super::cursor::{Context, Count, Cursor, List, Preamble, Starved};
+use super::gravity::Kind;
 use super::prose::{self, Seems};
 use super::{
-    detect, diagram, diagram_stream, example, json, json_stream, offsets, psq_line, remark, seam,
-    text, typography,
+    detect, diagram, diagram_stream, example, gravity, json, json_stream, offsets, psq_line,
+    remark, seam, text, typography,
 };
 use crate::notice::NoticeKind;
 use crate::options::Format;
@@ -65,6 +66,11 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<Met, Star
             return Ok(Met::Nothing);
         };
         return finish(cursor, Format::Json, end, record);
+    } else if record.rules.has_gravity()
+        && cursor.allows(Format::Text)
+        && let Some(met) = read_columns(cursor, record)?
+    {
+        return Ok(met);
     } else if let Some((length, preamble)) = example::label(seam::window(cursor, start)?) {
         cursor.at = start + length;
         cursor.context.preamble = preamble.unwrap_or(cursor.context.preamble);
@@ -103,6 +109,23 @@ pub(crate) fn read(cursor: &mut Cursor, record: &mut Record) -> Result<Met, Star
         Ok(Met::Nothing)
     } else {
         read_line(cursor, &line, record)
+    }
+}
+
+/// Reads the line at the cursor if it is a game in columns, or their labels.
+fn read_columns(cursor: &mut Cursor, record: &mut Record) -> Result<Option<Met>, Starved> {
+    let (raw, next) = seam::line_at(cursor, cursor.at)?.ok_or(Starved)?;
+    let plain = typography::plain(raw);
+    let line = Line { text: plain.trim_ascii(), next };
+    match gravity::classify(cursor, line.text, next, record)? {
+        Kind::Game(length) => {
+            read_line(cursor, &Line { text: &line.text[..length], next }, record).map(Some)
+        }
+        Kind::Labels => {
+            cursor.at = next;
+            Ok(Some(Met::Nothing))
+        }
+        Kind::Other => Ok(None),
     }
 }
 

@@ -11,6 +11,7 @@ mod detect;
 pub mod diagram;
 mod diagram_stream;
 mod example;
+mod gravity;
 pub(crate) mod json;
 mod json_stream;
 pub(crate) mod lines;

@@ -73,7 +73,7 @@ impl Stated {
             (rule.unwrap_or(Variant::Freestyle.rules()), rule.is_none());
         let sized = options
             .game
-            .filter(|_| self.rule.is_none_or(|rule| rule.variant() != Variant::Custom))
+            .filter(|_| self.rule.is_none_or(|rule| !rule.variant().is_custom()))
             .or(rule);
         let given = sized.map(|rules| (rules.rows().into(), rules.cols().into()));
         let (rows, cols) = self.size.or(given).unwrap_or((usual_side, usual_side));

@@ -4,7 +4,7 @@ use crate::record::Record;
 use inarow_game::notation::{self, moves};
 use inarow_game::prelude::*;
 use inarow_game::rules::Variant;
-use inarow_game::{Error, Rules};
+use inarow_game::{Error, Rules, columns};
 
 /// A longer line is left to the general reader, which does not look for its end again and again.
 const LONGEST_PLAIN: usize = 4096;
@@ -12,11 +12,19 @@ const LONGEST_PLAIN: usize = 4096;
 /// Appends the moves in `text` to the record.
 #[inline]
 pub(crate) fn read_moves(text: &[u8], record: &mut Record) -> Result<(), Error> {
-    for mv in moves(&record.rules, text) {
-        let mv = mv.map_err(|error| record.at_next_move(error))?;
-        record.moves.push(mv);
+    let read = moves(&record.rules, text).try_for_each(|mv| mv.map(|mv| record.moves.push(mv)));
+    if record.rules.has_gravity() {
+        land(record);
     }
-    Ok(())
+    read.map_err(|error| record.at_next_move(error))
+}
+
+/// Gives each column among the record's moves its row.
+pub(super) fn land(record: &mut Record) {
+    let rules = record.rules;
+    let drawn = record.board.iter().enumerate().filter(|&(_, &mark)| mark != b'.');
+    let stones = drawn.map(|(index, _)| rules.cell_at(index));
+    columns::land(&rules, stones.chain(record.setup.concat()), &mut record.moves);
 }
 
 /// Reads a line that is only moves, and returns its length.

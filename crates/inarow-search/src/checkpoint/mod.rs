@@ -4,11 +4,14 @@
 //! |---|---|
 //! | `log` | The file, to which frames are added whole or not at all |
 //! | `frames` | What the frames say |
+//! | `question` | What the work is for |
 //! | `saver` | What is saved, and when |
 
 mod frames;
 mod log;
+mod question;
 mod saver;
 
 pub(crate) use frames::SavedVerdict;
+pub(crate) use question::question;
 pub(crate) use saver::Checkpoint;

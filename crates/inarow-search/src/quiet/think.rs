@@ -1,5 +1,6 @@
 //! Looks for the attacker's moves in a hard position.
 
+use super::adviser::Advice;
 use super::hints::Branch;
 use super::library::Proven;
 use super::node::{Attack, Defence, Thought};
@@ -7,7 +8,8 @@ use super::tree::{Finding, Think};
 use super::tuning::*;
 use super::worker::Worker;
 use super::zone::Zone;
-use inarow_game::geometry::Point;
+use inarow_game::geometry::{Point, cell};
+use inarow_game::symmetry::keeping;
 use inarow_proof::Step;
 
 /// The proof of a like position, and how it starts.
@@ -92,7 +94,7 @@ impl Worker<'_> {
             return Vec::new();
         }
 
-        let best = self.advise(&moves, thought.effort);
+        let best = self.cheapest_move(&mut moves, thought.effort);
         let mut proposed = vec![Defence::new(best.point, best.cost, Step::END)];
         for &Precedent { first: (attack, next), .. } in precedents {
             if attack == best.point {
@@ -103,5 +105,26 @@ impl Worker<'_> {
             }
         }
         proposed
+    }
+
+    /// The adviser knows nothing of mirror images. A move that breaks a symmetry doubles the replies.
+    fn cheapest_move(&mut self, moves: &mut [Point], effort: f32) -> Advice {
+        let (rules, symmetries) = (self.position.rules(), keeping(&self.position));
+        let images = |&point: &Point| {
+            let fixing =
+                symmetries.iter().filter(|it| it.apply(&rules, cell(point)) == cell(point));
+            fixing.count()
+        };
+        moves.sort_by_key(images);
+
+        let mut best = Advice { point: moves[0], cost: f32::INFINITY };
+        for alike in moves.chunk_by(|one, other| images(one) == images(other)) {
+            let Advice { point, cost } = self.advise(alike, effort);
+            let cost = cost * (symmetries.len() / images(&point)) as f32;
+            if cost < best.cost {
+                best = Advice { point, cost };
+            }
+        }
+        best
     }
 }

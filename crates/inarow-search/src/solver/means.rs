@@ -19,7 +19,7 @@ impl Means {
     }
 
     pub fn is_over(&self) -> bool {
-        self.control.is_over() || self.checkpoint.as_ref().is_some_and(Checkpoint::has_failed)
+        self.resources(0).is_over()
     }
 
     pub fn save(&self, problem: &Problem) {

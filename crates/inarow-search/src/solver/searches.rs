@@ -5,6 +5,7 @@ use super::problem::{Problem, ThreatStage};
 use super::schedule::{self, Bytes, FIRST_ROUND, THREATS_ABOVE};
 use crate::control::Control;
 use crate::exact::{self, Prover};
+use crate::gravity;
 use crate::limits::{Limits, LimitsExt};
 use crate::question::Threats;
 use crate::quiet::{Advisers, QuietSearch};
@@ -38,7 +39,10 @@ impl Solver {
         let quiet = advisers.filter(|_| has_zones).map(QuietSearch::new);
         Solver {
             means: Means { control, steps, checkpoint: None, threads: limits.threads },
-            prover: exact::prover(root),
+            prover: match root.rules() {
+                rules if rules.has_gravity() => gravity::prover(&rules),
+                _ => exact::prover(root),
+            },
             bytes: Bytes::shared(bytes, root, quiet.is_some()),
             quiet,
         }

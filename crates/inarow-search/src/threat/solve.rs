@@ -29,24 +29,17 @@ pub(crate) fn solve(
     let (steps, bytes) = Steps::within(options.limits.bytes(), output.is_wanted());
     let search = ThreatSearch { position, attacker, control: &control, steps: &steps, bytes };
     if !search.is_sound() {
-        return Err(Error::syntax(format!("threats prove nothing in {}", position.rules())));
+        let advice = if options.shortest { "; ask for the distance of a win instead" } else { "" };
+        return Err(Error::syntax(format!(
+            "threats prove nothing in {}{advice}",
+            position.rules()
+        )));
     }
     let answer = answer(&search, kind, options);
 
     // Without a win, the game's value may be anything.
-    let mut solution = Solution {
-        turn: attacker,
-        value: Value::Unknown,
-        at_least: Value::Loss,
-        at_most: Value::Win,
-        variation: Vec::new(),
-        options: Vec::new(),
-        proof: None,
-        unique: None,
-        stopped_by: None,
-        nodes: control.nodes(),
-        time: Default::default(),
-    };
+    let mut solution = Solution::unknown(attacker);
+    solution.nodes = control.nodes();
     match answer {
         Ok(Some(Answer { win, unique })) => {
             solution.value = Value::Win;

@@ -1,12 +1,14 @@
-//! What stops this threat? Each move is asked whether it leaves the opponent a win by threats.
+//! What stops this threat? Each move is asked whether it leaves the opponent a win by threats,
+//! or under gravity any win.
 
-use crate::sieve::sift;
+use crate::sieve::{Sifted, sift, sift_exactly};
 use inarow_base::threads;
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Outcome, Position};
+use inarow_game::{Cell, Outcome, Position, Value};
 use inarow_proof::Steps;
 use inarow_search::control::{Control, Stopped};
 use inarow_search::limits::LimitsExt;
+use inarow_search::solver::Solver;
 use inarow_search::threat::ThreatSearch;
 use inarow_search::{Limits, Threats};
 
@@ -19,6 +21,11 @@ pub(super) struct Defences {
 
 pub(super) fn find(position: &Position, limits: &Limits) -> Defences {
     let moves: Vec<Cell> = position.legal_moves().collect();
+    if position.rules().has_gravity() {
+        let mut solver = Solver::new(position, limits, None, false);
+        let Sifted { passed, unsettled } = sift_exactly(&mut solver, position, &moves, Value::Draw);
+        return Defences { holding: passed, unsettled, nodes: solver.control().nodes() };
+    }
     let count = limits.threads.clamp(1, moves.len().max(1));
     let mut share = limits.clone();
     share.nodes = limits.nodes.map(|nodes| nodes / count as u64);

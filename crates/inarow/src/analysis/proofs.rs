@@ -12,8 +12,12 @@ use inarow_search::limits::LimitsExt;
 use inarow_search::solver::{Problem, Solver};
 use std::collections::BTreeMap;
 
-/// With so few empty cells every move has a chance to be solved, so all are tried.
-pub(super) const ALL_MOVES_UP_TO: u64 = 36;
+const ALL_MOVES_UP_TO: u64 = 36;
+
+/// With so few empty cells, or so few moves, every move has a chance to be solved, so all are tried.
+pub(super) fn is_small(position: &Position) -> bool {
+    position.empty_count() <= ALL_MOVES_UP_TO || position.rules().has_gravity()
+}
 
 pub(super) struct Proofs<'a> {
     position: &'a Position,

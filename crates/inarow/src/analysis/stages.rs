@@ -1,6 +1,6 @@
 //! The stages of an analysis, which take turns between the engine and the solver.
 
-use super::proofs::{ALL_MOVES_UP_TO, Proofs};
+use super::proofs::{Proofs, is_small};
 use super::report::{AnalyseOptions, Analysis, Line};
 use super::schedule::*;
 use crate::chance;
@@ -45,7 +45,7 @@ impl<'a> Stages<'a> {
         limits.memory_mib = limits.memory_mib.div_ceil(2);
         let schedule = if options.defences {
             WITH_DEFENCES
-        } else if position.empty_count() <= ALL_MOVES_UP_TO {
+        } else if is_small(position) {
             SMALL_BOARD
         } else {
             LARGE_BOARD
@@ -88,7 +88,7 @@ impl<'a> Stages<'a> {
 
     pub fn prove_early(&mut self, moves: &[Cell]) {
         let limits = self.proof_limits(self.schedule.early_proofs);
-        self.budget.spent_nodes += if self.position.empty_count() <= ALL_MOVES_UP_TO {
+        self.budget.spent_nodes += if is_small(self.position) {
             self.proofs.solve(moves, &limits)
         } else {
             self.proofs.seek_win(&limits)
@@ -200,7 +200,7 @@ impl<'a> Stages<'a> {
 
     pub fn prove_late(&mut self, estimate: &Estimate) -> Analysis {
         let moves: Vec<Cell> = estimate.lines.iter().map(|line| line.cell).collect();
-        let is_small = self.position.empty_count() <= ALL_MOVES_UP_TO;
+        let is_small = is_small(self.position);
         if !is_small {
             let limits = self.proof_limits(self.schedule.threats);
             self.budget.spent_nodes += self.proofs.sift(&moves, &limits);

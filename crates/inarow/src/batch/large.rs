@@ -1,9 +1,9 @@
 //! Games of any rule and size: the referee's position, and beside it the planes that are read out.
 
-use super::view::View;
+use super::view::{Sizes, View};
 use inarow_base::accelerated;
 use inarow_game::prelude::*;
-use inarow_game::{Outcome, Player, Position};
+use inarow_game::{Cell, Outcome, Player, Position};
 
 /// After so many misses the board is nearly full, and listing its legal cells is quicker.
 const MOST_DRAWS: usize = 32;
@@ -41,24 +41,30 @@ impl Large {
     }
 
     pub fn accepts(&self, action: i64) -> bool {
+        // The action of a column is also the index of its top cell.
+        let actions = &self.cells[..Sizes::of(&self.position.rules()).actions];
         self.position.turn().is_none()
-            || usize::try_from(action).is_ok_and(|action| self.cells.get(action) == Some(&0))
+            || usize::try_from(action).is_ok_and(|action| actions.get(action) == Some(&0))
+    }
+
+    fn cell(&self, action: i64) -> Cell {
+        let cell = self.position.rules().cell_at(action as usize);
+        self.position.landing(cell.col).unwrap_or(cell)
     }
 
     pub fn random_action(&self, random: &mut fastrand::Rng) -> i64 {
         let rules = self.position.rules();
+        let actions = Sizes::of(&rules).actions;
         // Drawing until a cell is legal is uniform, and quick unless the board is nearly full.
         let legal = |&action: &usize| {
             self.position.turn().is_none()
                 || self.cells[action] == 0 && !self.position.is_forbidden(rules.cell_at(action))
         };
-        let drawn = std::iter::repeat_with(|| random.usize(..self.cells.len()))
-            .take(MOST_DRAWS)
-            .find(legal);
+        let drawn = std::iter::repeat_with(|| random.usize(..actions)).take(MOST_DRAWS).find(legal);
         let listed = || {
             random
                 .choice(self.position.legal_moves().collect::<Vec<_>>())
-                .map(|cell| rules.index(cell))
+                .map(|cell| rules.index(cell) % actions)
         };
         drawn.or_else(listed).unwrap_or(0) as i64
     }
@@ -66,13 +72,13 @@ impl Large {
 
 pub(super) fn step(starts: &[Position], games: &mut [Large], actions: &[i64]) {
     for (game, &action) in games.iter_mut().zip(actions) {
-        match game.position.turn() {
-            Some(player)
-                if game.position.play(game.position.rules().cell_at(action as usize)).is_ok() =>
-            {
-                game.cells[action as usize] = code(player)
-            }
-            _ => game.reset(starts),
+        let Some(player) = game.position.turn() else {
+            game.reset(starts);
+            continue;
+        };
+        let cell = game.cell(action);
+        if game.position.play(cell).is_ok() {
+            game.cells[game.position.rules().index(cell)] = code(player);
         }
     }
 }
@@ -80,8 +86,8 @@ pub(super) fn step(starts: &[Position], games: &mut [Large], actions: &[i64]) {
 pub(super) fn observe(games: &[Large], mut view: View) {
     accelerated!({
         for Large { position, cells, .. } in games {
-            let (view, turn, done) =
-                (view.take(1, cells.len()), position.current_turn(), position.turn().is_none());
+            let view = view.take(1, Sizes::of(&position.rules()));
+            let (turn, done) = (position.current_turn(), position.turn().is_none());
             let swap = 8 * turn.player.index() as u32;
             for (planes, cell) in view.observation.iter_mut().zip(cells) {
                 *planes = bytemuck::cast((cell << swap | cell >> swap).to_le_bytes());

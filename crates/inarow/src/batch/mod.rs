@@ -1,6 +1,7 @@
 //! Many games of one kind, stepped together and read out as flat arrays.
 
 mod large;
+mod rack;
 mod small;
 mod view;
 
@@ -11,12 +12,14 @@ use inarow_game::prelude::*;
 use inarow_game::{Error, ErrorKind, Position, Rules};
 use large::Large;
 use small::{Block, LANES};
+use view::Sizes;
 
 /// Below this many cells for each thread, starting it costs more than it saves.
 const CELLS_PER_THREAD: usize = 1 << 20;
 const MOST_CELLS: u64 = 1 << 32;
 
-/// Games that move in lockstep, for reinforcement learning. An action is `row * cols + col`.
+/// Games that move in lockstep, for reinforcement learning. An action is `row * cols + col`, or under
+/// gravity a column.
 ///
 /// A finished game shows its last position with every action legal, ignores its next action and
 /// starts afresh.
@@ -44,6 +47,7 @@ pub struct Batch {
 #[derive(Clone, Debug)]
 enum Games {
     Small(small::Shape, Vec<Block>),
+    Rack(rack::Shape, Vec<rack::Block>),
     Large(Vec<Position>, Vec<Large>),
 }
 
@@ -71,12 +75,14 @@ impl Batch {
         } else if rules.stones_per_turn().max(rules.first_turn_stones()) > i8::MAX as u32 {
             return Err(Error::limit("a batch takes at most 127 stones a turn"));
         }
-        let games = match small::Shape::of(&rules) {
-            Some(shape) => Games::Small(shape, Block::all(starts, size)),
-            None => Games::Large(
-                starts.into(),
-                (0..size).map(|index| Large::new(starts, index % starts.len())).collect(),
-            ),
+        let games = if let Some(shape) = small::Shape::of(&rules) {
+            Games::Small(shape, Block::all(starts, size))
+        } else if let Some(shape) = rack::Shape::of(starts, size) {
+            let blocks = (0..size.div_ceil(LANES)).map(|number| *shape.start(number)).collect();
+            Games::Rack(shape, blocks)
+        } else {
+            let games = (0..size).map(|index| Large::new(starts, index % starts.len()));
+            Games::Large(starts.into(), games.collect())
         };
         let threads = std::thread::available_parallelism().map_or(1, usize::from);
         Ok(Batch { rules, size, games, threads, random: fastrand::Rng::new() })
@@ -106,6 +112,9 @@ impl Batch {
     pub fn reset(&mut self) {
         match &mut self.games {
             Games::Small(_, games) => games.iter_mut().for_each(Block::reset),
+            Games::Rack(shape, blocks) => {
+                (0..).zip(blocks).for_each(|(number, block)| *block = *shape.start(number));
+            }
             Games::Large(starts, games) => games.iter_mut().for_each(|game| game.reset(starts)),
         }
     }
@@ -131,24 +140,22 @@ impl Batch {
                 self.size()
             )));
         }
-        let refusal = |index: usize| {
-            let error = match usize::try_from(actions[index])
-                .ok()
-                .filter(|&action| (action as u64) < rules.area())
-            {
-                Some(action) => inarow_game::position::occupied(&rules, rules.cell_at(action)),
-                None => Error::new(
-                    ErrorKind::OffBoard,
-                    format!("the action {} is not from 0 to {}", actions[index], rules.area() - 1),
-                ),
-            };
-            error.within(format_args!("game {index}"))
-        };
+        let refusal =
+            |index: usize| refusal(&rules, actions[index]).within(format_args!("game {index}"));
         match &mut self.games {
             Games::Small(shape, blocks) => {
                 let moves = small::check(shape, blocks, actions).map_err(refusal)?;
                 let parts = blocks.chunks_mut(share / LANES).zip(moves.chunks(share / LANES));
                 threads::each(parts, |(blocks, moves)| small::step(shape, blocks, moves));
+            }
+            Games::Rack(shape, blocks) => {
+                if let Some(index) = rack::first_refusal(shape, blocks, actions) {
+                    return Err(refusal(index));
+                }
+                let parts = blocks.chunks_mut(share / LANES).zip(actions.chunks(share));
+                threads::each(parts.enumerate(), |(part, (blocks, actions))| {
+                    rack::step(shape, part * share / LANES, blocks, actions)
+                });
             }
             Games::Large(starts, games) => {
                 games
@@ -167,18 +174,19 @@ impl Batch {
 
     /// Writes out how every game stands.
     pub fn observe(&self, mut view: View) -> Result<(), Error> {
-        let (size, area, share) = (self.size(), self.rules.area() as usize, self.share());
+        let (size, sizes, share) = (self.size(), Sizes::of(&self.rules), self.share());
         let fits = |lengths: &[usize], wanted: usize| {
             lengths.iter().all(|&length| length == 0 || length == wanted)
         };
-        if !fits(&[view.observation.len(), view.legal.len()], size * area)
+        if !fits(&[view.observation.len()], size * sizes.area)
+            || !fits(&[view.legal.len()], size * sizes.actions)
             || !fits(&[view.reward.len(), view.done.len(), view.turn.len(), view.left.len()], size)
         {
             return Err(Error::syntax(
                 "a slice of the view is neither empty nor as long as the batch needs",
             ));
         }
-        let views = std::iter::repeat_with(|| view.take(share, area));
+        let views = std::iter::repeat_with(|| view.take(share, sizes));
         match &self.games {
             Games::Small(shape, games) => {
                 let counts = (0..size).step_by(share).map(|first| share.min(size - first));
@@ -186,6 +194,11 @@ impl Batch {
                     games.chunks(share / LANES).zip(counts).zip(views),
                     |((blocks, count), view)| small::observe(shape, blocks, count, view),
                 );
+            }
+            Games::Rack(shape, blocks) => {
+                threads::each(blocks.chunks(share / LANES).zip(views), |(blocks, view)| {
+                    rack::observe(shape, blocks, view)
+                });
             }
             Games::Large(_, games) => {
                 threads::each(games.chunks(share).zip(views), |(games, view)| {
@@ -203,7 +216,22 @@ impl Batch {
             Games::Small(shape, games) => (0..self.size)
                 .map(|game| games[game / LANES].random_action(game % LANES, shape, random))
                 .collect(),
+            Games::Rack(shape, blocks) => (0..self.size)
+                .map(|game| blocks[game / LANES].random_action(game % LANES, shape, random))
+                .collect(),
             Games::Large(_, games) => games.iter().map(|game| game.random_action(random)).collect(),
+        }
+    }
+}
+
+/// Why an action is refused. That of a column is also the index of its top cell.
+fn refusal(rules: &Rules, action: i64) -> Error {
+    let actions = Sizes::of(rules).actions;
+    match usize::try_from(action).ok().filter(|&action| action < actions) {
+        Some(action) => inarow_game::position::occupied(rules, rules.cell_at(action)),
+        None => {
+            let message = format!("the action {action} is not from 0 to {}", actions - 1);
+            Error::new(ErrorKind::OffBoard, message)
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Games of 9 to 16 cells and one stone a turn, as bitboards in blocks, so that every loop vectorises.
 
-use super::view::View;
+use super::view::{Sizes, View};
 use inarow_base::simd::{Level, dispatch, prelude::*, u8x16, u8x64, u16x32, u32x16, u64x8};
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
@@ -227,7 +227,8 @@ fn step_inline(shape: &Shape, blocks: &mut [Block], moves: &[Lanes]) {
 /// Writes out the first `games` games of `blocks`.
 pub(super) fn observe(shape: &Shape, blocks: &[Block], games: usize, mut view: View) {
     let (whole, rest) = blocks.split_at(games / LANES);
-    write_blocks(shape, whole, view.take(whole.len() * LANES, shape.area));
+    let sizes = Sizes { area: shape.area, actions: shape.area };
+    write_blocks(shape, whole, view.take(whole.len() * LANES, sizes));
     if rest.is_empty() {
         return;
     }

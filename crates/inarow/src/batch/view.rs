@@ -1,12 +1,29 @@
 //! The arrays that a batch is read out into.
 
+use inarow_game::Rules;
+
+/// How many cells a game has, and how many actions.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sizes {
+    pub area: usize,
+    pub actions: usize,
+}
+
+impl Sizes {
+    #[inline]
+    pub fn of(rules: &Rules) -> Sizes {
+        let area = rules.area() as usize;
+        Sizes { area, actions: if rules.has_gravity() { rules.cols() as usize } else { area } }
+    }
+}
+
 /// Where [`Batch::observe`](crate::Batch::observe) writes, game after game. A slice that is left empty is skipped.
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct View<'a> {
     /// For each cell, 1 if the side to move has it, then 1 if the other side does.
     pub observation: &'a mut [[i8; 2]],
-    /// For each cell, whether it is a legal action. Fouls are not, unless nothing else remains.
+    /// For each action, whether it is legal. Fouls are not, unless nothing else remains.
     pub legal: &'a mut [bool],
     /// For A and for B: +1 and -1 on the step that decided the game, and otherwise 0.
     pub reward: &'a mut [[f32; 2]],
@@ -20,13 +37,13 @@ pub struct View<'a> {
 
 impl<'a> View<'a> {
     /// Splits off the part for the first `games` games.
-    pub(super) fn take(&mut self, games: usize, area: usize) -> View<'a> {
+    pub(super) fn take(&mut self, games: usize, Sizes { area, actions }: Sizes) -> View<'a> {
         fn front<'a, T>(slice: &mut &'a mut [T], length: usize) -> &'a mut [T] {
             slice.split_off_mut(..length.min(slice.len())).unwrap_or_default()
         }
         View {
             observation: front(&mut self.observation, games * area),
-            legal: front(&mut self.legal, games * area),
+            legal: front(&mut self.legal, games * actions),
             reward: front(&mut self.reward, games),
             done: front(&mut self.done, games),
             turn: front(&mut self.turn, games),

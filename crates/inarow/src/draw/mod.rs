@@ -10,6 +10,7 @@
 //! # Ok::<(), inarow::Error>(())
 //! ```
 
+mod canvas;
 mod svg;
 mod text;
 mod view;

@@ -30,8 +30,10 @@ pub(crate) fn text_with_variation(game: &Game, variation: &[Cell], colour: bool)
 
     let labels: String = cols.clone().map(|col| format!("{:^width$}", column_name(col))).collect();
     let mut out = format!("{:margin$} {}\n", "", paint("2", labels.trim_end().into()));
+    // A rack has walls, a floor, and the numbers of its columns.
+    let wall = if rules.has_gravity() { '|' } else { ' ' };
     for row in rows.clone() {
-        let mut text = paint("2", format!("{:margin$} ", rules.rows() - row));
+        let mut text = paint("2", format!("{:margin$}{wall}", rules.rows() - row));
         for cell in cols.clone().map(|col| Cell::new(row, col)) {
             let (mark, code) = match (numbered.get(&cell), position.get(cell)) {
                 (Some((number, owner)), _) => (&number[..], colour_code(*owner)),
@@ -47,7 +49,16 @@ pub(crate) fn text_with_variation(game: &Game, variation: &[Cell], colour: bool)
             };
             text += &paint(code, format!("{drawn:^width$}"));
         }
+        if rules.has_gravity() {
+            text += &paint("2", wall.into());
+        }
         let _ = writeln!(out, "{}", text.trim_end());
+    }
+    if rules.has_gravity() {
+        let floor = format!("{:margin$}+{}+", "", "-".repeat(width * cols.len()));
+        let numbers: String = cols.clone().map(|col| format!("{:^width$}", col + 1)).collect();
+        let numbers = format!("{:margin$} {}", "", numbers.trim_end());
+        let _ = writeln!(out, "{}\n{}", paint("2", floor), paint("2", numbers));
     }
     let _ = write!(out, "{rules}: {}", status(position));
     if let [first, .., end] = line[..] {

@@ -25,7 +25,11 @@ pub struct Finisher {
 impl Finisher {
     /// Asks for `stones` more marks of `player`. It is quickest on boards of `rules`.
     pub fn new(rules: Rules, player: Player, stones: u64) -> Result<Finisher, Error> {
-        if !Theorems::of(&rules).lines_decide() {
+        if rules.has_gravity() {
+            return Err(Error::limit(format!(
+                "finish takes no game with gravity, such as {rules}"
+            )));
+        } else if !Theorems::of(&rules).lines_decide() {
             return Err(Error::limit(format!(
                 "finish needs a \"K or more\" rule, and {rules} is not one"
             )));

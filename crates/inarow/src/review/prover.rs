@@ -1,7 +1,7 @@
-//! Asks whether a player can force a win: exactly where few cells are empty, and else by threats
-//! and quiet moves.
+//! Asks whether a player can force a win: exactly under gravity or where few cells are empty, and
+//! else by threats and quiet moves.
 
-use crate::sieve::{Sifted, sift};
+use crate::sieve::{Sifted, sift, sift_exactly};
 use crate::solve::advisers;
 use crate::win::likely_win;
 use inarow_game::prelude::*;
@@ -26,7 +26,7 @@ pub enum Answer {
 }
 
 pub fn is_exact(position: &Position) -> bool {
-    position.empty_count() <= EXACT_UP_TO
+    position.empty_count() <= EXACT_UP_TO || position.rules().has_gravity()
 }
 
 /// The likely threats of `attacker`, or the result if the game is over.
@@ -116,19 +116,7 @@ impl Prover {
             });
         };
 
-        let after = |&cell: &Cell| Problem::new(position.after(cell));
-        let mut problems: Vec<Problem> = moves.iter().map(after).collect();
-        solver.settle(&mut problems, u64::MAX);
-
-        let mut sifted = Sifted::default();
-        for (&cell, problem) in moves.iter().zip(&problems) {
-            match problem.wins(attacker) {
-                Some(wins) if wins == to_win => sifted.passed.push(cell),
-                Some(_) => {}
-                None => sifted.unsettled.push(cell),
-            }
-        }
-        sifted
+        sift_exactly(solver, position, moves, wanted)
     }
 
     fn solver_for(&mut self, position: &Position, limits: &Limits) -> Option<&mut Solver> {

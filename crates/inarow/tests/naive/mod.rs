@@ -74,6 +74,14 @@ impl Naive {
         self.all().into_iter().filter(|&cell| self.at(point(cell)) == Some(None)).collect()
     }
 
+    /// The empty cells that can take a stone. Under gravity those have no empty cell below them.
+    pub fn playable(&self) -> Vec<Cell> {
+        let floats = |cell: &Cell| self.at(along(point(*cell), (1, 0), 1)) == Some(None);
+        let mut cells = self.empties();
+        cells.retain(|cell| !(self.rules.has_gravity() && floats(cell)));
+        cells
+    }
+
     /// `None` off the board.
     pub fn at(&self, (row, col): Point) -> Option<Option<Player>> {
         let (rows, cols) = (self.rules.rows() as i32, self.rules.cols() as i32);
@@ -331,7 +339,7 @@ impl Minimax {
             return outcome;
         }
         let mut best = Outcome::Win(board.turn.other());
-        for cell in board.empties() {
+        for cell in board.playable() {
             let outcome = self.outcome(&board.after(cell));
             if outcome != Outcome::Win(board.turn.other()) {
                 best = outcome;
@@ -345,14 +353,38 @@ impl Minimax {
     }
 }
 
+/// Unpruned search in which the winner hurries and the loser delays.
+#[derive(Default)]
+pub struct Race(std::collections::HashMap<Key, (Outcome, u32)>);
+
+impl Race {
+    /// The outcome, and the stones until then.
+    pub fn end(&mut self, board: &Naive) -> (Outcome, u32) {
+        if board.outcome != Outcome::Pending {
+            return (board.outcome, 0);
+        } else if let Some(&end) = self.0.get(&board.key()) {
+            return end;
+        }
+        let worth = |&(outcome, stones): &(Outcome, u32)| match outcome {
+            Outcome::Win(winner) if winner == board.turn => 10_000 - stones as i32,
+            Outcome::Win(_) => stones as i32 - 10_000,
+            _ => 0,
+        };
+        let ends = board.playable().into_iter().map(|cell| self.end(&board.after(cell)));
+        let (outcome, stones) = ends.max_by_key(worth).unwrap();
+        self.0.insert(board.key(), (outcome, stones + 1));
+        (outcome, stones + 1)
+    }
+}
+
 /// Random play down to about `empties` empty cells. It avoids ending the game, and mostly avoids
 /// leaving a win on the spot, so that there is something to search.
 pub fn random_position(rules: Rules, empties: usize, random: &mut fastrand::Rng) -> Position {
     let (mut position, mut board) = (Position::new(rules), Naive::new(rules));
     while board.empties().len() > empties && board.outcome == Outcome::Pending {
-        let mut cells = board.empties();
+        let mut cells = board.playable();
         random.shuffle(&mut cells);
-        let careless = cells.len() <= empties + 2 && random.u8(..4) == 0;
+        let careless = board.empties().len() <= empties + 2 && random.u8(..4) == 0;
         let calm = |board: &Naive, cell: Cell| {
             let near = DIRECTIONS.into_iter().flat_map(|direction| {
                 (-5..=5).map(move |steps| along(point(cell), direction, steps))

@@ -9,7 +9,8 @@
  *   winning: boolean}} Point
  * @typedef {{record: GameRecord, at: number, movers: (Side | null)[], rows: Point[][],
  *   turn: Side | null, left: number, result: Side | "Draw" | "Pending", reason: string | null,
- *   small: boolean}} View
+ *   small: boolean, landings: (string | null)[] | null}} View
+ *   Under gravity, `landings` has the next cell of each column that is not full.
  * @typedef {[row: number, col: number]} Cell
  * @typedef {{ply: number, player: Side, kind: string, played: Cell | "pass",
  *   variation: Cell[]}} Mistake

@@ -8,7 +8,7 @@ import { sideName, state, usesMarks } from "./state.js";
 const board = element("board");
 /** @type {HTMLElement[][]} */
 let cells = [];
-/** @type {(name: string) => void} */
+/** @type {(name: string, col: number) => void} */
 let choose = () => {};
 
 /** @param {typeof choose} handler */
@@ -20,7 +20,19 @@ export function drawBoard() {
   const { rows } = state.view;
   if (rows.length !== cells.length || rows[0].length !== cells[0].length) build(rows);
   board.classList.toggle("marks", usesMarks());
+  board.classList.toggle("rack", Boolean(state.view.landings));
   rows.forEach((points, row) => points.forEach((point, col) => draw(cells[row][col], point)));
+}
+
+/**
+ * Marks a column, in which a rack then shows where the disc would land.
+ * @param {number} aimed
+ */
+function aimAt(aimed) {
+  if (!state.view.landings) return;
+  for (const line of cells) {
+    line.forEach((cell, col) => cell.toggleAttribute("data-aimed", col === aimed));
+  }
 }
 
 /** @param {Point[][]} rows */
@@ -35,7 +47,9 @@ function build(rows) {
         make("span", { ariaHidden: "true" }),
       );
       cell.dataset.cell = name;
-      cell.onclick = () => choose(name);
+      cell.onclick = () => choose(name, col);
+      cell.onpointerenter = () => aimAt(col);
+      cell.onpointerleave = () => aimAt(-1);
       cell.onkeydown = (event) => press(event, row, col);
       cell.onfocus = () =>
         cells.flat().forEach((other) => (other.tabIndex = other === cell ? 0 : -1));
@@ -72,6 +86,7 @@ function draw(cell, { name, stone, ply, forbidden, winning }) {
       last && "last",
       forbidden && "forbidden",
       winning && "winning",
+      state.view.turn && state.view.landings?.includes(name) && `next-${state.view.turn}`,
     ],
     " ",
   );

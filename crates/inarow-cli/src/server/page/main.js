@@ -33,6 +33,19 @@ function playByHand(move) {
   return state.view.turn && !engineLevel() && play(move);
 }
 
+/**
+ * Under gravity, any cell stands for its column.
+ * @param {string} name
+ * @param {number} col
+ */
+function choose(name, col) {
+  const { landings, rows } = state.view;
+  const target = landings ? landings[col] : name;
+  if (!state.settingUp) return target && playByHand(target);
+  const isTaken = rows.some((points) => points[col].name === name && points[col].stone);
+  return toggleStone(isTaken ? name : (target ?? name));
+}
+
 /** @param {number} by */
 function step(by) {
   act(() => {
@@ -53,7 +66,7 @@ wireFiles();
 wireSetup();
 onChange(writeAddress);
 
-onChoose((name) => act(() => (state.settingUp ? toggleStone(name) : playByHand(name))));
+onChoose((name, col) => act(() => choose(name, col)));
 button("first").onclick = () => step(-Infinity);
 button("previous").onclick = () => step(-1);
 button("next").onclick = () => step(1);

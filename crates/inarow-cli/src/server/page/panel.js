@@ -24,6 +24,7 @@ export function drawPanel() {
   for (const id of ["first", "previous", "undo"]) button(id).ariaDisabled = String(at === 0);
   for (const id of ["next", "last"]) button(id).ariaDisabled = String(at === record.moves.length);
   button("pass").disabled = button("win").disabled = !view.turn || settingUp;
+  button("pass").hidden = Boolean(view.landings);
   button("review").disabled = !(mainLine ?? view).record.moves.length;
   input("values").disabled = !view.small;
   element("variation").hidden = !mainLine;

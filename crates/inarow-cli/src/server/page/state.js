@@ -23,6 +23,7 @@ export const state = {
     result: "Pending",
     reason: null,
     small: false,
+    landings: null,
   },
   /** The engine's level for each side; 0 is a person. */
   levels: { A: 0, B: 0 },
@@ -113,5 +114,7 @@ export function engineLevel() {
 export const usesMarks = () => state.view.record.game.startsWith("tictactoe");
 
 /** @param {"A" | "B"} side */
-export const sideName = (side) =>
-  (usesMarks() ? { A: "X", B: "O" } : { A: "Black", B: "White" })[side];
+export function sideName(side) {
+  if (state.view.landings) return { A: "Red", B: "Yellow" }[side];
+  return (usesMarks() ? { A: "X", B: "O" } : { A: "Black", B: "White" })[side];
+}

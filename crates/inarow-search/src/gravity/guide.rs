@@ -1,0 +1,116 @@
+//! The network that orders the moves on Connect Four's own board. It has learnt from the search which
+//! move reaches a goal in the fewest nodes, and changes nothing but the time.
+//!
+//! Each input adds its row to one hidden layer. A move's rating is that layer times two more rows.
+
+use super::child::Child;
+use super::node::{Node, Score, win_with};
+use super::rack::Rack;
+use super::word::Word;
+
+pub const WIDTH: usize = 64;
+pub type Row = [i16; WIDTH];
+
+const PLACES: usize = 49;
+const PLANES: usize = 5;
+/// Goals further from a draw, and those that leave more moves to spare, share a row.
+const GOAL_REACH: Score = 7;
+const MOST_SPARE: Score = 15;
+/// Three ways each: what a move forces, and its new threats in odd rows and in even ones.
+const KINDS: usize = 27;
+
+const GOAL_ROWS: usize = PLANES * PLACES;
+const SPARE_ROWS: usize = GOAL_ROWS + 2 * GOAL_REACH as usize + 1;
+const MOVE_ROWS: usize = SPARE_ROWS + 2 * (MOST_SPARE as usize + 1);
+const KIND_ROWS: usize = MOVE_ROWS + PLACES;
+/// The two sides want different rows of the board, so each has a network of its own.
+const ROWS_PER_SIDE: usize = KIND_ROWS + KINDS;
+pub const ROWS: usize = 2 * ROWS_PER_SIDE;
+
+#[repr(align(64))]
+pub struct Guide(pub [Row; ROWS]);
+
+pub static TRAINED: Guide = Guide::read(include_bytes!("weights.bin"));
+
+/// Visits the rows that make up the hidden layer.
+#[inline(always)]
+pub fn inputs<R: Rack>(rack: &R, node: &Node<R::Word>, goal: Score, mut visit: impl FnMut(usize)) {
+    let first = first_row(node);
+    let it = node.essence(rack);
+    let planes = [it.own, it.other, it.own_threats, it.other_threats, node.surface(rack)];
+    for (plane, cells) in planes.into_iter().enumerate() {
+        for index in cells.indices() {
+            visit(first + plane * PLACES + index as usize);
+        }
+    }
+
+    visit(first + GOAL_ROWS + (goal.clamp(-GOAL_REACH, GOAL_REACH) + GOAL_REACH) as usize);
+    let spare = (win_with(node.left) - goal.abs()).clamp(0, MOST_SPARE);
+    visit(first + SPARE_ROWS + (2 * spare + Score::from(goal > 0)) as usize);
+}
+
+/// The rows of a move: for its cell, and for what it forces and threatens.
+#[inline(always)]
+pub fn outputs<R: Rack>(rack: &R, node: &Node<R::Word>, child: &Child<R::Word>) -> [usize; 2] {
+    let like_top = rack.shape().like_top;
+    let forced = (node.left - child.node.left - 1).min(1 + u32::from(!child.moves_again));
+    let threats = |rows| (child.new_threats & rows).count().min(2);
+    let kind = 9 * forced + 3 * threats(like_top) + threats(!like_top);
+    [MOVE_ROWS + child.index as usize, KIND_ROWS + kind as usize].map(|row| first_row(node) + row)
+}
+
+#[inline(always)]
+fn first_row<W>(node: &Node<W>) -> usize {
+    node.left as usize % 2 * ROWS_PER_SIDE
+}
+
+impl Guide {
+    /// From little-endian numbers.
+    pub const fn read(file: &[u8]) -> Guide {
+        let (numbers, _) = file.as_chunks::<2>();
+        let mut rows = [[0; WIDTH]; ROWS];
+        let mut index = 0;
+        while index < ROWS * WIDTH {
+            rows[index / WIDTH][index % WIDTH] = i16::from_le_bytes(numbers[index]);
+            index += 1;
+        }
+        Guide(rows)
+    }
+
+    #[inline(always)]
+    pub fn rate<R: Rack>(
+        &self,
+        rack: &R,
+        node: &Node<R::Word>,
+        goal: Score,
+        children: &mut [Child<R::Word>],
+    ) {
+        let mut hidden: Row = [0; WIDTH];
+        inputs(
+            rack,
+            node,
+            goal,
+            #[inline(always)]
+            |row| {
+                for (sum, &weight) in hidden.iter_mut().zip(&self.0[row]) {
+                    *sum = sum.wrapping_add(weight);
+                }
+            },
+        );
+        for sum in &mut hidden {
+            *sum = (*sum).max(0);
+        }
+        // If the compiler knows that no sum is negative, it misses the instruction for the products.
+        std::hint::black_box(&mut hidden);
+
+        for child in children {
+            let [cell, kind] = outputs(rack, node, child).map(|row| &self.0[row]);
+            let mut rating = 0i32;
+            for lane in 0..WIDTH {
+                let weight = cell[lane].wrapping_add(kind[lane]);
+                rating = rating.wrapping_add(i32::from(hidden[lane]) * i32::from(weight));
+            }
+            child.rating = rating;
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Writes down a strategy once its value is known, asking the search for each of the prover's moves.
+//!
+//! The search merges positions that a checker has to tell apart, so it records no steps itself.
+
+use super::node::{Node, Score};
+use super::rack::{Rack, Shape};
+use super::word::Word;
+use crate::control::{Meter, Resources, Stopped};
+use inarow_base::bits::Bits;
+use inarow_base::table::{Key, Table};
+use inarow_proof::{Kind, Step, Token};
+use std::collections::BTreeMap;
+
+const FIRST_ENTRIES: usize = 256;
+const STRIDE: u64 = 1024;
+
+/// Gives the index of a move that reaches a goal.
+pub trait Ask<W>: FnMut(&Node<W>, Score) -> Result<u32, Stopped> {}
+impl<W, F: FnMut(&Node<W>, Score) -> Result<u32, Stopped>> Ask<W> for F {}
+
+pub struct Strategy<'a, R: Rack, A> {
+    rack: R,
+    ask: A,
+    /// The prover's: 1 to win, or 0 not to lose.
+    goal: Score,
+    resources: &'a Resources<'a>,
+    meter: Meter<'a>,
+    /// The steps of the positions in which the doubter has several moves.
+    known: Table<0>,
+    known_count: u64,
+    /// The steps that refer to no other, by their cells.
+    wins: BTreeMap<u32, Step>,
+    follow_ups: BTreeMap<R::Word, Step>,
+}
+
+impl<'a, R: Rack, A: Ask<R::Word>> Strategy<'a, R, A> {
+    pub fn new(rack: R, ask: A, goal: Score, resources: &'a Resources<'a>) -> Self {
+        Strategy {
+            rack,
+            ask,
+            goal,
+            resources,
+            meter: resources.control.meter(STRIDE),
+            known: Table::new(FIRST_ENTRIES),
+            known_count: 0,
+            wins: BTreeMap::new(),
+            follow_ups: BTreeMap::new(),
+        }
+    }
+
+    pub fn with_prover_to_move(&mut self, node: &Node<R::Word>) -> Result<Step, Stopped> {
+        let rack = self.rack;
+        if node.left == 0 {
+            return Ok(Step::END);
+        } else if let Some(index) = (node.playable(&rack) & node.own_threats).indices().next() {
+            return Ok(self.win_at(index));
+        }
+
+        let moves = node.safe_moves(&rack);
+        let after = |index| node.after(&rack, R::Word::bit(index));
+        let at_hand = moves.indices().find_map(|index| Some((index, self.at_hand(&after(index))?)));
+        let (index, next) = match at_hand {
+            Some(found) => found,
+            None => {
+                let is_forced = moves.count() == 1;
+                let index = if is_forced { moves.first() } else { (self.ask)(node, self.goal)? };
+                (index, self.answer_all(&after(index))?)
+            }
+        };
+        Ok(self.resources.steps.add(Kind::Play, &[self.cell(index), Token::Step(next)]))
+    }
+
+    pub fn with_doubter_to_move(&mut self, node: &Node<R::Word>) -> Result<Step, Stopped> {
+        self.at_hand(node).map_or_else(|| self.answer_all(node), Ok)
+    }
+
+    /// A step for the doubter's `node` that needs no new ones below it.
+    fn at_hand(&mut self, node: &Node<R::Word>) -> Option<Step> {
+        let rack = self.rack;
+        let plan = node.follow_up(&rack).filter(|plan| -plan.most >= self.goal);
+        let is_stopped = || self.goal == 0 && !rack.has_window(node.own | node.empty(&rack));
+        let Some(tops) = plan.map(|plan| plan.tops).or(is_stopped().then_some(R::Word::NONE))
+        else {
+            return self.known.get(key(node)).map(|(number, _)| Step(number as u32));
+        };
+
+        let cells =
+            || tops.indices().map(|index| Token::Cell(rack.cell(index))).collect::<Vec<_>>();
+        let add = || self.resources.steps.add(Kind::Follow, &cells());
+        Some(*self.follow_ups.entry(tops).or_insert_with(add))
+    }
+
+    fn answer_all(&mut self, node: &Node<R::Word>) -> Result<Step, Stopped> {
+        self.resources.control.allow(u64::MAX);
+        self.meter.tick()?;
+        let (rack, nodes_before) = (self.rack, self.meter.nodes);
+        let mut moves = node.playable(&rack);
+
+        // Against a threat, all moves but the block have one answer. Else a mirror image needs none.
+        let threat = (moves & node.other_threats).indices().next();
+        let is_symmetric =
+            || [node.own, node.other].iter().all(|&side| side == rack.mirrored(side));
+        if let Some(threat) = threat {
+            moves = R::Word::bit(threat);
+        } else if is_symmetric() {
+            let Shape { rows, cols, .. } = *rack.shape();
+            moves = moves & R::Word::bit(cols.div_ceil(2) * (rows + 1) - 1).minus(R::Word::bit(0));
+        }
+
+        let mut tokens = Vec::new();
+        for index in moves.indices() {
+            let next = self.with_prover_to_move(&node.after(&rack, R::Word::bit(index)))?;
+            tokens.extend([self.cell(index), Token::Step(next)]);
+        }
+        tokens.extend(threat.map(|threat| Token::Step(self.win_at(threat))));
+        let step = self.resources.steps.add(Kind::Each, &tokens);
+
+        self.known_count += 1;
+        if self.known_count.is_power_of_two() {
+            let is_over = || self.resources.control.is_over();
+            self.known.reserve(2 * self.known_count, self.resources.bytes, is_over);
+        }
+        self.known.put(key(node), step.0.into(), Bits::NONE, self.meter.nodes - nodes_before);
+        Ok(step)
+    }
+
+    fn win_at(&mut self, index: u32) -> Step {
+        let tokens = [self.cell(index), Token::Step(Step::END)];
+        *self.wins.entry(index).or_insert_with(|| self.resources.steps.add(Kind::Play, &tokens))
+    }
+
+    fn cell(&self, index: u32) -> Token {
+        Token::Cell(self.rack.cell(index))
+    }
+}
+
+fn key<W: Word>(node: &Node<W>) -> Key {
+    let parts = node.own.parts().zip(node.other.parts()).zip(0..);
+    parts.fold(Key::default(), |key, ((own, other), place)| key.plus(Key::of(&[own, other], place)))
+}

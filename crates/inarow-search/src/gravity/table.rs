@@ -1,0 +1,183 @@
+//! The table of bounds, shared by all threads without locks.
+//!
+//! Nearly every probe misses the cache, so an entry is a quarter of a cache line, and the memory is
+//! asked for in huge pages. An entry keeps 96 bits of its key.
+
+use super::child::Bounds;
+use super::node::{Node, Score};
+use super::rack::Rack;
+use super::word::Word;
+use inarow_base::simd::prefetch;
+use inarow_base::table::{Key, mix};
+use memmap2::MmapMut;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use zerocopy::{FromBytes, IntoBytes, KnownLayout};
+
+const WAYS: usize = 4;
+const FIRST_BYTES: usize = 256 << 10;
+const GROWTH: usize = 4;
+/// How many buckets are moved before the next look at whether to stop.
+const BUCKETS_PER_CHECK: usize = 4096;
+
+// An entry's second word, from its lowest bit: the work's logarithm, the age, the two bounds, and the
+// high half of the key's second word. Checkpoints hold such words, and the keys.
+const WORK_BITS: u32 = 5;
+const AGE_BITS: u32 = 5;
+const SCORE_BITS: u32 = 11;
+const LEAST_SHIFT: u32 = WORK_BITS + AGE_BITS;
+const MOST_SHIFT: u32 = LEAST_SHIFT + SCORE_BITS;
+const TAG: u64 = u64::MAX << (MOST_SHIFT + SCORE_BITS);
+const SCORE_OFFSET: Score = 1 << (SCORE_BITS - 1);
+/// An entry from an earlier position counts as so many powers of two less work.
+const STALENESS: i32 = 6;
+
+/// With more than one stone for so many cells, a mirror image is seldom met.
+const CELLS_PER_MIRRORED_STONE: u32 = 3;
+
+/// The key of a position in which no threat is playable.
+#[inline(always)]
+pub fn key<R: Rack>(rack: &R, node: &Node<R::Word>) -> Key {
+    const MULTIPLIERS: [u64; 2] = [0x9e37_79b9_7f4a_7c15, 0xd6e8_feb8_6659_fd93];
+
+    let mut words = node.essence(rack).packed();
+    let area = rack.shape().rows * rack.shape().cols;
+    if CELLS_PER_MIRRORED_STONE * (area - node.left) <= area {
+        words = words.min([rack.mirrored(words[0]), rack.mirrored(words[1])]);
+    }
+
+    // Rounds of a Feistel network, so two words of 64 bits lose nothing.
+    let mut key = Key(u64::from(node.left).wrapping_mul(MULTIPLIERS[1]), 0);
+    for (own, other) in words[0].parts().zip(words[1].parts()) {
+        key = Key(key.0 ^ own, key.1 ^ other);
+        key.1 ^= mix(key.0, MULTIPLIERS[0]);
+        key.0 ^= mix(key.1, MULTIPLIERS[1]);
+        key.1 ^= mix(key.0, MULTIPLIERS[0]);
+    }
+    key
+}
+
+/// The key's first word is stored XORed with the second, so a slot that two writers tore matches no key.
+#[derive(FromBytes, IntoBytes, KnownLayout)]
+#[repr(C, align(64))]
+struct Bucket([[AtomicU64; 2]; WAYS]);
+
+/// The memory of a table. It starts with none, and grows with the search.
+#[derive(Default)]
+pub struct Memory {
+    map: Option<MmapMut>,
+    age: u64,
+}
+
+impl Memory {
+    /// How many entries it has room for.
+    pub fn capacity(&self) -> u64 {
+        (self.bytes() / size_of::<Bucket>() * WAYS) as u64
+    }
+
+    fn bytes(&self) -> usize {
+        self.map.as_ref().map_or(0, |map| map.len())
+    }
+
+    /// Makes all that it holds give way sooner.
+    pub fn age(&mut self) {
+        self.age = (self.age + 1) % (1 << AGE_BITS);
+    }
+
+    /// Drops everything if it takes more than `bytes`.
+    pub fn limit(&mut self, bytes: usize) {
+        self.map.take_if(|map| map.len() > bytes);
+    }
+
+    /// Takes its next size, and says whether there was one. The old and the new table together stay
+    /// within `bytes`. If `cancelled`, it loses some entries.
+    pub fn grow(&mut self, bytes: usize, cancelled: impl Fn() -> bool) -> bool {
+        // A table that could not grow once more, beside its successor, takes all that is left now.
+        let wanted = (GROWTH * self.bytes()).max(FIRST_BYTES);
+        let is_last = wanted > bytes / (GROWTH + 1);
+        let next = if is_last { bytes.saturating_sub(self.bytes()) } else { wanted };
+        if next < 2 * self.bytes() {
+            return false;
+        }
+        let Ok(map) = MmapMut::map_anon(next - next % size_of::<Bucket>()) else { return false };
+        // Small pages are only slower.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+
+        let mut old = Memory { map: self.map.replace(map), age: self.age };
+        let (old, new) = (old.table(), self.table());
+        for buckets in old.buckets.chunks(BUCKETS_PER_CHECK).take_while(|_| !cancelled()) {
+            for [first, second] in buckets.iter().flat_map(|bucket| &bucket.0) {
+                let (first, data) = (first.load(Relaxed), second.load(Relaxed));
+                if data != 0 {
+                    new.insert(Key(first ^ data, data), data);
+                }
+            }
+        }
+        true
+    }
+
+    pub fn table(&mut self) -> Table<'_> {
+        let buckets = self.map.as_mut().and_then(|map| <[Bucket]>::mut_from_bytes(map).ok());
+        Table { buckets: buckets.map_or(&[], |buckets| buckets), age: self.age }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Table<'a> {
+    buckets: &'a [Bucket],
+    age: u64,
+}
+
+impl Table<'_> {
+    #[inline(always)]
+    fn bucket(&self, key: Key) -> Option<&Bucket> {
+        self.buckets.get(((u128::from(key.1 & TAG) * self.buckets.len() as u128) >> 64) as usize)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, key: Key) {
+        self.bucket(key).inspect(|&bucket| prefetch(bucket));
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: Key) -> Option<Bounds> {
+        // With no branch for each slot, as which of them matches is a coin toss.
+        let mut found = 0;
+        for [first, second] in &self.bucket(key)?.0 {
+            let (first, data) = (first.load(Relaxed), second.load(Relaxed));
+            found = std::hint::select_unpredictable(first ^ data == key.0, data, found);
+        }
+        let score = |shift: u32| ((found >> shift) % (1 << SCORE_BITS)) as Score - SCORE_OFFSET;
+        (found != 0 && (found ^ key.1) & TAG == 0)
+            .then(|| Bounds { least: score(LEAST_SHIFT), most: score(MOST_SHIFT) })
+    }
+
+    /// Stores bounds that took `work` nodes, and returns them as [`Table::insert`] takes them.
+    #[inline(always)]
+    pub fn put(&self, key: Key, bounds: Bounds, work: u64) -> u64 {
+        let score = |score: Score| (score + SCORE_OFFSET) as u64;
+        let work = u64::from(u64::BITS - work.leading_zeros()).min((1 << WORK_BITS) - 1);
+        let scores = score(bounds.least) << LEAST_SHIFT | score(bounds.most) << MOST_SHIFT;
+        let data = key.1 & TAG | scores | self.age << WORK_BITS | work;
+        self.insert(key, data);
+        data
+    }
+
+    /// Overwrites the entry for the same key, or else the one of the least worth.
+    #[inline(always)]
+    pub fn insert(&self, key: Key, data: u64) {
+        let Some(Bucket(slots)) = self.bucket(key) else { return };
+        let mut least = i32::MAX;
+        for (way, [first, second]) in slots.iter().enumerate() {
+            let (first, old) = (first.load(Relaxed), second.load(Relaxed));
+            let is_fresh = (old >> WORK_BITS) % (1 << AGE_BITS) == self.age;
+            let work = (old % (1 << WORK_BITS)) as i32;
+            let worth = 1 + work + i32::from(is_fresh & (work != 0)) * STALENESS;
+            let worth = std::hint::select_unpredictable(first ^ old == key.0, 0, worth);
+            least = least.min(worth * WAYS as i32 + way as i32);
+        }
+        let [first, second] = &slots[least as usize % WAYS];
+        first.store(key.0 ^ data, Relaxed);
+        second.store(data, Relaxed);
+    }
+}

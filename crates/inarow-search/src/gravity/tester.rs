@@ -1,0 +1,218 @@
+//! Runs the search on a board of any size: it grows the table, and starts the threads.
+
+use super::guide::{Guide, TRAINED};
+use super::node::{Node, Score};
+use super::order::Order;
+use super::proof::Strategy;
+use super::rack::{Classic, Rack, Shape};
+use super::search::{Found, LEAST_SAVED_WORK, Search, Shared};
+use super::table::Memory;
+use super::word::{Wide, Word};
+use crate::checkpoint::SavedVerdict;
+use crate::control::{Resources, Stopped};
+use inarow_base::busy::BusyMoves;
+use inarow_base::table::Key;
+use inarow_base::threads;
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Player, Position, Rules};
+use inarow_proof::Step;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Mutex;
+
+/// One thread does so many nodes alone, as starting more costs more than they would save.
+const NODES_ALONE: u64 = 4096;
+/// Enough for a game of 1,024 moves. Only what is used takes memory.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Answers questions about the positions of one game, and remembers its work.
+pub trait Tester: Send + Sync + UnwindSafe + RefUnwindSafe {
+    /// Whether the side to move in the unfinished `position` scores at least `goal`, as a lower bound
+    /// that reaches it or an upper bound that does not, and the move that has that bound. It gives
+    /// up after about `nodes` nodes.
+    fn test(
+        &mut self,
+        position: &Position,
+        goal: Score,
+        nodes: u64,
+        resources: &Resources,
+    ) -> Result<(Score, Cell), Stopped>;
+
+    /// The steps by which `prover` reaches a `goal` of 0 or 1, as it must be able to.
+    fn prove(
+        &mut self,
+        position: &Position,
+        prover: Player,
+        goal: Score,
+        resources: &Resources,
+    ) -> Result<Step, Stopped>;
+
+    /// Prepares for a position that has little to do with the earlier ones, within `bytes`.
+    fn move_on(&mut self, bytes: usize);
+
+    /// Takes in what an earlier run has saved.
+    fn restore(&mut self, verdicts: &[SavedVerdict], resources: &Resources);
+}
+
+/// The tester with the narrowest words that hold the board.
+pub fn tester(rules: &Rules) -> Box<dyn Tester> {
+    if Classic::fits(rules) {
+        Box::new(SizedTester::new(Classic, Some(&TRAINED)))
+    } else if Shape::<u64>::fits(rules) {
+        Box::new(SizedTester::new(Shape::<u64>::of(rules), None))
+    } else if Shape::<u128>::fits(rules) {
+        Box::new(SizedTester::new(Shape::<u128>::of(rules), None))
+    } else if Shape::<Wide<3>>::fits(rules) {
+        Box::new(SizedTester::new(Shape::<Wide<3>>::of(rules), None))
+    } else {
+        Box::new(SizedTester::new(Shape::<Wide<17>>::of(rules), None))
+    }
+}
+
+pub struct SizedTester<'a, R> {
+    pub rack: R,
+    pub order: Order<'a>,
+    memory: Memory,
+    /// The nodes of all searches so far. Each stores an entry.
+    spent_nodes: u64,
+}
+
+impl<'a, R: Rack> SizedTester<'a, R> {
+    pub fn new(rack: R, guide: Option<&'a Guide>) -> Self {
+        let order = Order::new(&rack, guide);
+        SizedTester { rack, order, memory: Memory::default(), spent_nodes: 0 }
+    }
+
+    /// Grows the table if it is full, and says after how many more nodes that is due again.
+    pub fn make_room(&mut self, resources: &Resources) -> u64 {
+        while self.spent_nodes >= self.memory.capacity() {
+            if !self.memory.grow(resources.bytes, || resources.control.is_over()) {
+                return u64::MAX;
+            }
+        }
+        self.memory.capacity() - self.spent_nodes
+    }
+
+    /// Takes all the memory at once.
+    #[cfg(feature = "training")]
+    pub fn fill_memory(&mut self, resources: &Resources) {
+        while self.memory.grow(resources.bytes, || false) {}
+    }
+
+    /// Makes all that the table holds give way sooner.
+    #[cfg(feature = "training")]
+    pub fn age(&mut self) {
+        self.memory.age();
+    }
+
+    pub fn share<'s>(&'s mut self, threads: usize, resources: &'s Resources) -> Shared<'s, R> {
+        let (rack, table, order) = (self.rack, self.memory.table(), &self.order);
+        Shared {
+            rack,
+            table,
+            order,
+            busy: BusyMoves::new(threads),
+            is_alone: threads == 1,
+            resources,
+        }
+    }
+
+    pub fn search(
+        &mut self,
+        node: &Node<R::Word>,
+        goal: Score,
+        most_nodes: u64,
+        resources: &Resources,
+    ) -> Result<Found, Stopped> {
+        let control = resources.control;
+        let mut nodes = 0;
+        loop {
+            let threads = if nodes < NODES_ALONE { 1 } else { resources.threads.max(1) };
+            let alone = if threads < resources.threads { NODES_ALONE } else { u64::MAX };
+            control.allow(self.make_room(resources).min(alone).min(most_nodes - nodes));
+
+            let nodes_before = control.nodes();
+            let found = run_threads(&self.share(threads, resources), threads, node, goal);
+            self.spent_nodes += control.nodes() - nodes_before;
+            nodes += control.nodes() - nodes_before;
+
+            if found.is_ok() || nodes >= most_nodes || resources.is_over() {
+                return found;
+            }
+        }
+    }
+}
+
+/// Every thread searches the whole tree. The first that ends, for any reason, stops the others.
+fn run_threads<R: Rack>(
+    shared: &Shared<R>,
+    threads: usize,
+    node: &Node<R::Word>,
+    goal: Score,
+) -> Result<Found, Stopped> {
+    let work = || {
+        loop {
+            // One that was overtaken starts again. The table leads it back to open work at once.
+            let mut search = Search::new(shared);
+            let found = search.root(node, goal);
+            if !search.is_overtaken {
+                shared.resources.control.allow(0);
+                return found;
+            }
+        }
+    };
+    if threads == 1 && R::Word::BITS <= u128::BITS {
+        return work();
+    }
+    threads::with_stack(threads, STACK_BYTES, work).into_iter().fold(Err(Stopped), Result::or)
+}
+
+impl<R: Rack> Tester for SizedTester<'_, R> {
+    fn test(
+        &mut self,
+        position: &Position,
+        goal: Score,
+        nodes: u64,
+        resources: &Resources,
+    ) -> Result<(Score, Cell), Stopped> {
+        let found = self.search(&Node::of(&self.rack, position), goal, nodes, resources)?;
+        Ok((found.score, self.rack.cell(found.index)))
+    }
+
+    fn prove(
+        &mut self,
+        position: &Position,
+        prover: Player,
+        goal: Score,
+        resources: &Resources,
+    ) -> Result<Step, Stopped> {
+        let (rack, node) = (self.rack, Node::of(&self.rack, position));
+        let tester = Mutex::new(self);
+        let prove = || {
+            let mut tester = threads::lock(&tester);
+            let ask = |node: &_, goal| Ok(tester.search(node, goal, u64::MAX, resources)?.index);
+            let mut strategy = Strategy::new(rack, ask, goal, resources);
+            if position.mover() == prover {
+                strategy.with_prover_to_move(&node)
+            } else {
+                strategy.with_doubter_to_move(&node)
+            }
+        };
+        threads::with_stack(1, STACK_BYTES, prove).swap_remove(0)
+    }
+
+    fn move_on(&mut self, bytes: usize) {
+        self.memory.age();
+        self.memory.limit(bytes);
+        self.spent_nodes = self.spent_nodes.min(self.memory.capacity());
+    }
+
+    fn restore(&mut self, verdicts: &[SavedVerdict], resources: &Resources) {
+        self.spent_nodes += LEAST_SAVED_WORK * verdicts.len() as u64;
+        self.make_room(resources);
+        let table = self.memory.table();
+        for verdict in verdicts {
+            let [first, second] = verdict.key.map(u64::from_le_bytes);
+            table.insert(Key(first, second), verdict.data);
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Finds out, in the positions that a proof passes through, what each move costs to prove.
+
+use crate::control::{Control, Resources};
+use crate::gravity::child::Child;
+use crate::gravity::guide::Guide;
+use crate::gravity::node::{Node, Score};
+use crate::gravity::rack::Classic;
+use crate::gravity::search::{Search, Shared};
+use crate::gravity::tester::SizedTester;
+use crate::gravity::word::Word;
+use crate::limits::Limits;
+use inarow_proof::Steps;
+
+/// Small enough to stay in the cache.
+const TABLE_BYTES: usize = 1 << 20;
+const MOST_OPENING_MOVES: u32 = 16;
+/// A move is given up once it has cost so many times as much as the cheapest.
+const PATIENCE: u64 = 2;
+/// The replies that are followed from one example to the next.
+const REPLIES: usize = 4;
+/// An example of fewer nodes ends its branch.
+const LEAST_NODES: u64 = 4;
+
+/// A position in which the side to move reaches its goal, but not at a glance.
+pub struct Example {
+    pub node: Node<u64>,
+    pub goal: Score,
+    pub moves: Vec<Move>,
+    /// The nodes of the cheapest move.
+    pub nodes: u64,
+}
+
+pub struct Move {
+    pub index: u32,
+    /// `None` if it fails, or is much dearer than another.
+    pub nodes: Option<u64>,
+}
+
+/// Examples from random openings whose proofs take at most `most_nodes`, for `total_nodes` in all.
+pub fn gather(guide: Option<&Guide>, seed: u64, most_nodes: u64, total_nodes: u64) -> Vec<Example> {
+    let control = Control::new(&Limits::default());
+    let (steps, bytes) = (&Steps::off(), TABLE_BYTES);
+    let resources = Resources { control: &control, steps, checkpoint: None, threads: 1, bytes };
+    let mut tester = SizedTester::new(Classic, guide);
+    tester.fill_memory(&resources);
+
+    let mut walk = Walk {
+        tester,
+        resources: &resources,
+        random: fastrand::Rng::with_seed(seed),
+        found: Vec::new(),
+    };
+    while control.nodes() < total_nodes {
+        walk.start(most_nodes);
+    }
+    walk.found
+}
+
+struct Walk<'a> {
+    tester: SizedTester<'a, Classic>,
+    resources: &'a Resources<'a>,
+    random: fastrand::Rng,
+    found: Vec<Example>,
+}
+
+impl Walk<'_> {
+    /// Steps from a draw towards the score of a random opening, as the solver does.
+    fn start(&mut self, most_nodes: u64) -> Option<()> {
+        let mut node = Node::new(&Classic, 0, 0);
+        for _ in 0..self.random.u32(..=MOST_OPENING_MOVES) {
+            let moves: Vec<u32> = node.safe_moves(&Classic).indices().collect();
+            node = node.after(&Classic, 1 << self.random.choice(moves)?);
+        }
+
+        let goal = match self.random.u8(..4) {
+            0 => self.random.i32(-8..=9),
+            1 => self.random.i32(-3..=4),
+            _ => self.random.i32(0..=1),
+        };
+        let moves: Vec<u32> = node.safe_moves(&Classic).indices().collect();
+        let child = Child::new(&Classic, &node, self.random.choice(moves)?);
+        if child.bounds.settling(goal).is_some() {
+            return None;
+        }
+        let (reaches, nodes) = self.measure(&child, goal, most_nodes)?;
+        self.follow(&child, goal, reaches, nodes);
+        Some(())
+    }
+
+    /// Whether `child` reaches its parent's `goal`, and the nodes that this takes from an empty table.
+    fn measure(&mut self, child: &Child<u64>, goal: Score, most: u64) -> Option<(bool, u64)> {
+        self.tester.age();
+        let shared: Shared<_> = self.tester.share(1, self.resources);
+        let mut search = Search::new(&shared);
+        let mut nodes = 0;
+        search.meter = self.resources.control.meter(most.min(256)).limited(most, &mut nodes);
+        search.salt = self.random.u64(..);
+        let child = Child { key: search.key(&child.node), ..*child };
+        let score = search.child(&child, goal);
+        drop(search);
+        Some((score.ok()? >= goal, nodes))
+    }
+
+    /// Goes on with the side that gets its way in `child`, which took `nodes`.
+    fn follow(&mut self, child: &Child<u64>, goal: Score, reaches: bool, nodes: u64) {
+        let (node, goal) = (&child.node, child.goal(goal));
+        if nodes < LEAST_NODES {
+            return;
+        } else if reaches == child.moves_again {
+            self.add_example(node, goal, nodes);
+            return;
+        }
+        let mut replies = open_children(node, goal).unwrap_or_default();
+        self.random.shuffle(&mut replies);
+        for reply in replies.iter().take(REPLIES) {
+            self.follow(reply, goal, false, nodes);
+        }
+    }
+
+    fn add_example(&mut self, node: &Node<u64>, goal: Score, most_nodes: u64) -> Option<()> {
+        let mut children = open_children(node, goal)?;
+        self.tester.order.rate(&Classic, node, goal, &mut children);
+        children.sort_by_key(|child| -i64::from(child.rating));
+
+        let mut cheapest: Option<(u64, &Child<u64>)> = None;
+        let mut moves = Vec::new();
+        for child in &children {
+            let most = PATIENCE * cheapest.map_or(most_nodes, |(nodes, _)| nodes);
+            let found = self.measure(child, goal, most);
+            let nodes = found.and_then(|(reaches, nodes)| reaches.then_some(nodes));
+            if let Some(nodes) = nodes.filter(|&nodes| cheapest.is_none_or(|best| nodes < best.0)) {
+                cheapest = Some((nodes, child));
+            }
+            moves.push(Move { index: child.index, nodes });
+        }
+
+        let (nodes, best) = cheapest?;
+        if moves.len() > 1 {
+            self.found.push(Example { node: *node, goal, moves, nodes });
+        }
+        self.follow(best, goal, true, nodes);
+        Some(())
+    }
+}
+
+/// The children that need a search, unless one reaches `goal` without.
+fn open_children(node: &Node<u64>, goal: Score) -> Option<Vec<Child<u64>>> {
+    let children = node.safe_moves(&Classic).indices().map(|at| Child::new(&Classic, node, at));
+    let mut open = Vec::new();
+    for child in children {
+        match child.bounds.settling(goal) {
+            Some(score) if score >= goal => return None,
+            Some(_) => {}
+            None => open.push(child),
+        }
+    }
+    Some(open)
+}

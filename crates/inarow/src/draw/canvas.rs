@@ -1,0 +1,202 @@
+//! The parts of a figure, as SVG.
+
+use super::view::{last_stone, view};
+use inarow_game::notation::column_name;
+use inarow_game::prelude::*;
+use inarow_game::{Cell, Game, Player};
+use std::collections::HashMap;
+use std::fmt::Write;
+use std::ops::Range;
+
+const STEP: u32 = 40;
+const MARGIN: u32 = 56;
+const LEAST_WIDTH: u32 = 300;
+const RED: &str = "#c0392b";
+
+/// How the pieces of a game look.
+pub(super) struct Look {
+    pub names: [&'static str; 2],
+    /// For each side, its colour and that of its numbers.
+    pieces: [(&'static str, &'static str); 2],
+    radius: u32,
+    rim: &'static str,
+    last_rim: &'static str,
+    /// The colour and the opacity of the band behind the winning line.
+    band: (&'static str, &'static str),
+}
+
+const STONES: Look = Look {
+    names: ["Black", "White"],
+    pieces: [("#111", "#fff"), ("#fff", "#111")],
+    radius: 18,
+    rim: "#111",
+    last_rim: RED,
+    band: (RED, ".55"),
+};
+
+const DISCS: Look = Look {
+    names: ["Red", "Yellow"],
+    pieces: [("#d32f2f", "#fff"), ("#fbd23c", "#111")],
+    radius: 16,
+    rim: "#17407f",
+    last_rim: "#111",
+    band: ("#7ff0a8", ".9"),
+};
+
+pub(super) struct Canvas<'a> {
+    game: &'a Game,
+    rows: Range<u32>,
+    cols: Range<u32>,
+    pub look: &'static Look,
+    /// The size of the board with its margins.
+    pub width: u32,
+    pub height: u32,
+    pub svg: String,
+}
+
+impl<'a> Canvas<'a> {
+    pub fn new(game: &'a Game) -> Canvas<'a> {
+        let (rows, cols) = view(game);
+        let [width, height] =
+            [&cols, &rows].map(|side| 2 * MARGIN + (side.len() as u32 - 1) * STEP);
+        let look = if game.position().rules().has_gravity() { &DISCS } else { &STONES };
+        Canvas { game, rows, cols, look, width: width.max(LEAST_WIDTH), height, svg: String::new() }
+    }
+
+    fn at(&self, cell: Cell) -> (i64, i64) {
+        let left = (self.width - (self.cols.len() as u32 - 1) * STEP) / 2;
+        let along = |first: u32, at: u32, side: &Range<u32>| {
+            i64::from(first) + (i64::from(at) - i64::from(side.start)) * i64::from(STEP)
+        };
+        (along(left, cell.col, &self.cols), along(MARGIN, cell.row, &self.rows))
+    }
+
+    /// The centres of the top left cell and of the bottom right one.
+    pub fn corners(&self) -> [(i64, i64); 2] {
+        let Canvas { rows, cols, .. } = self;
+        [(rows.start, cols.start), (rows.end - 1, cols.end - 1)].map(|cell| self.at(cell.into()))
+    }
+
+    fn shown(&self, mut cells: Vec<Cell>) -> Vec<Cell> {
+        cells.retain(|cell| self.rows.contains(&cell.row) && self.cols.contains(&cell.col));
+        cells
+    }
+
+    /// `text` must be escaped.
+    pub fn label(&mut self, (x, y): (i64, i64), size: u32, fill: &str, text: &str) {
+        let _ = writeln!(
+            self.svg,
+            "<text x=\"{x}\" y=\"{y}\" dy=\".35em\" font-size=\"{size}\" fill=\"{fill}\">{text}</text>"
+        );
+    }
+
+    pub fn coordinates(&mut self) {
+        let [(left, _), (_, bottom)] = self.corners();
+        for row in self.rows.clone() {
+            let (_, y) = self.at(Cell::new(row, 0));
+            let number = (self.game.position().rules().rows() - row).to_string();
+            self.label((left - 36, y), if number.len() > 3 { 9 } else { 14 }, "#555", &number);
+        }
+        for col in self.cols.clone() {
+            let (x, _) = self.at(Cell::new(0, col));
+            self.label((x, bottom + 34), 14, "#555", &column_name(col));
+        }
+    }
+
+    /// The lines and the star points of a Go board.
+    pub fn grid(&mut self) {
+        let [(x0, y0), (x1, y1)] = self.corners();
+        let mut grid = String::new();
+        for row in self.rows.clone() {
+            let _ = write!(grid, "M{x0} {}H{x1}", self.at(Cell::new(row, 0)).1);
+        }
+        for col in self.cols.clone() {
+            let _ = write!(grid, "M{} {y0}V{y1}", self.at(Cell::new(0, col)).0);
+        }
+        let _ = writeln!(
+            self.svg,
+            "<path d=\"{grid}\" stroke=\"#444\"/><path d=\"M{x0} {y0}H{x1}V{y1}H{x0}Z\" fill=\"none\" stroke=\"#000\" stroke-width=\"2\"/>"
+        );
+
+        let rules = self.game.position().rules();
+        let side = rules.rows();
+        if !rules.variant().is_custom() && side == rules.cols() && (11..=25).contains(&side) {
+            let (far, middle) = (side - 4, side / 2);
+            let centre = (side % 2 == 1).then_some((middle, middle));
+            for star in [(3, 3), (3, far), (far, 3), (far, far)].into_iter().chain(centre) {
+                let (x, y) = self.at(star.into());
+                let _ = writeln!(self.svg, "<circle cx=\"{x}\" cy=\"{y}\" r=\"3.5\"/>");
+            }
+        }
+    }
+
+    /// A frame with a hole for each cell.
+    pub fn rack(&mut self) {
+        const BORDER: i64 = 24;
+        let [(x0, y0), (x1, y1)] = self.corners();
+        let (x, y) = (x0 - BORDER, y0 - BORDER);
+        let (width, height) = (x1 + BORDER - x, y1 + BORDER - y);
+        let _ = writeln!(
+            self.svg,
+            "<rect class=\"rack\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"10\" fill=\"#2563c9\"/>"
+        );
+
+        // A line of no length with round ends is a disc.
+        let mut holes = String::new();
+        for row in self.rows.clone() {
+            for (x, y) in self.cols.clone().map(|col| self.at(Cell::new(row, col))) {
+                let _ = write!(holes, "M{x} {y}h0");
+            }
+        }
+        let _ = writeln!(
+            self.svg,
+            "<path d=\"{holes}\" stroke=\"#fff\" stroke-width=\"{}\" stroke-linecap=\"round\"/>",
+            2 * self.look.radius
+        );
+    }
+
+    pub fn winning_line(&mut self) {
+        let line = self.shown(self.game.position().winning_line().unwrap_or_default());
+        let (Some(&first), Some(&last)) = (line.first(), line.last()) else { return };
+        let ((x1, y1), (x2, y2)) = (self.at(first), self.at(last));
+        let ((colour, opacity), width) = (self.look.band, 2 * self.look.radius + 10);
+        let _ = writeln!(
+            self.svg,
+            "<path class=\"line\" d=\"M{x1} {y1}L{x2} {y2}\" stroke=\"{colour}\" stroke-opacity=\"{opacity}\" stroke-width=\"{width}\" stroke-linecap=\"round\"/>"
+        );
+    }
+
+    pub fn forbidden_points(&mut self) {
+        for cell in self.shown(self.game.position().forbidden()) {
+            let (x, y) = self.at(cell);
+            let _ = writeln!(
+                self.svg,
+                "<path class=\"forbidden\" d=\"M{} {}l18 18m0 -18l-18 18\" stroke=\"{RED}\" stroke-width=\"3.5\" stroke-linecap=\"round\"/>",
+                x - 9,
+                y - 9
+            );
+        }
+    }
+
+    pub fn pieces(&mut self) {
+        let Look { pieces, radius, rim, last_rim, .. } = *self.look;
+        let numbered = self.game.moves().iter().zip(1..);
+        let numbers: HashMap<Cell, usize> =
+            numbered.filter_map(|(mv, number)| Some((mv.cell()?, number))).collect();
+
+        for (player, (fill, ink)) in [Player::A, Player::B].into_iter().zip(pieces) {
+            for cell in self.shown(self.game.position().stones_of(player)) {
+                let (x, y) = self.at(cell);
+                let (rim, thickness) =
+                    if last_stone(self.game) == Some(cell) { (last_rim, 3.0) } else { (rim, 1.5) };
+                let _ = write!(
+                    self.svg,
+                    "<circle cx=\"{x}\" cy=\"{y}\" r=\"{radius}\" fill=\"{fill}\" stroke=\"{rim}\" stroke-width=\"{thickness}\"/>"
+                );
+                if let Some(number) = numbers.get(&cell).map(usize::to_string) {
+                    self.label((x, y), (46 / number.len() as u32).min(18), ink, &number);
+                }
+            }
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use super::reports::score;
 use inarow::{AnalyseOptions, Cell, Engine, Error, Limits, Line, Player, Position, analyse_with};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Balancing has no best answer to deepen towards, so it ends even where no limit is set.
 const USUAL_TIME: Duration = Duration::from_secs(5);
@@ -34,13 +34,20 @@ impl Balancer<'_> {
         position: &Position,
         wanted: i64,
     ) -> Result<Option<[Cell; 2]>, Error> {
-        let limits = share(&self.whole_limits(), 1, FIRST_MOVES + 1);
+        // Each search overruns a little, so one share is spare, and the last moves may go untried.
+        let (started, whole) = (Instant::now(), self.whole_limits());
+        let limits = share(&whole, 1, FIRST_MOVES + 2);
+        let last_start = share(&whole, FIRST_MOVES + 1, FIRST_MOVES + 2).time;
+
         // A reply can always be worse than the best, so the first move must not be too good.
         let mut firsts = self.lines(position, self.candidates(position), &limits)?;
         firsts.sort_by_key(|line| (score(line) > wanted, score(line).abs_diff(wanted)));
 
         let mut pairs = Vec::new();
         for first in firsts.iter().take(FIRST_MOVES as usize) {
+            if !pairs.is_empty() && last_start.is_some_and(|last| started.elapsed() > last) {
+                break;
+            }
             let mut after = position.clone();
             after.play(first.cell)?;
             if let Some(reply) = self.nearest(&after, wanted.saturating_neg(), &limits)? {

@@ -11,6 +11,7 @@ from inarow._batch import Batch
 from inarow._engine import Engine
 from inarow._files import Continuation, Exploration, Match, explore, read, write
 from inarow._game import Game, Node, Record, finish, judge
+from inarow._match import Contest, Score, match
 from inarow._native import VERSION as __version__
 from inarow._native import IllegalMove
 from inarow._search import (
@@ -26,11 +27,13 @@ from inarow._search import (
     solve,
     verify,
 )
+from inarow._standings import Standing, standings
 from inarow._step import Step
 
 __all__ = [
     "Analysis",
     "Batch",
+    "Contest",
     "Continuation",
     "Doubt",
     "Engine",
@@ -43,7 +46,9 @@ __all__ = [
     "Node",
     "Record",
     "Review",
+    "Score",
     "Solution",
+    "Standing",
     "Step",
     "Verified",
     "__version__",
@@ -51,9 +56,11 @@ __all__ = [
     "explore",
     "finish",
     "judge",
+    "match",
     "read",
     "review",
     "solve",
+    "standings",
     "verify",
     "write",
 ]

@@ -72,7 +72,7 @@ def _is_still(path: PathLike, opened: os.stat_result) -> bool:
 _INHERITED: list[_native.Reader] = []
 
 
-def _record(native: _native.Record, passed_over: dict[str, str]) -> Record:
+def wrapped_record(native: _native.Record, passed_over: dict[str, str]) -> Record:
     source, index, line, id = native.place()
     game, moves, result, reason, recorded, tags, error, text = native.fields()
     return Record(
@@ -111,7 +111,7 @@ def read(
     options = (game, force_game, format, encoding, variations, zero_based)
     passed_over: dict[str, str] = {}
     natives = _natives(path, partial(_native.Reader, path, *options), passed_over)
-    return (_record(native, passed_over) for native in natives)
+    return (wrapped_record(native, passed_over) for native in natives)
 
 
 def _native_record(item: Record | Game | Node) -> tuple[_native.Record, list[str]]:
@@ -128,6 +128,18 @@ def _native_record(item: Record | Game | Node) -> tuple[_native.Record, list[str
 
 def _name(item: object, index: int) -> tuple[str, int]:
     return (item.source, item.index) if isinstance(item, Record) else ("-", index)
+
+
+def named_natives(
+    games: PathLike | Iterable[Record | Game], game: str | None
+) -> Iterator[tuple[_native.Record, str, int]]:
+    """Each game with its source and index. A path is read with `game`."""
+    if isinstance(games, (str, os.PathLike)):
+        natives = _natives(
+            games, partial(_native.Reader, games, game, None, None, None, False, False), {}
+        )
+        return ((native, *native.place()[:2]) for native in natives)
+    return ((_native_record(it)[0], *_name(it, index)) for index, it in enumerate(games))
 
 
 class _Losses:
@@ -284,15 +296,7 @@ def explore(
     >>> explore([Game(moves="a1 b2"), Game(moves="c3 b2")], "a3").next[0].games
     2
     """
-    if isinstance(games, (str, os.PathLike)):
-        spec = game or (position.game if isinstance(position, Game) else None)
-        natives = _natives(
-            games, partial(_native.Reader, games, spec, None, None, None, False, False), {}
-        )
-        named = ((native, *native.place()[:2]) for native in natives)
-    else:
-        named = ((_native_record(it)[0], *_name(it, index)) for index, it in enumerate(games))
-
+    named = named_natives(games, game or (position.game if isinstance(position, Game) else None))
     sought = position if isinstance(position, Game) else None
     explorer, elsewhere = None, 0
     for native, source, index in named:

@@ -93,6 +93,11 @@ impl InputArgs {
         InputArgs { paths: vec![path.into()], ..self.clone() }
     }
 
+    /// The same input in a format that is not to be detected.
+    pub fn with_format(self, from: Option<Format>) -> InputArgs {
+        InputArgs { from, ..self }
+    }
+
     /// Whether the existing `file` is an input under any name.
     pub fn names(&self, file: &Path) -> bool {
         // Opening a pipe to compare it would wait for its writer.

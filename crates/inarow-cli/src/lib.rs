@@ -13,11 +13,12 @@ mod scan;
 mod searching;
 mod server;
 mod status;
+mod table;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    analyse, convert, count, explore, finish, judge, play, review, serve, show, solve, track,
-    verify,
+    analyse, convert, count, explore, finish, judge, matches, play, review, serve, show, solve,
+    standings, track, verify,
 };
 use status::Status;
 use std::ffi::OsString;
@@ -54,6 +55,8 @@ enum Command {
     Verify(verify::Args),
     Review(review::Args),
     Explore(explore::Args),
+    Standings(standings::Args),
+    Match(matches::Args),
     Count(count::Args),
     Serve(serve::Args),
     /// Print a completion script for a shell
@@ -90,6 +93,8 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Count(args) => count::run(&args),
         Command::Review(args) => review::run(&args),
         Command::Explore(args) => explore::run(&args),
+        Command::Standings(args) => standings::run(&args),
+        Command::Match(args) => matches::run(&args),
         Command::Serve(args) => serve::run(&args),
         Command::Completions { shell } => completions(shell),
     };

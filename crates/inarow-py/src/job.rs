@@ -17,6 +17,21 @@ const MOST_THREADS: i64 = 256;
 /// Seconds, nodes, MiB and threads.
 pub type Bounds = (Option<f64>, Option<i64>, i64, i64);
 
+pub fn limits((time, nodes, memory, threads): Bounds) -> PyResult<Limits> {
+    let time = time.filter(|&it| it != f64::INFINITY).map(Duration::try_from_secs_f64).transpose();
+    let (Ok(time), None | Some(1..), 1.., 1..) = (time, nodes, memory, threads) else {
+        return Err(PyValueError::new_err(
+            "time must not be negative, and nodes, memory and threads must be at least 1",
+        ));
+    };
+    let mut limits = Limits::default();
+    limits.time = time;
+    limits.nodes = nodes.map(|nodes| nodes as u64);
+    limits.memory_mib = memory as usize;
+    limits.threads = threads.min(MOST_THREADS) as usize;
+    Ok(limits)
+}
+
 /// Turns a result into Python's, once the GIL is held.
 type Outcome = Box<dyn FnOnce(Python) -> PyResult<Py<PyAny>> + Send>;
 
@@ -28,21 +43,10 @@ pub struct Job {
 
 impl Job {
     pub fn start<T: for<'py> IntoPyObject<'py> + Send + 'static>(
-        (time, nodes, memory, threads): Bounds,
+        bounds: Bounds,
         work: impl FnOnce(Limits) -> Result<T, Fault> + Send + 'static,
     ) -> PyResult<Job> {
-        let time =
-            time.filter(|&it| it != f64::INFINITY).map(Duration::try_from_secs_f64).transpose();
-        let (Ok(time), None | Some(1..), 1.., 1..) = (time, nodes, memory, threads) else {
-            return Err(PyValueError::new_err(
-                "time must not be negative, and nodes, memory and threads must be at least 1",
-            ));
-        };
-        let (mut limits, watch) = (Limits::default(), Arc::new(Watch::default()));
-        limits.time = time;
-        limits.nodes = nodes.map(|nodes| nodes as u64);
-        limits.memory_mib = memory as usize;
-        limits.threads = threads.min(MOST_THREADS) as usize;
+        let (mut limits, watch) = (limits(bounds)?, Arc::new(Watch::default()));
         limits.watch = Some(Arc::clone(&watch));
 
         let (sender, outcome) = channel::<Outcome>();

@@ -4,6 +4,7 @@ mod batch;
 mod errors;
 mod game;
 mod job;
+mod matches;
 mod quick;
 mod records;
 mod search;
@@ -43,6 +44,8 @@ mod _native {
     use super::game::{Game, judge};
     #[pymodule_export]
     use super::job::Job;
+    #[pymodule_export]
+    use super::matches::{Finished, Standings, play_match};
     #[pymodule_export]
     use super::quick::judge_cells;
     #[pymodule_export]

@@ -1,5 +1,6 @@
 //! Game records, read from files and written back. Programs use the crate `inarow` instead.
 
+mod edit;
 pub mod formats;
 pub mod json;
 mod notice;
@@ -11,6 +12,7 @@ mod tree;
 mod variations;
 mod write;
 
+pub use edit::RecordEdit;
 pub use formats::json::read_move_text as read_move;
 pub use notice::{Notice, NoticeKind};
 pub use options::{Encoding, Format, ReadOptions};

@@ -48,6 +48,7 @@
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
 //! | Find who wins | [`solve`], [`Solver`], [`prove`], [`find_win`], [`verify()`] |
 //! | Play and study | [`Engine`], [`analyse`], [`review()`], [`Explorer`], [`draw`] |
+//! | Run a tournament | [`play_match`], [`Standings`] |
 //! | Train | [`Batch`] |
 //! | Set and check problems | [`finish()`], [`count()`] |
 #![warn(missing_docs)]
@@ -59,8 +60,10 @@ mod count;
 pub mod draw;
 mod explore;
 pub mod finish;
+mod matches;
 mod review;
 mod solve;
+mod standings;
 mod verify;
 mod win;
 
@@ -81,8 +84,10 @@ pub use inarow_records::{
     Refusal, Tracker, Tree, json, read_move,
 };
 pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch};
+pub use matches::{Entrant, MatchOptions, Openings, Score, play_match, random_opening};
 pub use review::{Doubt, Mistake, MistakeKind, Remark, RemarkKind, Review, review, review_each};
 pub use solve::{Solver, prove, solve};
+pub use standings::{Counted, Standing, Standings};
 pub use verify::{VerifyOptions, verify_with};
 pub use win::find_win;
 

@@ -15,6 +15,7 @@ mod renju;
 mod review;
 mod signature;
 mod solve;
+mod standings;
 mod states;
 mod threats;
 mod values;

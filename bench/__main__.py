@@ -50,7 +50,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     ).add_argument
     add("--quintet", type=program, metavar="PATH", help="quintet's `solve` example, for threats")
     add("--peer-python", type=program, metavar="PATH", help="a Python with open_spiel and pgx")
-    add("--c-gomoku-cli", type=program, metavar="PATH", help="the referee of matches, for engine")
+    add("--release", type=inarow_at, metavar="PATH", help="the build of 0.1.0, for engine")
     add("--rapfi", type=program, metavar="PATH", help="pbrain-rapfi with its weights, for engine")
     add("--pons", type=program, metavar="PATH", help="PascalPons/connect4's solver, for connect4")
     add("--steininger", type=program, metavar="PATH", help="ChristopheSteininger/c4, likewise")
@@ -127,7 +127,7 @@ def run(arguments: argparse.Namespace, chosen: dict[str, ModuleType]) -> bool:
         python=arguments.python or arguments.peer_python,
         quintet=arguments.quintet,
         peer_python=arguments.peer_python,
-        c_gomoku_cli=arguments.c_gomoku_cli,
+        release=arguments.release,
         rapfi=arguments.rapfi,
         pons=arguments.pons,
         steininger=arguments.steininger,

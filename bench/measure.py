@@ -88,7 +88,7 @@ class Bench:
     python: str | None = None
     quintet: str | None = None
     peer_python: str | None = None
-    c_gomoku_cli: str | None = None
+    release: str | None = None
     rapfi: str | None = None
     pons: str | None = None
     steininger: str | None = None

@@ -1,117 +1,106 @@
-"""pbrain-inarow against Rapfi, refereed by c-gomoku-cli."""
+"""The engine against Rapfi and against release 0.1.0, refereed by `inarow match`."""
 
+import json
 import math
-import os
-import re
+import shlex
 import shutil
 import statistics
+import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bench import SHARED
+from bench import ROOT, SHARED
 from bench.compare import AMPLE_TIME, Job, command
 from bench.measure import Bench, BenchError, Run, measure
 from bench.report import Row, skip
 
 EVEN = SHARED / "cases" / "openings"
-GOMOCUP = SHARED / "records" / "text" / "openings"
-DRAW_AFTER_MOVES = 120
+GOMOCUP = SHARED / "records" / "text" / "openings" / "gomocup2025-freestyle15.txt"
+DRAW_AFTER_STONES = 120
 # A 95% interval reaches this many standard errors to each side.
 Z = 1.96
-FINISHED = re.compile(r"Finished game \d+ \((\w+) vs \w+\): (\S+) \{(.*)\}")
-OUR_FAULT = re.compile(rb"engine inarow .*")
-BLACK_POINTS = {"1-0": 1.0, "0-1": 0.0, "1/2-1/2": 0.5}
+BLACK_POINTS = {"A": 1.0, "B": 0.0, "Draw": 0.5}
 # For `--against`: the network with and without fouls, the general search, and turns of two stones.
 SELF_PLAY = ["freestyle", "renju", "8,8,6", "connect6:9"]
 
 
 @dataclass(frozen=True)
 class Book:
-    """Openings for the rule of a Gomocup number, in one of c-gomoku-cli's notations."""
+    """So many openings for a game, from the options `source` of `match`."""
 
-    name: str
-    rule: int
-    path: Path
-    notation: str
+    game: str
+    source: list[str]
     openings: int
 
 
 @dataclass(frozen=True)
 class Contest:
-    """Each opening from both sides at equal time. `target` is the share of the points to reach."""
+    """Each opening from both sides. `target` is the share of the points to reach."""
 
     name: str
-    seconds: float
+    engines: tuple[str, str]
+    seconds: tuple[float, float]
     books: list[Book]
     target: float
-
-
-CONTESTS = [
-    Contest(
-        "even openings",
-        0.2,
-        [
-            Book("freestyle", 0, EVEN / "freestyle.txt", "pos", 45),
-            Book("standard", 1, EVEN / "standard.txt", "pos", 45),
-            Book("Renju", 4, EVEN / "renju.txt", "pos", 45),
-        ],
-        0.6,
-    ),
-    Contest(
-        "Gomocup 2025",
-        0.5,
-        [Book("freestyle", 0, GOMOCUP / "gomocup2025-freestyle15.txt", "offset", 24)],
-        0.55,
-    ),
-]
-
-
-@dataclass(frozen=True)
-class Programs:
-    referee: str
-    brain: Path
-    rapfi: Path
 
 
 def located(program: str) -> Path:
     return Path(shutil.which(program) or program).absolute()
 
 
-def points(run: Run, games: int) -> Iterator[float]:
+def brain_beside(inarow: str) -> str:
+    return shlex.quote(str(located(inarow).with_name("pbrain-inarow")))
+
+
+def against_rapfi(bench: Bench, rapfi: str) -> list[Contest]:
+    engines = (brain_beside(bench.executable), shlex.quote(str(located(rapfi))))
+    games = ["freestyle", "standard", "renju"]
+    even = [Book(game, ["--openings", str(EVEN / f"{game}.txt")], 45) for game in games]
+    gomocup = Book("freestyle", ["--openings", str(GOMOCUP), "--from", "offsets"], 24)
+    return [
+        Contest("Rapfi, even openings", engines, (0.2, 0.2), even, 0.9),
+        Contest("Rapfi, even openings", engines, (0.05, 0.4), even, 0.75),
+        Contest("Rapfi, Gomocup 2025", engines, (0.5, 0.5), [gomocup], 0.8),
+    ]
+
+
+def against_release(bench: Bench, release: str) -> list[Contest]:
+    brains = (brain_beside(bench.executable), brain_beside(release))
+    adapter = [sys.executable, str(ROOT / "bench" / "baselines" / "release.py"), release]
+    # Its `play` searches for the whole time, as a level does, where a brain keeps a margin.
+    players = ("level:5", shlex.join(adapter))
+    caro, connect6 = (Book(game, ["--random-openings"], 50) for game in ["caro", "connect6"])
+    return [
+        Contest("0.1.0, Caro", brains, (0.2, 0.2), [caro], 0.8),
+        Contest("0.1.0, Connect6", players, (0.2, 0.2), [connect6], 0.9),
+    ]
+
+
+def match(bench: Bench, contest: Contest, book: Book) -> Run:
+    options = ["--game", book.game, *book.source, "--games", str(2 * bench.sized(book.openings))]
+    options += ["--time", ",".join(map(str, contest.seconds)), "--names", "ours,theirs"]
+    options += ["--draw-after", str(DRAW_AFTER_STONES), "--seed", "0"]
+    return bench.inarow("match", *contest.engines, *options, once=True)
+
+
+def points(bench: Bench, played: Run) -> Iterator[float]:
     """Our points in each game that was played out."""
-    results = FINISHED.findall(b"".join(run.lines()).decode(errors="replace"))
-    if len(results) != games:
-        raise BenchError(f"c-gomoku-cli finished {len(results)} of {games} games")
-    for black, result, reason in results:
-        ours = BLACK_POINTS[result] if black == "inarow" else 1 - BLACK_POINTS[result]
-        # Rapfi may foul when its only block is forbidden, which is a fair win.
-        if "five connection" in reason or ours == 0.5 or (ours and "forbidden" in reason):
+    with tempfile.NamedTemporaryFile(suffix=".sgf") as file:
+        file.writelines(played.lines())
+        file.flush()
+        games = measure([bench.executable, "convert", "--to", "json", file.name])
+    for game in map(json.loads, games.lines()):
+        black = BLACK_POINTS[game["recorded"]]
+        ours = black if game["black"] == "ours" else 1 - black
+        forfeit = game["tags"].get("info")
+        if not forfeit:
             yield ours
-        # Rapfi can drop a START that comes right after its move, and c-gomoku-cli then blames the
-        # side to move. Had we run out of time, `match` would have seen our name.
-        elif ours or "time forfeit" in reason:
-            skip("a game that Rapfi forfeited or failed to start", reason)
+        elif ours:
+            skip("a game that the opponent forfeited", forfeit)
         else:
-            raise BenchError(f"we forfeited a game: {reason}")
-
-
-def match(programs: Programs, book: Book, seconds: float, games: int) -> Run:
-    line = [programs.referee, "-rule", str(book.rule), "-boardsize", "15"]
-    line += ["-engine", "name=inarow", f"cmd={programs.brain}"]
-    line += ["-engine", "name=rapfi", f"cmd={programs.rapfi}", "thread=1"]
-    line += ["-each", f"tc=0/{seconds}", "-games", str(games), "-repeat", "-transform"]
-    line += ["-drawafter", str(DRAW_AFTER_MOVES)]
-    # Only one side of a game thinks at a time.
-    line += ["-concurrency", str(min(games, os.cpu_count() or 1))]
-    line += ["-openings", f"file={book.path}", f"type={book.notation}"]
-    with tempfile.TemporaryFile() as errors:
-        played = measure(line, stderr=errors)
-        errors.seek(0)
-        if complaint := OUR_FAULT.search(errors.read() + b"".join(played.lines())):
-            raise BenchError(complaint[0].decode(errors="replace"))
-    return played
+            raise BenchError(f"we forfeited a game: {forfeit}")
 
 
 def summary(scores: list[float]) -> str:
@@ -123,20 +112,20 @@ def summary(scores: list[float]) -> str:
     return f"{total}, {statistics.mean(scores):.0%} ± {100 * margin:.0f}"
 
 
-def play(bench: Bench, programs: Programs, contest: Contest) -> Iterator[Row]:
+def play(bench: Bench, contest: Contest) -> Iterator[Row]:
     """A row for all the games, then one for each rule if there are several."""
     rows: list[Row] = []
     scores: list[float] = []
     for book in contest.books:
-        games = 2 * bench.sized(book.openings)
-        played = match(programs, book, contest.seconds, games)
-        ours = list(points(played, games))
-        rows.append(Row(f"  {book.name}: {summary(ours)}", played, "-", True))
+        played = match(bench, contest, book)
+        ours = list(points(bench, played))
+        rows.append(Row(f"  {book.game}: {summary(ours)}", played, "-", True))
         scores += ours
 
     largest = max((row.ours for row in rows), key=lambda played: played.peak_mib)
     whole = replace(largest, seconds=sum(row.ours.seconds for row in rows))
-    title = f"Rapfi, {contest.name}, {contest.seconds} s: {summary(scores)}"
+    our_time, their_time = contest.seconds
+    title = f"{contest.name}, {our_time} s to {their_time} s: {summary(scores)}"
     met = bool(scores) and sum(scores) >= contest.target * len(scores)
     yield Row(title, whole, f">= {contest.target:.0%}", met)
     if len(rows) > 1:
@@ -144,18 +133,19 @@ def play(bench: Bench, programs: Programs, contest: Contest) -> Iterator[Row]:
 
 
 def run(bench: Bench) -> Iterator[Row]:
-    if not (bench.c_gomoku_cli and bench.rapfi):
-        skip("the engine suite", "it needs --c-gomoku-cli and --rapfi")
-        return
-    if not (EVEN.is_dir() and GOMOCUP.is_dir()):
-        skip("the engine suite", f"there are no openings in {EVEN} and {GOMOCUP}")
-        return
-    brain = located(bench.executable).with_name("pbrain-inarow")
-    if not os.access(brain, os.X_OK):
-        raise BenchError(f"{brain} is not an executable")
-    programs = Programs(bench.c_gomoku_cli, brain, located(bench.rapfi))
-    for contest in CONTESTS:
-        yield from play(bench, programs, contest)
+    contests: list[Contest] = []
+    if not bench.rapfi:
+        skip("the matches against Rapfi", "they need --rapfi")
+    elif not (EVEN.is_dir() and GOMOCUP.is_file()):
+        skip("the matches against Rapfi", f"they need the openings in {EVEN} and {GOMOCUP}")
+    else:
+        contests += against_rapfi(bench, bench.rapfi)
+    if bench.release:
+        contests += against_release(bench, bench.release)
+    else:
+        skip("the matches against release 0.1.0", "they need --release")
+    for contest in contests:
+        yield from play(bench, contest)
 
 
 def jobs(earlier: Bench) -> Iterator[Job]:

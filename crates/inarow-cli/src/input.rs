@@ -3,7 +3,9 @@
 use crate::report;
 use crate::searching::ThreadArgs;
 use crate::status::Status;
-use inarow::{Encoding, Format, Game, Input, NoticeKind, ReadOptions, Reader, Record, Rules};
+use inarow::{
+    Encoding, Format, Game, Input, NoticeKind, Protocol, ReadOptions, Reader, Record, Rules,
+};
 use same_file::Handle;
 use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
@@ -27,13 +29,30 @@ pub struct GameArgs {
     /// Bare numbers are actions: a column from 0 under gravity, else row * cols + col
     #[arg(long)]
     zero_based: bool,
+
+    /// Only some commands have the flag, in [`ProtocolArgs`].
+    #[arg(skip)]
+    protocol: Option<Protocol>,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct ProtocolArgs {
+    /// The opening protocol, where a record states none: pro, long-pro, swap, swap2, rif, yamaguchi,
+    /// soosyrv8 or taraguchi10. The default game is then standard, or for the last four renju
+    #[arg(long, value_name = "NAME")]
+    pub protocol: Option<Protocol>,
 }
 
 impl GameArgs {
+    pub fn under(&self, ProtocolArgs { protocol }: ProtocolArgs) -> GameArgs {
+        GameArgs { protocol, ..self.clone() }
+    }
+
     pub fn options(&self) -> ReadOptions {
         let mut options = ReadOptions::default();
         (options.game, options.force_game) = (self.game, self.force_game);
         (options.encoding, options.zero_based) = (self.encoding, self.zero_based);
+        options.protocol = self.protocol;
         if let Some(warning) = self.force_game.or(self.game).and_then(|rules| rules.warning()) {
             report::say_once("size", warning);
         }
@@ -86,6 +105,10 @@ impl InputArgs {
             variations: false,
             threads: ThreadArgs::default(),
         }
+    }
+
+    pub fn under(&self, protocol: ProtocolArgs) -> InputArgs {
+        InputArgs { game: self.game.under(protocol), ..self.clone() }
     }
 
     /// The same options for another input.

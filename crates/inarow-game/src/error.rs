@@ -30,6 +30,8 @@ pub enum ErrorKind {
     Io,
     /// Under gravity, the cell is not the lowest empty one of its column.
     Floating,
+    /// A move or a choice breaches the opening protocol.
+    Opening,
 }
 
 impl ErrorKind {
@@ -47,6 +49,7 @@ impl ErrorKind {
             ErrorKind::Proof => "proof",
             ErrorKind::Io => "io",
             ErrorKind::Floating => "floating",
+            ErrorKind::Opening => "opening",
         }
     }
 }

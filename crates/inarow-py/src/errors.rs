@@ -17,6 +17,7 @@ pub fn raise(error: inarow::Error) -> PyErr {
     let exception = match error.kind() {
         ErrorKind::Occupied
         | ErrorKind::Floating
+        | ErrorKind::Opening
         | ErrorKind::OffBoard
         | ErrorKind::AfterEnd
         | ErrorKind::OutOfTurn => IllegalMove::new_err(explained(&error)),

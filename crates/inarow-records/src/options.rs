@@ -1,5 +1,6 @@
 //! The formats, and what the user says about the records to be read.
 
+use crate::protocol::script::Protocol;
 use inarow_base::text::quote;
 use inarow_game::prelude::*;
 use inarow_game::{Error, Rules};
@@ -98,6 +99,8 @@ pub struct ReadOptions {
     pub game: Option<Rules>,
     /// Overrides what records state.
     pub force_game: Option<Rules>,
+    /// The opening protocol of a record that states none. Its usual game takes the place of tic-tac-toe.
+    pub protocol: Option<Protocol>,
     /// Overrides detection.
     pub format: Option<Format>,
     /// The encoding of the text, whatever a file says, unless it has a byte-order mark.
@@ -121,6 +124,9 @@ impl ReadOptions {
     /// The game of a record that states none.
     #[inline]
     pub fn rules(&self) -> Rules {
-        self.force_game.or(self.game).unwrap_or_default()
+        self.force_game
+            .or(self.game)
+            .or_else(|| self.protocol.map(Protocol::rules))
+            .unwrap_or_default()
     }
 }

@@ -4,19 +4,33 @@ use crate::formats::json::{read_next_move, scan_record};
 use crate::json::scan::{Fault, Fields, Scanner, Value, is_number};
 use crate::json::write::{Object, write_line};
 use crate::options::ReadOptions;
+use crate::protocol::action::Action;
+use crate::protocol::script::Protocol;
+use crate::protocol::stage::{COLOURS, Stage};
 use crate::record::{RECORD_LIMIT, Record, too_large};
 use compact_str::CompactString;
 use hashbrown::{DefaultHashBuilder, HashTable};
 use inarow_base::decode;
 use inarow_game::prelude::*;
-use inarow_game::{Error, ErrorKind, Player, Position, Rules};
+use inarow_game::{Error, ErrorKind, Move, Player, Position, Rules};
 use inarow_game::{Hint, Reason};
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::io::{self, BufRead, BufReader, Read, Write};
 
-const KEYS: [&[u8]; 8] =
-    [b"id", b"move", b"game", b"player", b"stones", b"set", b"close", b"forbidden"];
+const KEYS: [&[u8]; 10] = [
+    b"id",
+    b"move",
+    b"game",
+    b"player",
+    b"stones",
+    b"set",
+    b"close",
+    b"protocol",
+    b"choice",
+    b"forbidden",
+];
 
 const READ_BYTES: usize = 128 << 10;
 
@@ -37,6 +51,8 @@ pub struct Tracker {
     games: Vec<Live>,
     places: HashTable<u32>,
     hasher: DefaultHashBuilder,
+    /// By the places of those games that have a protocol, so that the others pay nothing for it.
+    openings: BTreeMap<usize, Stage>,
 }
 
 struct Live {
@@ -115,9 +131,13 @@ impl Tracker {
         };
         let reply = Object::continued(out);
         let reply = match done {
-            Ok(Some(position)) => {
+            Ok(Some(place)) => {
+                let position = &self.games[place].position;
                 let [.., forbidden] = fields.values;
-                let reply = describe(position, reply);
+                let reply = match self.openings.get(&place) {
+                    Some(stage) => describe_opening(position, stage, describe(position, reply)),
+                    None => describe(position, reply),
+                };
                 match forbidden.and_then(Value::boolean) {
                     Some(true) => reply.field("forbidden", &position.forbidden()),
                     _ => reply,
@@ -170,27 +190,28 @@ impl Tracker {
         write_line(out, &Refused::from(error));
     }
 
-    /// Carries out an event, and returns the game unless it was closed.
+    /// Carries out an event, and returns the place of its game unless that was closed.
     #[inline]
-    fn apply(&mut self, id: &[u8], fields: &Fields<8>) -> Result<Option<&Position>, Refused> {
+    fn apply(&mut self, id: &[u8], fields: &Fields<10>) -> Result<Option<usize>, Refused> {
         fields.check_unique()?;
         if let Some(key) = fields.unknown {
             let message = format!(
-                "unknown key {}: use id, move, game, player, stones, set, close or forbidden",
+                "unknown key {}: use id, move, game, player, stones, set, close, protocol, choice or forbidden",
                 key.quoted()
             );
             return Err(Error::syntax(message).into());
         }
-        let [_, mv, game, player, stones, set, close, forbidden] = fields.values;
+        let [_, mv, game, player, stones, set, close, protocol, choice, forbidden] = fields.values;
         flag(forbidden, "forbidden")?;
         let close = flag(close, "close")?;
-        if u8::from(mv.is_some()) + u8::from(set.is_some()) + u8::from(close) > 1 {
-            return Err(
-                Error::syntax("an event takes only one of `move`, `set` and `close`").into()
-            );
+        let deeds = [mv.is_some(), choice.is_some(), set.is_some(), close];
+        if deeds.map(u8::from).iter().sum::<u8>() > 1 {
+            let message = "an event takes only one of `move`, `choice`, `set` and `close`";
+            return Err(Error::syntax(message).into());
         }
         let game: Option<Rules> =
             game.map(Value::parse).transpose()?.filter(|_| self.options.force_game.is_none());
+        let protocol: Option<Protocol> = protocol.map(Value::parse).transpose()?;
         let hash = self.hasher.hash_one(id);
         let place = self
             .places
@@ -198,45 +219,57 @@ impl Tracker {
             .map(|&place| place as usize);
         if let Some(set) = set {
             let rules = game.or(place.map(|place| self.games[place].position.rules()));
-            let position = self.read_position(set, rules)?;
+            let own = place.and_then(|place| self.openings.get(&place)).map(|it| it.protocol);
+            let (position, stage) = self.read_position(set, rules, protocol.or(own))?;
             check(&position, game, player, stones)?;
-            return Ok(Some(self.store(place, hash, id, position.compacted())));
+            return Ok(Some(self.store(place, hash, id, position.compacted(), stage)));
         }
         let options = &self.options;
-        let play = |position: &mut Position| -> Result<(), Refused> {
+        let play = |position: &mut Position, stage: Option<&mut Stage>| -> Result<(), Refused> {
             check(position, game, player, stones)?;
-            Ok(mv.map_or(Ok(()), |mv| {
-                position.play_recorded(read_next_move(position, mv, options)?)
-            })?)
+            let mv = mv.map(|mv| read_next_move(position, mv, options)).transpose()?;
+            if stage.is_some() || protocol.is_some() || choice.is_some() {
+                return play_under(protocol, position, stage, mv, choice);
+            }
+            Ok(mv.map_or(Ok(()), |mv| position.play_recorded(mv))?)
         };
         match place {
             Some(place) => {
-                play(&mut self.games[place].position)?;
+                play(&mut self.games[place].position, self.openings.get_mut(&place))?;
                 if close {
                     self.remove(place, hash);
                 }
-                Ok((!close).then(|| &self.games[place].position))
+                Ok((!close).then_some(place))
             }
             None if close => Ok(None),
-            None if mv.is_none() && game.is_none() => {
+            None if mv.is_none() && game.is_none() && protocol.is_none() => {
                 Err(Refused::out_of_sync("no live game has this id".into()))
             }
             None => {
-                let rules = game.unwrap_or_else(|| self.options.rules());
+                let options = ReadOptions { protocol: protocol.or(options.protocol), ..*options };
+                let rules = game.unwrap_or_else(|| options.rules());
                 let mut position = Position::new_compact(rules);
-                play(&mut position)?;
-                Ok(Some(self.store(None, hash, id, position)))
+                let mut stage = options.protocol.map(|it| Stage::new(it, rules)).transpose()?;
+                play(&mut position, stage.as_mut())?;
+                Ok(Some(self.store(None, hash, id, position, stage)))
             }
         }
     }
 
-    fn read_position(&self, value: Value, rules: Option<Rules>) -> Result<Position, Error> {
-        let options = ReadOptions { game: rules.or(self.options.game), ..self.options };
+    fn read_position(
+        &self,
+        value: Value,
+        rules: Option<Rules>,
+        protocol: Option<Protocol>,
+    ) -> Result<(Position, Option<Stage>), Error> {
+        let (game, protocol) = (rules.or(self.options.game), protocol.or(self.options.protocol));
+        let options = ReadOptions { game, protocol, ..self.options };
         let mut record = Record { rules: options.rules(), ..Record::default() };
         let mut scanner = Scanner::new(value.0);
         scan_record(&mut scanner, &options, &mut record)
             .map_err(|fault| scanner.explain(fault, 0))?;
-        record.position()
+        protocol.inspect(|&protocol| record.ask_for(protocol));
+        Ok((record.position()?, record.stage().map_err(|refusal| refusal.error)?))
     }
 
     fn store(
@@ -245,17 +278,27 @@ impl Tracker {
         hash: u64,
         id: &[u8],
         position: Position,
-    ) -> &Position {
-        let Some(place) = place else {
-            let Tracker { games, places, hasher, .. } = self;
-            places.insert_unique(hash, games.len() as u32, |&place| {
-                hasher.hash_one(games[place as usize].id.as_bytes())
-            });
-            games.push(Live { id: String::from_utf8_lossy(id).into(), position });
-            return &games[games.len() - 1].position;
+        stage: Option<Stage>,
+    ) -> usize {
+        let Tracker { games, places, hasher, openings, .. } = self;
+        let place = match place {
+            Some(place) => {
+                games[place].position = position;
+                openings.remove(&place);
+                place
+            }
+            None => {
+                places.insert_unique(hash, games.len() as u32, |&place| {
+                    hasher.hash_one(games[place as usize].id.as_bytes())
+                });
+                games.push(Live { id: String::from_utf8_lossy(id).into(), position });
+                games.len() - 1
+            }
         };
-        self.games[place].position = position;
-        &self.games[place].position
+        if let Some(stage) = stage {
+            openings.insert(place, stage);
+        }
+        place
     }
 
     fn remove(&mut self, place: usize, hash: u64) {
@@ -263,12 +306,52 @@ impl Tracker {
             entry.remove();
         }
         self.games.swap_remove(place);
+        if !self.openings.is_empty() {
+            self.openings.remove(&place);
+            let moved = self.openings.remove(&self.games.len());
+            self.openings.extend(moved.map(|stage| (place, stage)));
+        }
         let Some(moved) = self.games.get(place) else { return };
         let (hash, from) = (self.hasher.hash_one(moved.id.as_bytes()), self.games.len());
         if let Some(found) = self.places.find_mut(hash, |&found| found as usize == from) {
             *found = place as u32;
         }
     }
+}
+
+/// Carries out a move or a choice in a game that has a protocol, or that the sender thinks has one.
+#[inline(never)]
+fn play_under(
+    named: Option<Protocol>,
+    position: &mut Position,
+    stage: Option<&mut Stage>,
+    mv: Option<Move>,
+    choice: Option<Value>,
+) -> Result<(), Refused> {
+    let Some(stage) = stage else {
+        return Err(Refused::out_of_sync("this game has no opening protocol".into()));
+    };
+    if let Some(named) = named.filter(|&named| named != stage.protocol) {
+        return Err(Refused::out_of_sync(format!("this game is {}, not {named}", stage.protocol)));
+    } else if let Some(choice) = choice {
+        stage.take_told(Action::of_choice(&stage.rules, &choice.text())?)?;
+    } else if let Some(mv) = mv {
+        if !stage.is_over() {
+            position.clone().play_recorded(mv)?;
+            stage.take_told(Action::Move(mv))?;
+        }
+        position.play_recorded(mv)?;
+    }
+    Ok(())
+}
+
+#[inline(never)]
+fn describe_opening<'a>(position: &Position, stage: &Stage, reply: Object<'a>) -> Object<'a> {
+    let reply = reply.word("opener", stage.opener().map(|side| COLOURS[side.index()]));
+    let Some((seat, decision)) = position.turn().and(stage.due()) else { return reply };
+    let reply = reply.word("decision", decision.as_str());
+    let reply = reply.word("seat", stage.knows_swaps.then_some(seat.as_str()));
+    if stage.offers.is_empty() { reply } else { reply.field("offers", &stage.offers) }
 }
 
 #[inline]

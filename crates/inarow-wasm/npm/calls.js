@@ -21,7 +21,7 @@ export class IllegalMove extends InarowError {
   name = "IllegalMove";
 }
 
-const ILLEGAL = ["occupied", "floating", "off-board", "after-end", "out-of-turn"];
+const ILLEGAL = ["occupied", "floating", "off-board", "after-end", "out-of-turn", "opening"];
 
 /** @param {unknown} thrown Rust's own errors are strings of JSON. */
 export function errorOf(thrown) {

@@ -45,6 +45,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Referee | [`Rules`], [`Position`], [`Game`]; [`Tracker`] for a server's live games |
+//! | Open by Swap2 or another rule | [`Protocol`], [`ProtocolGame`], [`decide`] |
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
 //! | Find who wins | [`solve`], [`Solver`], [`prove`], [`find_win`], [`verify()`] |
 //! | Play and study | [`Engine`], [`analyse`], [`review()`], [`Explorer`], [`draw`] |
@@ -61,6 +62,7 @@ pub mod draw;
 mod explore;
 pub mod finish;
 mod matches;
+mod protocols;
 mod review;
 mod solve;
 mod standings;
@@ -80,11 +82,14 @@ pub use inarow_game::{
 };
 pub use inarow_proof::{Verified, verify};
 pub use inarow_records::{
-    Encoding, Format, Input, Library, Mark, Node, Notice, NoticeKind, ReadOptions, Reader, Record,
-    Refusal, Tracker, Tree, json, read_move,
+    Action, Decision, Encoding, Format, Input, Library, Mark, Node, Notice, NoticeKind, Protocol,
+    ProtocolGame, ReadOptions, Reader, Record, Refusal, Seat, Tracker, Tree, json, read_move,
 };
 pub use inarow_search::{Limits, Solution, SolveOptions, StopReason, Threats, Watch};
 pub use matches::{Entrant, MatchOptions, Openings, Score, play_match, random_opening};
+#[doc(hidden)]
+pub use protocols::balance;
+pub use protocols::decide;
 pub use review::{Doubt, Mistake, MistakeKind, Remark, RemarkKind, Review, review, review_each};
 pub use solve::{Solver, prove, solve};
 pub use standings::{Counted, Standing, Standings};

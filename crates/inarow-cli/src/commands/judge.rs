@@ -1,6 +1,6 @@
 //! `inarow judge`: who won?
 
-use crate::input::InputArgs;
+use crate::input::{InputArgs, ProtocolArgs};
 use crate::report;
 use crate::scan::{Scanned, scan};
 use crate::status::Status;
@@ -16,10 +16,14 @@ use std::io::{self, Write};
 Examples:
   echo '[[0,0],[2,0],[1,1],[2,1],[2,2]]' | inarow judge
   inarow judge --game renju --moves 'h8 i9 j10' --json
+  inarow judge --protocol swap2 tournament/
   inarow judge --summary archive.zip")]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
+
+    #[command(flatten)]
+    protocol: ProtocolArgs,
 
     /// Print one JSON object per game, with the reason and the winning line
     #[arg(long)]
@@ -180,7 +184,7 @@ impl Args {
             }
         } else if self.json {
             page.report(record, position.map_or(record.rules(), Position::rules), |object| {
-                object
+                let object = object
                     .word("result", result)
                     .word("reason", reason)
                     .field("stones", &position.map(Position::stones).or_else(|| refusal?.stones))
@@ -188,7 +192,17 @@ impl Args {
                     .word("recorded", record.recorded().map(Outcome::as_str))
                     .field("black", &record.tag("black"))
                     .field("white", &record.tag("white"))
-                    .field("error", &refusal.map(|refusal| report::explained(&refusal.error)))
+                    .field("error", &refusal.map(|refusal| report::explained(&refusal.error)));
+                match record.protocol() {
+                    Some(protocol) => object
+                        .word("protocol", protocol.as_str())
+                        .field("choices", &record.tag("choices"))
+                        .word(
+                            "opener",
+                            record.opener().map(|side| ["black", "white"][side as usize]),
+                        ),
+                    None => object,
+                }
             });
         } else {
             page.line(result);
@@ -201,7 +215,8 @@ impl Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let Scanned { tally: totals, status, findings: contradictions } = scan(&args.input, args)?;
+    let Scanned { tally: totals, status, findings: contradictions } =
+        scan(&args.input.under(args.protocol), args)?;
     if args.summary {
         let summary = totals.summary(&contradictions);
         let mut out = Vec::new();

@@ -63,10 +63,20 @@ impl Board {
         Ok(board)
     }
 
-    /// A cell in the middle half of the board, by chance.
-    pub fn random_cell(&self) -> Cell {
-        let middle = |side: u32| fastrand::u32(side / 4..side - side / 4);
-        Cell::new(middle(self.rows), middle(self.cols))
+    /// The stones in an order in which they could have been played.
+    pub fn stones_by_turns(&self) -> anyhow::Result<Vec<Cell>> {
+        let [a, b] = self.stones_by_colour();
+        ensure!(
+            matches!(a.len().checked_sub(b.len()), Some(0 | 1)),
+            "the colours do not alternate"
+        );
+        Ok((0..self.stones.len()).map(|ply| [&a, &b][ply % 2][ply / 2]).collect())
+    }
+
+    fn stones_by_colour(&self) -> [Vec<Cell>; 2] {
+        [Player::A, Player::B].map(|player| {
+            self.stones.iter().filter(|stone| *stone.1 == player).map(|stone| *stone.0).collect()
+        })
     }
 
     pub fn cell(&self, [x, y]: [i64; 2]) -> anyhow::Result<Cell> {
@@ -106,9 +116,7 @@ impl Board {
 
     /// `None` if both sides have a five.
     pub fn position(&self, rules: Rules) -> Option<Position> {
-        let [a, b] = [Player::A, Player::B].map(|player| -> Vec<Cell> {
-            self.stones.iter().filter(|stone| *stone.1 == player).map(|stone| *stone.0).collect()
-        });
+        let [a, b] = self.stones_by_colour();
         Position::setup(rules, &a, &b, Some((self.next, 1))).ok()
     }
 

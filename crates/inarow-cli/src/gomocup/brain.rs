@@ -1,12 +1,13 @@
 //! What each command does. One that fails changes nothing.
 
-use super::balance::Balancer;
 use super::board::Board;
-use super::command::{Command, first_word, numbers};
+use super::command::{Command, Opening, first_word, numbers};
 use super::inbox::Inbox;
+use super::openings::Opener;
 use super::reports::{points, report, summary};
 use super::settings::{MOST_DEPTH, MOST_HASH_BITS, MOST_THREADS, Settings};
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
+use inarow::balance::Balancer;
 use inarow::{AnalyseOptions, Analysis, Cell, Engine, Limits, Position, Rules};
 use inarow::{analyse_with, printable};
 use std::collections::BTreeSet;
@@ -42,7 +43,10 @@ impl Brain<'_> {
     pub fn answer(&mut self, command: &Command) -> anyhow::Result<Option<String>> {
         if command.searches() {
             let started = Instant::now();
-            let answer = self.search(command)?;
+            let answer = match command.opening() {
+                Some(opening) => self.open(opening, command)?,
+                None => self.search(command)?,
+            };
             self.settings.spend(started.elapsed());
             return Ok(Some(answer));
         }
@@ -137,18 +141,12 @@ impl Brain<'_> {
             }
             "yxsearchdefend" => vec![self.best_move(&board, Some(usize::MAX))?],
             "yxbalanceone" => self.balance(&board, 1, wanted_score(rest)?)?,
-            "yxbalancetwo" => self.balance(&board, 2, wanted_score(rest)?)?,
-            _ => {
-                board = board.emptied();
-                let stones = command.list(point)?;
-                stones.iter().try_for_each(|&stone| board.play(stone))?;
-                self.swap2(&board, stones.len())?
-            }
+            _ => self.balance(&board, 2, wanted_score(rest)?)?,
         };
 
         moves.iter().try_for_each(|&cell| board.place(cell))?;
         self.board = Some(board);
-        Ok(if moves.is_empty() { "SWAP".into() } else { points(&moves) })
+        Ok(points(&moves))
     }
 
     /// The move to play. With `lines`, so many of the best are reported first.
@@ -198,22 +196,27 @@ impl Brain<'_> {
         moves.context("too few moves are left")
     }
 
-    /// The stones to add in the Swap2 opening, or none to take Black.
-    fn swap2(&mut self, board: &Board, stones: usize) -> anyhow::Result<Vec<Cell>> {
-        match stones {
-            0 => {
-                let (mut board, first) = (board.clone(), board.random_cell());
-                board.place(first)?;
-                Ok([vec![first], self.balance(&board, 2, 0)?].concat())
-            }
-            3 | 5 => {
-                let (position, mut options) = (self.open_position(board)?, self.options(board));
-                options.lines = 1;
-                let for_white = self.analyse(&position, &options)?.lines.swap_remove(0);
-                Ok(if for_white.chance < 0.5 { Vec::new() } else { vec![for_white.cell] })
-            }
-            _ => bail!("SWAP2BOARD takes 0, 3 or 5 stones"),
-        }
+    /// The commands of an opening, after which the board holds its stones.
+    fn open(&mut self, opening: Opening, command: &Command) -> anyhow::Result<String> {
+        let board = self.board()?;
+        let stones = match opening {
+            Opening::Swap2(2..) => board.stones_by_turns()?,
+            _ => command.list(|line| board.cell(point(line)?))?,
+        };
+        let (rules, mut limits) = (board.rules(self.settings.rule()?)?, self.settings.limits());
+        // An opening has no best answer to deepen towards, so it ends even where no limit is set.
+        limits.watch = Some(self.inbox.watch_search(true));
+        let mut opener = Opener { engine: &mut self.engine, rules, limits };
+        let (stones, answer) = match opening {
+            Opening::Swap2Board => opener.swap2_board(&stones),
+            Opening::Swap2(step) => opener.swap2(step, &stones),
+            Opening::Soosyrv(step) => opener.soosyrv(step, &command.rest, &stones),
+        }?;
+
+        let mut board = board.emptied();
+        stones.iter().try_for_each(|&stone| board.place(stone))?;
+        self.board = Some(board);
+        Ok(answer)
     }
 
     /// The options of the search that begins now.

@@ -19,6 +19,14 @@ pub struct Command {
     pub arrived: Instant,
 }
 
+/// Yixin-Board numbers its steps from 1.
+#[derive(Clone, Copy)]
+pub enum Opening {
+    Swap2Board,
+    Swap2(u8),
+    Soosyrv(u8),
+}
+
 impl Command {
     /// Whether the engine searches for its answer.
     pub fn searches(&self) -> bool {
@@ -27,12 +35,22 @@ impl Command {
             "begin"
                 | "turn"
                 | "board"
-                | "swap2board"
                 | "yxnbest"
                 | "yxsearchdefend"
                 | "yxbalanceone"
                 | "yxbalancetwo"
-        )
+        ) || self.opening().is_some()
+    }
+
+    /// Which step of an opening it asks for, if it does.
+    pub fn opening(&self) -> Option<Opening> {
+        let step = |prefix, last| {
+            self.name.strip_prefix(prefix)?.parse().ok().filter(|it| (1..=last).contains(it))
+        };
+        (self.name == "swap2board")
+            .then_some(Opening::Swap2Board)
+            .or_else(|| step("yxswap2step", 3).map(Opening::Swap2))
+            .or_else(|| step("yxsoosorvstep", 6).map(Opening::Soosyrv))
     }
 
     pub fn is_stop(&self) -> bool {
@@ -123,6 +141,13 @@ impl<R: Read> Iterator for Commands<R> {
         let (name, rest) = first_word(&line);
         let list = match name {
             "board" | "swap2board" | "yxboard" | "yxblock" | "yxblockundo" => self.list()?,
+            _ if matches!(
+                name.strip_prefix("yxsoosorvstep"),
+                Some("2" | "3" | "4" | "5" | "6")
+            ) =>
+            {
+                self.list()?
+            }
             // A path follows.
             "yxhashdump" | "yxhashload" if rest.is_empty() => vec![self.line()?],
             _ => Vec::new(),

@@ -1,10 +1,10 @@
 //! The engine behind the Gomocup protocol and Yixin-Board's extensions, for `pbrain-inarow`.
 
-mod balance;
 mod board;
 mod brain;
 mod command;
 mod inbox;
+mod openings;
 mod reports;
 mod settings;
 
@@ -25,6 +25,7 @@ Add it as an engine in Piskvork, c-gomoku-cli or Yixin-Board. It reads commands 
   INFO KEY N       A limit: timeout_turn in ms, thread_num, max_node, max_depth or max_memory
   BEGIN, TURN X,Y  The engine moves: first, or in reply. Cells count from 0
   YXNBEST N        It reports the N best moves, and plays the best
+  SWAP2BOARD       It opens by Swap2, or takes a colour. The stones follow, and DONE
   YXSTOP           It ends the search, and moves
   END              It exits
 

@@ -1,21 +1,12 @@
 //! What a search has found so far, in the words of Yixin-Board.
 
+use inarow::balance::score;
 use inarow::{Analysis, Cell, Line, Outcome, Position, Value};
 use std::fmt::Write;
 
 /// The bits of `show_detail`.
 const REALTIME: u64 = 1;
 const BLOCKS: u64 = 2;
-/// A score of this much multiplies the odds of a win by e.
-const ODDS_UNIT: f64 = 200.0;
-/// The score of a proven end, which is beyond that of any estimate.
-const PROVEN_SCORE: f64 = 2000.0;
-
-/// A line's chance as the number that the protocol calls its value.
-pub fn score(line: &Line) -> i64 {
-    let odds = line.chance / (1.0 - line.chance);
-    (ODDS_UNIT * odds.ln()).clamp(-PROVEN_SCORE, PROVEN_SCORE).round() as i64
-}
 
 /// Cells as `x,y x,y`.
 pub fn points(cells: &[Cell]) -> String {

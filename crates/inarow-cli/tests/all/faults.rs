@@ -40,7 +40,7 @@ const CASES: &[Case] = &[
     ("old-comment.lib", "convert --to sgf -g renju", 0, &["C[Black wins]"], &[]),
     ("contest-utf8.txt", "convert --to json -g renju", 0, &["[[7,7],[7,8]]"], &["--encoding"]),
     ("contest-utf8.txt", "convert --to json -g renju --encoding utf-8", 0, &[r#""black":"甲","white":"乙""#], &["`未结束`"]),
-    ("playok.txt", "convert --to sgf", 0, &["[opener:white][chooser:black][chosen_after:3]"], &[]),
+    ("playok.txt", "convert --to sgf", 0, &["[protocol:swap2][choices:swap][opener:white]"], &[]),
     ("episode.json", "judge --json", 0, &["connect4:6x7", r#""result":"A""#, r#""recorded":"A","black":"first""#], &[]),
     ("observation.json", "judge -g connect4", 0, &["A\n"], &[]),
     ("observation.json", "judge --from connectx", 0, &["A\n"], &[]),

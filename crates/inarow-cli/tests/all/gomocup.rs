@@ -194,6 +194,51 @@ fn swap2_takes_the_better_side() {
     }
 }
 
+/// The answers to a step of Yixin-Board's openings, with `N` for each number.
+fn opening_step(rule: u32, commands: &str) -> String {
+    let setup =
+        format!("info timeout_turn 2000000000;info max_node 3000;info rule {rule};start 15 15");
+    let said = answers(&format!("{setup};{commands};yxshowforbid"));
+    let word = |word: &str| if word.parse::<u8>().is_ok() { "N".into() } else { word.to_owned() };
+    let line = |line: &String| line.split(' ').skip(1).map(word).collect::<Vec<_>>().join(" ");
+    said[1..said.len() - 1].iter().map(line).collect::<Vec<_>>().join(";")
+}
+
+#[test]
+fn yixin_board_gets_an_answer_to_each_step_of_swap2() {
+    for (commands, expected) in [
+        ("yxswap2step1", "SWAP2 MOVE1 N N;SWAP2 MOVE2 N N;SWAP2 MOVE3 N N"),
+        ("yxboard;7,7,2;0,0,1;8,8,2;done;yxswap2step2", "SWAP2 SWAP1 YES"),
+        ("yxboard;0,0,2;7,7,1;14,14,2;done;yxswap2step2", "SWAP2 SWAP1 NO"),
+        ("yxboard;7,7,2;0,0,1;8,8,2;14,0,1;8,7,2;done;yxswap2step3", "SWAP2 SWAP2 YES"),
+        ("yxboard;0,0,2;7,7,1;14,14,2;8,8,1;0,14,2;done;yxswap2step3", "SWAP2 SWAP2 NO"),
+        ("yxswap2step2", "step N of Swap2 needs N stones"),
+    ] {
+        assert_eq!(opening_step(1, commands), expected);
+    }
+}
+
+#[test]
+fn yixin_board_gets_an_answer_to_each_step_of_soosyrv() {
+    let offers =
+        ["REFRESH", "N N", "N N", "DONE"].map(|it| format!("SOOSORV MOVE5 {it}")).join(";");
+    for (commands, expected) in [
+        ("1", "SOOSORV MOVE1 N N;SOOSORV MOVE2 N N;SOOSORV MOVE3 N N"),
+        ("2;7,7;7,6;8,6;done", "SOOSORV SWAP1 "),
+        ("3;7,7;7,6;8,6;done", "SOOSORV MOVE4 N N N"),
+        ("4 1;7,7;7,6;8,6;0,0;done", "SOOSORV SWAP2 NO"),
+        ("5 2;7,7;7,6;8,6;0,0;done", &offers),
+        // The first two offers are mirror images.
+        ("6;7,7;7,6;7,5;7,8;6,7;8,7;0,0;done", "SOOSORV MOVE5C N N"),
+        ("4;7,7;7,6;8,6;0,0;done", "step N of Soosyrv-8 needs the number"),
+        ("6;7,7;7,6;8,6;0,0;done", "step N of Soosyrv-8 needs N stones, and the offers"),
+        ("2;0,0;7,6;8,6;done", "move 1: Soosyrv-8 wants"),
+    ] {
+        let said = opening_step(4, &format!("yxsoosorvstep{commands}"));
+        assert!(said.starts_with(expected), "{commands}: {said}");
+    }
+}
+
 #[test]
 fn balancing_finds_a_move_of_the_wanted_worth() {
     let after = |request| {

@@ -47,13 +47,22 @@ impl<'a> Fields<'a> {
         let mut states_game = false;
         for (key, value) in &self.values {
             match key {
-                Key::Black | Key::White | Key::Event | Key::Date => {
+                Key::Black
+                | Key::White
+                | Key::Event
+                | Key::Date
+                | Key::Protocol
+                | Key::Choices
+                | Key::Opener => {
                     record.tags.set(tags::USUAL[*key as usize - Key::Black as usize], value)
                 }
                 Key::Winner | Key::Result => result::record(self.result(value), value, record),
                 Key::First | Key::Recorded => {}
                 _ => states_game = true,
             }
+        }
+        if let Some(protocol) = record.protocol().filter(|_| options.force_game.is_none()) {
+            record.rules = options.game.unwrap_or(protocol.rules());
         }
         if states_game && options.force_game.is_none() {
             let naming = self.read_rule(options, record)?;

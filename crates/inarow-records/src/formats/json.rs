@@ -101,6 +101,9 @@ impl<'a> Object<'a> {
         self.seen |= 1 << key as u32;
         match (key as usize).checked_sub(Key::Moves as usize) {
             None if key == Key::Id && !is_repeated => record.set_id(|id| value.write_strictly(id)),
+            None if key == Key::Choices && value.is_list() && !is_repeated => {
+                self.fields.set(key, words_of(value).into())
+            }
             None if key == Key::Id || is_nested && !key.states_game() => {
                 record.pass_over(Why::Key, written)
             }
@@ -150,6 +153,13 @@ impl<'a> Object<'a> {
         self.get(Key::Mark).inspect(|&mark| check_mark(mark, record));
         self.get(Key::Moves).map_or(Ok(()), |moves| read_moves(moves, options, record))
     }
+}
+
+/// The items of a list, each as one word.
+fn words_of(list: Value) -> Vec<u8> {
+    let word =
+        |item: Value| item.text().iter().copied().filter(|it| !it.is_ascii_whitespace()).collect();
+    list.items().map(word).collect::<Vec<Vec<u8>>>().join(&b' ')
 }
 
 /// The usual tags have keys of their own, and the others are in the object `tags`.

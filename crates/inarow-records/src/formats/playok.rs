@@ -124,7 +124,10 @@ fn settle_rules(tags: &Tags, record: &mut Record, options: &ReadOptions) -> Resu
         let other_game = || Error::limit(format!("GameType {} is not five in a row", quote(kind)));
         match numbers(&String::from_utf8_lossy(kind), &[',']).as_deref() {
             Some([known @ (FREE_OPENING | SWAP2), rest @ ..]) => {
-                stated.rule = (*known == SWAP2).then(|| Preset::Standard.rules());
+                if *known == SWAP2 {
+                    stated.rule = Some(Preset::Standard.rules());
+                    record.tags.set("protocol", b"swap2");
+                }
                 stated.size = rest.first().map(|&side| (side, side));
             }
             _ if options.force_game.is_some() => {}
@@ -154,10 +157,23 @@ struct Words {
 /// A seat has taken a colour.
 #[derive(Clone, Copy)]
 struct Choice {
-    colour: &'static str,
     /// Whether the seat of the tag `White` thereby holds the black stones.
     is_swapped: bool,
     stones: usize,
+}
+
+impl Choice {
+    fn in_words(self) -> Result<&'static str, Error> {
+        let words = match self.stones {
+            3 => ["keep", "swap"],
+            5 => ["add keep", "add swap"],
+            stones => {
+                let message = format!("Swap2 wants a colour after move 3 or 5, not {stones}");
+                return Err(Error::new(ErrorKind::Opening, message));
+            }
+        };
+        Ok(words[usize::from(self.is_swapped)])
+    }
 }
 
 /// The move number that starts `word`, and the rest.
@@ -210,11 +226,7 @@ impl Words {
         self.count += 1;
         if let Some(colour) = ["black", "white"].into_iter().find(|it| is_one_of(word, &[it])) {
             let is_swapped = (colour == "black") != is_first_seat;
-            if self
-                .choice
-                .replace(Choice { colour, is_swapped, stones: record.moves.len() })
-                .is_some()
-            {
+            if self.choice.replace(Choice { is_swapped, stones: record.moves.len() }).is_some() {
                 return Err(Error::syntax("a colour is chosen twice"));
             }
         } else if word != b"--" && record.error.is_none() {
@@ -247,11 +259,10 @@ fn name_sides(tags: &Tags, words: &Words, record: &mut Record) -> Result<(), Err
         }
         record.tags.set(&name, value);
     }
-    if let Some(Choice { colour, stones, .. }) = words.choice {
-        record.tags.set("opening_rule", b"Swap2");
+    if let Some(choice) = words.choice {
+        record.tags.set("protocol", b"swap2");
+        record.tags.set("choices", choice.in_words()?.as_bytes());
         record.tags.set("opener", first.as_bytes());
-        record.tags.set("chooser", colour.as_bytes());
-        record.tags.set("chosen_after", stones.to_string().as_bytes());
     }
 
     let mut results =

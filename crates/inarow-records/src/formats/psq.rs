@@ -8,6 +8,7 @@ use super::result;
 use super::stated::Stated;
 use super::typography::{self, integer, is_blank, words};
 use crate::options::{Format, ReadOptions};
+use crate::protocol::choices;
 use crate::record::Record;
 use crate::record::extras::Extra;
 use crate::record::unused::Why;
@@ -25,6 +26,8 @@ const USUAL_CODES: [i64; 6] = [-2, -1, 0, 1, 2, 15];
 
 /// What starts our own lines for the names that cannot stand in the usual place. A JSON string follows.
 pub(crate) const NAME_LABELS: [&str; 2] = ["Black:", "White:"];
+/// Those of the tags in [`choices::TAGS`].
+pub(crate) const OPENING_LABELS: [&str; 3] = ["Protocol:", "Choices:", "Opener:"];
 
 /// Whether a line with just `name` is read as that name, and not as a move, a header or a comment.
 pub(crate) fn is_plain_name(name: &str) -> bool {
@@ -310,6 +313,8 @@ impl Psq<'_> {
     fn labelled(&mut self, line: &[u8]) -> bool {
         let value = |label: &str| line.strip_prefix(label.as_bytes()).map(<[u8]>::trim_ascii);
         let name = |label| serde_json::from_slice::<String>(value(label)?).ok();
+        let mut tags =
+            SIDES.into_iter().zip(NAME_LABELS).chain(choices::TAGS.into_iter().zip(OPENING_LABELS));
         if let Some(rule) = value("Rule:") {
             self.stated.names_rule(rule);
         } else if let Some(text) = value("Result:") {
@@ -317,9 +322,8 @@ impl Psq<'_> {
                 result::Said::Letter(b'B') => self.record.pass_over(Why::LoneB, text),
                 said => result::record(said, text, self.record),
             }
-        } else if let Some((side, name)) = (0..2).find_map(|it| Some((it, name(NAME_LABELS[it])?)))
-        {
-            self.record.tags.set(SIDES[side], name.as_bytes());
+        } else if let Some((tag, text)) = tags.find_map(|(tag, label)| Some((tag, name(label)?))) {
+            self.record.tags.set(tag, text.as_bytes());
         } else {
             return false;
         }

@@ -51,7 +51,7 @@ impl Stream {
             damage: None,
             counted: (1, 0),
             retry_at: 0,
-            may_be_plain: true,
+            may_be_plain: options.protocol.is_none(),
             records: 0,
             has_content: false,
             findings: Findings::default(),
@@ -103,8 +103,10 @@ impl Stream {
         };
         let Some(length) = plain.filter(|&length| length <= RECORD_LIMIT) else {
             let has_record = self.next_of_any_form(record);
-            self.may_be_plain =
-                self.retry_at == 0 && !self.branches.are_waiting() && self.findings.run.is_none();
+            self.may_be_plain = self.retry_at == 0
+                && self.options.protocol.is_none()
+                && !self.branches.are_waiting()
+                && self.findings.run.is_none();
             return has_record;
         };
         (record.offset, record.index) = (self.at, self.records);
@@ -177,6 +179,7 @@ impl Stream {
     /// Gives a record its index, and tells what of it was not used.
     #[inline]
     fn count(&mut self, record: &mut Record) -> bool {
+        self.options.protocol.inspect(|&protocol| record.ask_for(protocol));
         if !record.unused.is_empty() {
             self.findings.tell_unused(record.offset, &record.unused, &mut self.context.told);
         }

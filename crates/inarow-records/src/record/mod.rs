@@ -7,6 +7,9 @@ pub(crate) mod unused;
 
 use crate::json::format;
 use crate::json::scan::{Value, is_number};
+use crate::protocol::choices;
+use crate::protocol::script::Protocol;
+use crate::protocol::stage::{COLOURS, Stage};
 use extras::{Extra, Extras, Origin};
 use inarow_base::decode;
 use inarow_game::prelude::*;
@@ -122,6 +125,17 @@ impl Record {
         self.tags.all()
     }
 
+    /// The opening protocol that the record states, or else that of the [`ReadOptions`].
+    #[inline]
+    pub fn protocol(&self) -> Option<Protocol> {
+        Protocol::named(self.stated_protocol()?)
+    }
+
+    #[inline]
+    fn stated_protocol(&self) -> Option<&[u8]> {
+        self.tags.has_protocol.then(|| self.tags.bytes("protocol"))?.map(<[u8]>::trim_ascii)
+    }
+
     /// Whether the record's [tree](Record::tree) has more than its main line.
     pub fn has_variations(&self) -> bool {
         self.extras.has(Extra::Variations)
@@ -138,7 +152,8 @@ impl Record {
     /// Replays the record and returns its last position, or its first fault.
     ///
     /// An assumed rule never decides: the game is replayed as freestyle, standard and Renju, and
-    /// the rules that allow it must agree on the result.
+    /// the rules that allow it must agree on the result. A game that is legal must then also keep
+    /// to its [protocol](Record::protocol).
     pub fn position(&self) -> Result<Position, Error> {
         self.judge().map_err(|refusal| refusal.error)
     }
@@ -165,14 +180,67 @@ impl Record {
     /// Like [`Record::position`], but a fault also tells how far the game got.
     #[inline(always)]
     pub fn judge(&self) -> Result<Position, Refusal> {
-        if self.rules == Rules::CLASSIC
+        if self.tags.has_protocol {
+            return self.judge_with_protocol();
+        } else if self.rules == Rules::CLASSIC
             && self.error.is_none()
             && !self.has_setup()
             && let Some(position) = Position::of_classic_game(&self.moves)
         {
             return Ok(position);
         }
+        self.judge_moves()
+    }
+
+    #[inline(always)]
+    fn judge_moves(&self) -> Result<Position, Refusal> {
         if self.assumed { self.replay_under_each_rule() } else { self.replay(self.rules) }
+    }
+
+    #[inline(never)]
+    fn judge_with_protocol(&self) -> Result<Position, Refusal> {
+        self.judge_moves().and_then(|position| self.stage().map(|_| position))
+    }
+
+    /// Where the moves and the choices leave the protocol. A setup has no order of stones to check.
+    pub(crate) fn stage(&self) -> Result<Option<Stage>, Refusal> {
+        let Some(name) = self.stated_protocol() else { return Ok(None) };
+        let unplayed = |error| Refusal { error, stones: None };
+        let protocol = Protocol::parse(name).map_err(unplayed)?;
+        let mut stage = Stage::new(protocol, self.rules).map_err(unplayed)?;
+        if self.has_setup() && self.start(self.rules) != Ok(Position::new(self.rules)) {
+            return Ok(None);
+        }
+
+        let choices = self.tag("choices").unwrap_or_default();
+        if let Err(error) = choices::follow(&mut stage, &self.moves, &choices, |_| {}) {
+            let stones = stage.moves.iter().filter_map(|mv| mv.cell()).count();
+            return Err(Refusal { error, stones: Some(stones as u64) });
+        }
+        match stage.opener().and_then(|due| Some((due, self.stated_opener()?))) {
+            Some((due, stated)) if due != stated => {
+                let [due, stated] = [due, stated].map(|side| COLOURS[side.index()]);
+                let message = format!("the opener ends with {due}, but the record says {stated}");
+                Err(unplayed(Error::new(ErrorKind::Opening, message)))
+            }
+            _ => Ok(Some(stage)),
+        }
+    }
+
+    pub(crate) fn stated_opener(&self) -> Option<Player> {
+        let stated = self.tags.bytes("opener")?;
+        let is_stated =
+            |side: &Player| stated.eq_ignore_ascii_case(COLOURS[side.index()].as_bytes());
+        [Player::A, Player::B].into_iter().find(is_stated)
+    }
+
+    /// Gives the record the protocol that the user has named, unless it states its own.
+    pub(crate) fn ask_for(&mut self, protocol: Protocol) {
+        match self.protocol() {
+            Some(own) if own != protocol => self.pass_over(Why::Protocol, own.as_str()),
+            _ if self.tags.has_protocol => {}
+            _ => self.tags.set("protocol", protocol.as_str().as_bytes()),
+        }
     }
 
     fn replay_under_each_rule(&self) -> Result<Position, Refusal> {

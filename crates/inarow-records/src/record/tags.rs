@@ -7,7 +7,8 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 /// The tags that JSON and CSV have a key of their own for.
-pub(crate) const USUAL: [&str; 4] = ["black", "white", "event", "date"];
+pub(crate) const USUAL: [&str; 7] =
+    ["black", "white", "event", "date", "protocol", "choices", "opener"];
 
 /// A record's tags, which are decoded only on demand. Names are in lower case, with `_` between
 /// words. Those in [`property::TAGS`] have an SGF property of their own, so prefer them.
@@ -18,6 +19,8 @@ pub(crate) struct Tags {
     bytes: Vec<u8>,
     /// The encoding of values that are as an SGF file has them, escapes and all. Others are UTF-8.
     pub sgf_encoding: Option<&'static Encoding>,
+    /// Spares the judge a search of the tags in each record.
+    pub has_protocol: bool,
 }
 
 impl Tags {
@@ -25,13 +28,16 @@ impl Tags {
     pub fn clear(&mut self) {
         self.entries.clear();
         self.bytes.clear();
-        self.sgf_encoding = None;
+        (self.sgf_encoding, self.has_protocol) = (None, false);
     }
 
     /// A later value replaces an earlier one, and an empty one removes the tag.
     pub fn set(&mut self, name: &str, value: &[u8]) {
         let entry = (self.store(name.as_bytes()), self.store(value));
         self.entries.push(entry);
+        if name == "protocol" {
+            self.has_protocol = !value.trim_ascii().is_empty();
+        }
     }
 
     fn store(&mut self, bytes: &[u8]) -> Range<usize> {
@@ -42,8 +48,13 @@ impl Tags {
 
     #[inline]
     pub fn text(&self, name: &str) -> Option<String> {
-        let (_, value) = self.raw().rfind(|(known, _)| *known == name.as_bytes())?;
-        self.decode(name, value)
+        self.decode(name, self.bytes(name)?)
+    }
+
+    /// The value before it is decoded.
+    #[inline]
+    pub fn bytes(&self, name: &str) -> Option<&[u8]> {
+        self.raw().rfind(|(known, _)| *known == name.as_bytes()).map(|(_, value)| value)
     }
 
     /// Every name and its text, in the order in which they were last set.

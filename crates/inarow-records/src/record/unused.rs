@@ -21,6 +21,8 @@ pub(crate) enum Why {
     /// A number where the game is also named.
     OverruledNumber,
     RenjuNetNumber,
+    /// The text is the protocol that the record states.
+    Protocol,
     Result,
     SecondResult,
     LoneB,
@@ -72,6 +74,7 @@ impl Unused {
             Why::RenjuNetNumber => {
                 format!("passed over the rule number {text}, which is RenjuNet's and not Gomocup's")
             }
+            Why::Protocol => format!("passed over the protocol given, as the record states {text}"),
             Why::Result => format!("passed over {text}, which is no result that we know"),
             Why::SecondResult => {
                 format!("passed over the result {text}, as another is stated first")

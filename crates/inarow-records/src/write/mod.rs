@@ -8,6 +8,7 @@ mod sgf;
 pub use renlib::Library;
 
 use crate::options::Format;
+use crate::protocol::choices;
 use crate::record::Record;
 use crate::record::extras::Extra;
 use inarow_game::Error;
@@ -49,6 +50,7 @@ impl Record {
         let only_moves = format == Format::Text || is_library;
         let tags = if only_moves || format == Format::Psq { self.tags() } else { Vec::new() };
         let is_player = |(name, _): &(String, String)| name == "black" || name == "white";
+        let is_opening = |(name, _): &(String, String)| choices::TAGS.contains(&name.as_str());
         let loses_marks = || self.shared_tree().is_ok_and(|tree| renlib::loses_marks(&tree));
         let losses = [
             ("variations", lacks_tree && has(Extra::Variations)),
@@ -60,7 +62,8 @@ impl Record {
             ("unknown keys and columns", has(Extra::Fields)),
             ("ids", format != Format::Json && self.id().is_some()),
             ("players' names", only_moves && tags.iter().any(is_player)),
-            ("tags", !tags.iter().all(is_player)),
+            ("opening protocols", only_moves && tags.iter().any(is_opening)),
+            ("tags", !tags.iter().all(|tag| is_player(tag) || is_opening(tag))),
             ("recorded results", only_moves && self.recorded.is_some()),
         ];
         losses.into_iter().filter_map(|(what, is_lost)| is_lost.then_some(what)).collect()

@@ -2,6 +2,7 @@
 
 use crate::formats::psq;
 use crate::json::format;
+use crate::protocol::choices;
 use crate::record::Record;
 use inarow_game::prelude::*;
 use inarow_game::{Error, Outcome, Player};
@@ -47,7 +48,9 @@ pub(super) fn psq(record: &Record) -> Result<String, Error> {
     let usual: Vec<&String> = usual.collect();
     usual.iter().for_each(|name| out.extend([name, "\r\n"]));
     out += "-1\r\n";
-    for (label, name) in psq::NAME_LABELS.iter().zip(&names).skip(usual.len()) {
+    let opening = choices::TAGS.map(|tag| record.tag(tag));
+    let unusual = psq::NAME_LABELS.iter().zip(&names).skip(usual.len());
+    for (label, name) in unusual.chain(psq::OPENING_LABELS.iter().zip(&opening)) {
         if let Some(name) = name {
             let mut quoted = Vec::new();
             format::append(&mut quoted, name);

@@ -10,6 +10,7 @@ pub fn options(words: &str) -> ReadOptions {
         match word.split_once('=').unwrap_or((word, "")) {
             ("game", spec) => options.game = Some(spec.parse().unwrap()),
             ("force", spec) => options.force_game = Some(spec.parse().unwrap()),
+            ("protocol", name) => options.protocol = Some(name.parse().unwrap()),
             ("from", name) => options.format = Some(name.parse().unwrap()),
             ("encoding", label) => options.encoding = Some(label.parse().unwrap()),
             ("unpacked", mib) => options.max_unpacked_mib = Some(mib.parse().unwrap()),

@@ -4,6 +4,7 @@ mod accounting;
 mod connect4;
 mod helpers;
 mod packed;
+mod protocols;
 mod renlib;
 mod round_trip;
 mod samples;

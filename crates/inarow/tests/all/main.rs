@@ -10,6 +10,7 @@ mod layers;
 mod limits;
 mod naive;
 mod oracles;
+mod protocols;
 mod referee;
 mod renju;
 mod review;

@@ -1,8 +1,12 @@
-//! Moves that bring a position near to a wanted score, as openings with a swap need.
+//! Moves that bring a position near to a wanted score, as openings with a swap need. `pbrain-inarow`
+//! uses this too, but it is no part of the public API.
 
-use super::reports::score;
-use inarow::{AnalyseOptions, Cell, Engine, Error, Limits, Line, Player, Position, analyse_with};
-use std::time::{Duration, Instant};
+use crate::analysis::{AnalyseOptions, Line, analyse_with};
+use inarow_base::platform::Instant;
+use inarow_engine::Engine;
+use inarow_game::{Cell, Error, Player, Position};
+use inarow_search::Limits;
+use std::time::Duration;
 
 /// Balancing has no best answer to deepen towards, so it ends even where no limit is set.
 const USUAL_TIME: Duration = Duration::from_secs(5);
@@ -15,7 +19,20 @@ const GLANCE_PARTS: u32 = 4;
 /// So many first moves are tried, each with its best second move.
 const FIRST_MOVES: u32 = 4;
 
+/// A score of this much multiplies the odds of a win by e.
+const ODDS_UNIT: f64 = 200.0;
+/// The score of a proven end, which is beyond that of any estimate.
+const PROVEN_SCORE: f64 = 2000.0;
+
+/// A line's chance as the number that Yixin-Board calls its value.
+pub fn score(line: &Line) -> i64 {
+    let odds = line.chance / (1.0 - line.chance);
+    (ODDS_UNIT * odds.ln()).clamp(-PROVEN_SCORE, PROVEN_SCORE).round() as i64
+}
+
+/// One search for such moves.
 pub struct Balancer<'a> {
+    /// Its table serves each part of the search.
     pub engine: &'a mut Engine,
     /// The limits for the whole answer, and the moves that are not to be played.
     pub options: AnalyseOptions,
@@ -114,7 +131,7 @@ impl Balancer<'_> {
 }
 
 /// So many `parts` of the time and the nodes, out of `whole`.
-fn share(limits: &Limits, parts: u32, whole: u32) -> Limits {
+pub(super) fn share(limits: &Limits, parts: u32, whole: u32) -> Limits {
     let mut share = limits.clone();
     share.time = limits.time.map(|time| time / whole * parts);
     share.nodes = limits.nodes.map(|nodes| nodes / u64::from(whole) * u64::from(parts));

@@ -1,0 +1,75 @@
+//! Opening protocols in each command.
+
+use crate::common::{inarow, shared};
+use serde_json::{Value, json};
+
+#[test]
+fn judge_refuses_a_breach_and_tells_who_opened() {
+    let games = "h8 a1 j10\nh8 a1 k11\n{\"protocol\":\"swap\",\"moves\":\"a1 a2 a3\",\"choices\":\"swap\"}\n";
+    let run = inarow(&["judge", "--protocol", "pro", "--json"], games);
+    let facts = |it: &Value| json!([it["game"], it["result"], it["reason"], it["opener"]]);
+    assert_eq!(
+        json!(run.json().iter().map(facts).collect::<Vec<_>>()),
+        json!([
+            ["standard:15", "Invalid", "opening", null],
+            ["standard:15", "Pending", null, "black"],
+            ["standard:15", "Pending", null, "white"]
+        ])
+    );
+    assert!(run.code == 1 && run.err.contains("as the record states `swap`"), "{run:?}");
+}
+
+#[test]
+fn track_follows_an_opening_whether_or_not_it_hears_the_choices() {
+    let conversation = [
+        (r#"{"id":0,"game":"renju","move":"a1"}"#, json!({"decision": null, "opener": null})),
+        (r#"{"id":0,"choice":"swap"}"#, json!({"reason": "out-of-sync"})),
+        (r#"{"id":1,"protocol":"rif"}"#, json!({"decision": "move", "seat": "first"})),
+        (r#"{"id":1,"move":"a1"}"#, json!({"reason": "opening"})),
+        (r#"{"id":1,"move":"h8","protocol":"pro"}"#, json!({"reason": "out-of-sync"})),
+        (r#"{"id":1,"move":"h8"}"#, json!({"stones": 1, "turn": "B", "seat": "first"})),
+        (r#"{"id":1,"move":"h8"}"#, json!({"reason": "occupied"})),
+        (r#"{"id":1,"choice":"swap"}"#, json!({"reason": "opening"})),
+        (r#"{"id":1,"set":{"moves":"h8 h9 h10"}}"#, json!({"decision": "swap", "seat": "second"})),
+        (r#"{"id":0,"close":true}"#, json!({"closed": true})),
+        (r#"{"id":1,"choice":"swap"}"#, json!({"opener": "white", "seat": "first"})),
+        (r#"{"id":1,"move":"h7"}"#, json!({"decision": "offer", "seat": "second"})),
+        (r#"{"id":1,"choice":[7, 6]}"#, json!({"offers": [[7, 6]]})),
+        (r#"{"id":1,"choice":"i8"}"#, json!({"reason": "opening"})),
+        (r#"{"id":1,"move":"g8"}"#, json!({"reason": "opening"})),
+        (r#"{"id":1,"choice":"i9"}"#, json!({"decision": "select", "seat": "first"})),
+        (r#"{"id":1,"move":"g8"}"#, json!({"stones": 5, "decision": null, "opener": "white"})),
+        (r#"{"id":2,"protocol":"swap2","set":"a1 a2 a3"}"#, json!({"decision": "swap-or-add"})),
+        (r#"{"id":2,"move":"a4"}"#, json!({"stones": 4, "decision": null, "opener": null})),
+        (r#"{"id":1,"close":true}"#, json!({"closed": true})),
+        (r#"{"id":3,"move":"a1"}"#, json!({"stones": 1, "decision": null})),
+    ];
+    let events: Vec<&str> = conversation.iter().map(|(event, _)| *event).collect();
+    let replies = inarow(&["track"], events.join("\n")).json();
+    assert_eq!(replies.len(), events.len());
+    for ((event, expected), reply) in conversation.iter().zip(replies) {
+        for (key, value) in expected.as_object().unwrap() {
+            assert_eq!(&reply[key], value, "{event}: {reply}");
+        }
+    }
+    let run = inarow(&["track", "--protocol", "pro"], r#"{"id":1,"move":"a1"}"#);
+    assert_eq!(run.json()[0]["reason"], "opening");
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn the_playok_archive_is_swap2_in_each_format() {
+    let path = shared("records/playok/archive.txt");
+    let facts = |text: &[u8]| -> Vec<Value> {
+        let run = inarow(&["judge", "--protocol", "swap2", "--json"], text);
+        assert_eq!((run.code, &run.err[..]), (0, ""));
+        let keys = ["result", "black", "protocol", "choices", "opener"];
+        run.json().iter().map(|game| json!(keys.map(|key| &game[key]))).collect()
+    };
+    let text = std::fs::read(path).unwrap();
+    let games = facts(&text);
+    assert_eq!((games.len(), games.iter().filter(|it| it[4] == "white").count()), (100, 52));
+    for format in ["json", "sgf", "psq"] {
+        assert_eq!(facts(inarow(&["convert", "--to", format], &text).out.as_bytes()), games);
+    }
+}

@@ -7,6 +7,9 @@ use crate::position::{Position, State};
 use crate::rules::Rules;
 use std::hash::{Hash, Hasher};
 
+/// Growing from less would take a fifth of the time of a short game.
+const FIRST_CAPACITY: usize = 16;
+
 /// A position that remembers its moves, so that they can be listed and taken back.
 ///
 /// ```
@@ -48,6 +51,10 @@ impl Game {
     ) -> Result<(), Error> {
         let before = self.position.state;
         play(&mut self.position, mv)?;
+        if self.moves.capacity() == 0 {
+            self.moves.reserve(FIRST_CAPACITY);
+            self.history.reserve(FIRST_CAPACITY);
+        }
         self.moves.push(mv);
         self.history.push(before);
         Ok(())

@@ -252,18 +252,18 @@ pub impl Position {
         self.grid.each_stone(&self.rules, player, visit);
     }
 
-    /// Visits the [legal moves](Position::legal_moves), and asks for the kind of store only once.
+    /// Visits the [legal moves](Position::legal_moves), a word of cells at a time where it can.
     #[inline]
-    fn each_legal_move(&self, mut visit: impl FnMut(Cell)) {
+    fn each_legal_move(&self, visit: impl FnMut(Cell)) {
         let rules = &self.rules;
-        if self.turn().is_none_or(|player| rules.has_fouls(player)) {
-            return self.legal_moves().for_each(visit);
-        }
-        with_store!(&self.grid, store => rules.cells().for_each(|cell| {
-            if !store.is_taken(rules, cell) && !referee::floats(store, rules, cell) {
-                visit(cell);
+        let is_plain = self.turn().is_some_and(|player| !rules.has_fouls(player));
+        match &self.grid {
+            Grid::Tiny(tiny) if is_plain => tiny.playable(rules).for_each(visit),
+            Grid::Lines(lines) if is_plain && !rules.has_gravity() => {
+                lines.empty(rules).for_each(visit);
             }
-        }));
+            _ => self.legal_moves().for_each(visit),
+        }
     }
 
     /// Like [`Position::play`], but the winner may finish the turn, as Connect6 sites write it.

@@ -26,6 +26,15 @@ impl Lines {
         })
     }
 
+    #[inline]
+    pub fn empty(&self, rules: &Rules) -> impl Iterator<Item = Cell> {
+        let whole = u32::MAX >> (32 - rules.cols());
+        (0..rules.rows()).flat_map(move |row| {
+            let word = whole & !(self.0[0][row as usize] | self.0[1][row as usize]);
+            inarow_base::bits::ones(word.into()).map(move |col| Cell::new(row, col))
+        })
+    }
+
     /// The word of the line through `cell`, and the cell's bit in it. Bits rise along `direction`.
     #[inline]
     fn locate(cell: Cell, direction: usize) -> (usize, u32) {

@@ -49,6 +49,7 @@ impl Grid {
     #[inline]
     pub fn each_stone(&self, rules: &Rules, player: Player, visit: impl FnMut(Cell)) {
         match self {
+            Grid::Tiny(tiny) => tiny.stones(rules, player).for_each(visit),
             Grid::Lines(lines) => lines.stones(player).for_each(visit),
             _ => self.stones(rules, player).into_iter().for_each(visit),
         }

@@ -32,6 +32,26 @@ impl Tiny {
     }
 
     #[inline]
+    pub fn stones(&self, rules: &Rules, player: Player) -> impl Iterator<Item = Cell> + use<> {
+        Tiny::cells(rules, self.0[player.index()])
+    }
+
+    /// The empty cells on which a stone would stay.
+    #[inline]
+    pub fn playable(&self, rules: &Rules) -> impl Iterator<Item = Cell> + use<> {
+        let (stride, row) = (rules.cols() + 1, (1 << rules.cols()) - 1);
+        let board = (0..rules.rows()).fold(0, |board, _| board << stride | row);
+        let empty = board & !(self.0[0] | self.0[1]);
+        Tiny::cells(rules, if rules.has_gravity() { empty & !(empty >> stride) } else { empty })
+    }
+
+    #[inline]
+    fn cells(rules: &Rules, bits: u64) -> impl Iterator<Item = Cell> + use<> {
+        let stride = rules.cols() + 1;
+        inarow_base::bits::ones(bits).map(move |bit| Cell::new(bit / stride, bit % stride))
+    }
+
+    #[inline]
     fn bit(rules: &Rules, cell: Cell) -> u64 {
         1 << (cell.row * (rules.cols() + 1) + cell.col)
     }

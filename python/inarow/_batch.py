@@ -227,8 +227,39 @@ class Batch:
         it is -3 where the action is not legal or the game is over. `time` in seconds and `nodes`
         are for each position, with all its actions. Equal positions are solved once.
         """
-        values = result(self._native.solve((time, nodes, memory, 1), bool(all)))
-        return values.reshape(-1, self._steps.actions) if all else values
+        return self._shaped(result(self._native.solve((time, nodes, memory, 1), bool(all))), all)
+
+    def distances(
+        self,
+        time: float | None = None,
+        *,
+        nodes: int | None = None,
+        memory: int = 1024,
+        all: bool = False,
+    ) -> tuple[NDArray[np.int8], NDArray[np.int16]]:
+        """What `solve` gives, and the stones until each win if the loser delays it the longest.
+
+        The distance is -1 where there is no win or loss, or a limit came first. With `all`, it
+        counts the action's own stone.
+
+        >>> Batch(Game("tictactoe", "b2 b3 a1")).distances()
+        (array([-1], dtype=int8), array([4], dtype=int16))
+        """
+        values, distances = result(self._native.distances((time, nodes, memory, 1), bool(all)))
+        return self._shaped(values, all), self._shaped(distances, all)
+
+    def chances(
+        self, time: float | None = None, *, nodes: int | None = None, all: bool = False
+    ) -> NDArray[np.float32]:
+        """The engine's estimate of each mover's points. Only a finished game has 0 or 1.
+
+        With `all`, that of each action, in the shape of `legal`; it is NaN where the action is not
+        legal or the game is over. Without `time` or `nodes`, each position gets 1,000 nodes.
+        """
+        return self._shaped(result(self._native.chances((time, nodes, 1024, 1), bool(all))), all)
+
+    def _shaped(self, labels: NDArray[Any], by_action: bool) -> NDArray[Any]:
+        return labels.reshape(-1, self._steps.actions) if by_action else labels
 
     def engine_actions(
         self,

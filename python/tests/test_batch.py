@@ -255,3 +255,25 @@ def test_the_engine_varies_its_games(spec, level):
     for _ in range(8):
         batch.step(batch.engine_actions(level, time=600))
     assert len(set(batch.keys(symmetric=True))) >= 12
+
+
+def test_distances_and_chances_are_labels():
+    # A wins at once, B is lost, the game is level, and A has won.
+    lines = ["a1 b1 a2 b2", "b2 b3 a1", "", "a1 b1 a2 b2 a3"]
+    batch = Batch([Game("tictactoe", moves or []) for moves in lines])
+    values, distances = batch.distances()
+    assert (values.tolist(), distances.tolist()) == ([1, -1, 0, -1], [1, 4, -1, 0])
+    values, distances = batch.distances(all=True)
+    assert np.array_equal(values, batch.solve(all=True))
+    assert np.array_equal(distances == -1, abs(values) != 1)
+    assert (distances[0, 0], distances[1].max()) == (1, 4)
+
+    assert batch.chances(nodes=10_000).tolist() == pytest.approx([0.999, 0.001, 0.5, 0])
+    chances = batch.chances(all=True)
+    assert chances.dtype == np.float32 and np.array_equal(np.isnan(chances), values == -3)
+    assert np.nanargmax(chances[0]) == 0
+
+    assert [it.tolist() for it in Batch("connect4").distances(nodes=10)] == [[-2], [-1]]
+    assert batch[:0].chances(all=True).shape == (0, 9)
+    with pytest.raises(ValueError):
+        Batch("freestyle:33").chances()

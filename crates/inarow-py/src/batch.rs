@@ -21,6 +21,7 @@ const GROWTH_IN_SERDE: usize = 4;
 
 const UNKNOWN: i8 = -2;
 const NOT_LEGAL: i8 = -3;
+const NO_DISTANCE: i16 = -1;
 
 #[pyclass(frozen)]
 pub struct Batch(Arc<Shared<inarow::Batch>>);
@@ -72,6 +73,17 @@ fn label(value: Value) -> i8 {
     }
 }
 
+/// Values and distances, in two arrays. `None` is an action that is not legal.
+fn with_distances(
+    labels: impl Iterator<Item = Option<(Value, Option<u32>)>>,
+) -> (Array<i8>, Array<i16>) {
+    let numbers = |(value, distance): (Value, Option<u32>)| {
+        (label(value), distance.map_or(NO_DISTANCE, |stones| stones as i16))
+    };
+    let (values, distances) = labels.map(|it| it.map_or((NOT_LEGAL, NO_DISTANCE), numbers)).unzip();
+    (Array(values), Array(distances))
+}
+
 impl Batch {
     /// Runs `work` without the GIL, once other threads are done with the batch.
     fn with<T: Send>(
@@ -82,15 +94,13 @@ impl Batch {
         py.detach(|| self.0.lock().map(|mut batch| work(&mut batch)))?.map_err(raise_for_batch)
     }
 
-    fn job<T: numpy::Element + 'static>(
+    fn job<T: for<'py> IntoPyObject<'py> + Send + 'static>(
         &self,
         bounds: Bounds,
-        work: impl FnOnce(&mut inarow::Batch, &Limits) -> Result<Vec<T>, inarow::Error> + Send + 'static,
+        work: impl FnOnce(&mut inarow::Batch, &Limits) -> Result<T, inarow::Error> + Send + 'static,
     ) -> PyResult<Job> {
         let batch = Arc::clone(&self.0);
-        Job::start(bounds, move |limits| {
-            work(&mut *batch.lock()?, &limits).map(Array).map_err(Fault::Batch)
-        })
+        Job::start(bounds, move |limits| work(&mut *batch.lock()?, &limits).map_err(Fault::Batch))
     }
 }
 
@@ -206,7 +216,7 @@ impl Batch {
 
     fn solve(&self, bounds: Bounds, all: bool) -> PyResult<Job> {
         self.job(bounds, move |batch, limits| {
-            Ok(if all {
+            Ok(Array(if all {
                 batch
                     .solve_actions(limits)?
                     .into_iter()
@@ -214,11 +224,31 @@ impl Batch {
                     .collect()
             } else {
                 batch.solve(limits)?.into_iter().map(label).collect()
+            }))
+        })
+    }
+
+    fn distances(&self, bounds: Bounds, all: bool) -> PyResult<Job> {
+        self.job(bounds, move |batch, limits| {
+            Ok(if all {
+                with_distances(batch.action_distances(limits)?.into_iter())
+            } else {
+                with_distances(batch.distances(limits)?.into_iter().map(Some))
             })
         })
     }
 
+    fn chances(&self, bounds: Bounds, all: bool) -> PyResult<Job> {
+        self.job(bounds, move |batch, limits| {
+            Ok(Array(if all {
+                batch.action_chances(limits)?.into_iter().map(|it| it.unwrap_or(f32::NAN)).collect()
+            } else {
+                batch.chances(limits)?
+            }))
+        })
+    }
+
     fn engine_actions(&self, level: u8, bounds: Bounds) -> PyResult<Job> {
-        self.job(bounds, move |batch, limits| batch.engine_actions(level, limits))
+        self.job(bounds, move |batch, limits| batch.engine_actions(level, limits).map(Array))
     }
 }

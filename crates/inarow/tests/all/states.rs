@@ -178,6 +178,60 @@ fn labels_are_those_of_solve() {
 }
 
 #[test]
+fn distances_are_those_of_solve() {
+    let mut random = Rng::with_seed(21);
+    for spec in ["tictactoe", "4,4,3", "3,4,3,2,1", "renju:5", "connect4:4x5"] {
+        let is_small = |position: &Position| rules(spec).area() - position.stones() <= 10;
+        let games: Vec<Position> = std::iter::repeat_with(|| played(spec, &mut random))
+            .filter(is_small)
+            .take(40)
+            .collect();
+        let batch = Batch::from_positions(&games, games.len()).unwrap();
+        let labels = batch.distances(&Limits::default()).unwrap();
+        let by_action = batch.action_distances(&Limits::default()).unwrap();
+
+        let mut options = SolveOptions::default();
+        (options.all, options.distance) = (true, true);
+        let rows = by_action.chunks(by_action.len() / batch.size());
+        for ((position, label), row) in games.iter().zip(labels).zip(rows) {
+            let solution = solve(position, &options).unwrap();
+            assert_eq!(label, (solution.value, solution.distance), "{spec}");
+            let labelled =
+                (0..).zip(row).filter_map(|(action, it)| Some((cell_of(position, action), (*it)?)));
+            let expected = solution.options.iter().zip(&solution.distances);
+            assert_eq!(
+                HashMap::<_, _>::from_iter(labelled),
+                expected.map(|(&(cell, value), &distance)| (cell, (value, distance))).collect(),
+                "{spec}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_chance_depends_only_on_its_position() {
+    let mut random = Rng::with_seed(22);
+    for spec in ["tictactoe", "renju:7", "3,4,3,2,1", "connect4:4x5"] {
+        let games: Vec<Position> = (0..20).map(|_| played(spec, &mut random)).collect();
+        let mut batch = Batch::from_positions(&games, games.len()).unwrap();
+        batch.set_threads(2);
+        let chances = batch.chances(&Limits::default()).unwrap();
+        let by_action = batch.action_chances(&Limits::default()).unwrap();
+
+        let rows = by_action.chunks(by_action.len() / batch.size());
+        for ((position, chance), row) in games.iter().zip(chances).zip(rows) {
+            let alone = Batch::from_positions(std::slice::from_ref(position), 1).unwrap();
+            assert_eq!(alone.chances(&Limits::default()).unwrap(), [chance], "{spec}");
+            assert_eq!(alone.action_chances(&Limits::default()).unwrap(), row, "{spec}");
+            assert_eq!(row.iter().flatten().count(), position.legal_moves().count(), "{spec}");
+            let is_estimate = |chance: &f32| 0.0 < *chance && *chance < 1.0;
+            assert!(row.iter().flatten().all(is_estimate));
+            assert!(position.turn().is_none() || is_estimate(&chance));
+        }
+    }
+}
+
+#[test]
 fn engine_actions_follow_the_seed_on_any_threads() {
     let mut random = Rng::with_seed(20);
     let games: Vec<Position> = (0..40).map(|_| played("renju:7", &mut random)).collect();

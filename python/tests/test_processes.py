@@ -1,8 +1,10 @@
 """What needs an interpreter of its own: its exit, a fork, a lack of memory, and the programs."""
 
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -83,6 +85,12 @@ except MemoryError:
     print("raised")
 """
     assert python(code) == "raised\n" * 4
+
+
+@pytest.mark.parametrize("name", ["inarow", "pbrain-inarow"])
+def test_the_commands_start_without_python(name):
+    program = shutil.which(name, path=sysconfig.get_path("scripts"))
+    assert not Path(program).read_bytes().startswith(b"#!")
 
 
 def test_the_engine_program_is_installed():

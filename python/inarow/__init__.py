@@ -10,10 +10,10 @@
 from inarow._batch import Batch
 from inarow._engine import Engine
 from inarow._files import Continuation, Exploration, Match, explore, read, write
-from inarow._game import Game, Node, Record, finish, judge
+from inarow._game import Game, Node, Record, finish
 from inarow._match import Contest, Score, match
 from inarow._native import VERSION as __version__
-from inarow._native import IllegalMove
+from inarow._native import IllegalMove, judge
 from inarow._search import (
     Analysis,
     Doubt,

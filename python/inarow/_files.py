@@ -73,20 +73,19 @@ _INHERITED: list[_native.Reader] = []
 
 
 def wrapped_record(native: _native.Record, passed_over: dict[str, str]) -> Record:
-    source, index, line, id = native.place()
-    game, moves, result, reason, recorded, tags, error, text = native.fields()
+    source, index, fields = native.source, native.index, native.fields()
     return Record(
         source=source,
         index=index,
-        id=json.loads(id or "null"),
-        game=game,
-        moves=[move or "pass" for move in moves],
-        result=result,
-        reason=reason,
-        recorded=recorded,
-        tags=dict(tags),
-        error=error and f"{source}:{line}: game {index + 1}: {error}",
-        _json=text,
+        id=native.id and json.loads(native.id),
+        game=fields["game"],
+        moves=[move or "pass" for move in fields["moves"]],
+        result=fields["result"],
+        reason=fields["reason"],
+        recorded=fields["recorded"],
+        tags=dict(fields["tags"]),
+        error=fields["error"] and f"{source}:{native.line}: game {index + 1}: {fields['error']}",
+        _json=fields["json"],
         _whole=Whole(native),
         _passed_over=passed_over,
     )
@@ -138,7 +137,7 @@ def named_natives(
         natives = _natives(
             games, partial(_native.Reader, games, game, None, None, None, False, False), {}
         )
-        return ((native, *native.place()[:2]) for native in natives)
+        return ((native, native.source, native.index) for native in natives)
     return ((_native_record(it)[0], *_name(it, index)) for index, it in enumerate(games))
 
 

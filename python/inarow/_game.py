@@ -1,4 +1,4 @@
-"""Games, records and their trees, and the two founding problems."""
+"""Games, records and their trees, and the problem of the two marks."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from typing import Any, Literal, NoReturn, SupportsIndex
 from numpy.typing import ArrayLike
 
 from inarow import _native
-from inarow._step import BOOLS, INT8S, Step, Steps
+from inarow._step import Step, Steps
 
 Cell = tuple[int, int]
 Move = Cell | Literal["pass"]
@@ -23,45 +23,15 @@ Moves = str | Iterable[MoveLike] | Iterable[int]
 Board = str | Iterable[str | Iterable[str]] | ArrayLike
 
 
-def _plain(value: Any) -> Any:
-    """Lets NumPy's arrays and numbers, and any iterable, pass as JSON."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, Iterable) and not isinstance(value, (bytes, set, frozenset)):
-        return list(value)
-    raise TypeError(f"{value!r} is not a move or a list of moves")
-
-
 _NO_MOVES: Moves = ()
-_dumps = json.JSONEncoder(default=_plain).encode
+_empty_game = _native.Game.empty
+_dumps = _native.to_json
+# It skips the Python code of a named tuple's constructor.
+_new_tuple = tuple.__new__
 
 
 def _moves(moves: list[Cell | None]) -> list[Move]:
     return [move or "pass" for move in moves]
-
-
-def judge(
-    moves: Moves | Mapping[str, Any] | Game | Record,
-    game: str | None = None,
-    *,
-    zero_based: bool = False,
-) -> str:
-    """Return "A", "B", "Draw" or "Pending" for one game, tic-tac-toe unless `game` names another.
-
-    `moves` is a list of cells, a diagram as a list of rows, a JSON record as a dict, text in
-    any format that the command reads, a `Game` or a `Record`. An illegal move raises
-    `IllegalMove`, other faults `ValueError`. With `zero_based`, bare numbers are actions.
-
-    >>> judge("h8 i9", game="renju")
-    'Pending'
-    """
-    if result := _native.judge_cells(moves, game):
-        return result
-    if isinstance(moves, Record) and moves.error:
-        raise ValueError(moves.error)
-    if isinstance(moves, (Game, Record)):
-        return moves.result
-    return _native.judge(moves if isinstance(moves, str) else _dumps(moves), game, zero_based)
 
 
 def finish(
@@ -80,7 +50,7 @@ def finish(
     """
     if stones < 0:
         raise ValueError("stones must not be negative")
-    return _native.finish(_dumps({"board": board}), game, player, stones)
+    return _native.finish(board, game, player, stones)
 
 
 class Game:
@@ -113,7 +83,7 @@ class Game:
     ) -> None:
         has_stones = board is not None or a is not None or b is not None or moves is not _NO_MOVES
         if game and not has_stones and turn is None and left is None:
-            self._native = _native.Game.empty(game)
+            self._native = _empty_game(game)
             return
         record = {"moves": moves, "board": board, "a": a, "b": b, "turn": turn, "left": left}
         self._native = _native.Game(_dumps(record), game, zero_based)
@@ -129,8 +99,7 @@ class Game:
 
         A refused move raises `IllegalMove` and changes nothing.
         """
-        if not self._native.play_plain(move):
-            self._native.play(_dumps(move))
+        self._native.play(move)
 
     def undo(self) -> Move:
         """Take back the last move and return it. At the start this raises `IndexError`."""
@@ -172,10 +141,7 @@ class Game:
 
     def observe(self) -> Step:
         """What a `Batch` shows of this game, with no axis for the games."""
-        observation, legal, reward, done, turn, left = self._native.observe()
-        # This skips the Python code of the usual constructor.
-        fields = (observation, legal, reward, BOOLS[done], INT8S[turn], INT8S[left])
-        return tuple.__new__(Step, fields)
+        return _new_tuple(Step, self._native.observe())
 
     def _actions(self) -> int:
         rows, cols = self.shape
@@ -286,8 +252,13 @@ class Whole:
     def fields(self) -> dict[str, Any]:
         """The fields of the `Record` that this stands for, while nobody changes them."""
         if self._fields is None:
-            game, moves, _, _, recorded, tags, *_ = self._native.fields()
-            return {"game": game, "moves": _moves(moves), "recorded": recorded, "tags": dict(tags)}
+            read = self._native.fields()
+            return {
+                "game": read["game"],
+                "moves": _moves(read["moves"]),
+                "recorded": read["recorded"],
+                "tags": dict(read["tags"]),
+            }
         return self._fields
 
     def root(self) -> _native.Node:

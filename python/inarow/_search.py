@@ -19,8 +19,9 @@ class Solution:
     """What `solve` found, for the side `turn`. The fields are those of `inarow solve --json`.
 
     `options` maps each legal move to its value, and `distances` to its distance. `proof` is the
-    text of a certificate. If something is unknown, `stopped_by` names the limit: "time", "nodes",
-    "memory", or "requested" for `stop`.
+    text of a certificate, or the path that it was written to, or None if there is none. If
+    something is unknown, `stopped_by` names the limit: "time", "nodes", "memory", or "requested"
+    for `stop`.
     """
 
     turn: str
@@ -55,7 +56,7 @@ def solve(
     threats: str | None = None,
     shortest: bool = False,
     distance: bool = False,
-    proof: bool = False,
+    proof: bool | str | os.PathLike[str] = False,
     stop: Callable[[], bool] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> Solution:
@@ -66,14 +67,22 @@ def solve(
     "none" or "unknown". The work is saved in the file `checkpoint`, and the same call resumes it.
     `distance` asks how many stones a win takes if the winner hurries and the loser delays.
 
+    `proof=True` asks for a certificate as text. A path streams one of any size to that file, which
+    is written whole or not at all, and compressed if its name ends in `.gz`.
+
     >>> solve(Game("tictactoe", "b2 b3")).value
     'win'
     """
-    bounds, flags = (time, nodes, memory, threads), (all, shortest, proof, distance)
-    found = result(_native.solve(native_game(game), bounds, threats, flags, checkpoint), stop)
-    options, (stones, distances, score) = dict(found[5]), found[10]
-    by_move = dict(zip(options, distances, strict=False))
-    return Solution(*found[:5], options, *found[6:10], stones, by_move, score, found[11])
+    question: _native.Question = {
+        "all": all,
+        "threats": threats,
+        "shortest": shortest,
+        "distance": distance,
+        "proof": proof,
+        "checkpoint": checkpoint,
+    }
+    job = _native.solve(native_game(game), (time, nodes, memory, threads), question)
+    return Solution(**result(job, stop))
 
 
 @dataclass(frozen=True)
@@ -99,8 +108,8 @@ def verify(
     if isinstance(proof, str) and ("\n" in proof or proof.startswith("inarow-proof ")):
         proof = proof.encode()
     source = proof if isinstance(proof, bytes) else Path(proof)
-    game, turn, value, steps = result(_native.verify(source, (None, None, memory, threads)))
-    return Verified(Game._of(game), turn, value, steps)
+    found = result(_native.verify(source, (None, None, memory, threads)))
+    return Verified(Game._of(found["game"]), found["turn"], found["value"], found["steps"])
 
 
 @dataclass(frozen=True)

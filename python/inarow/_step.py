@@ -26,7 +26,7 @@ class Step(NamedTuple):
     """The stones left this turn."""
 
 
-# The scalars of one game's step, which NumPy is slow to make.
+# The scalars of one game's step, for the native module. NumPy is slow to make them.
 BOOLS = (np.False_, np.True_)
 INT8S = tuple(np.arange(128, dtype=np.int8))
 

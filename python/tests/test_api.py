@@ -4,7 +4,7 @@ import doctest
 import functools
 import gzip
 import importlib
-import json
+import itertools
 import pickle
 import signal
 import subprocess
@@ -13,6 +13,7 @@ import sysconfig
 import threading
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,17 @@ def run(*command, text=""):
 
 @pytest.mark.parametrize(
     "name",
-    ["", "._game", "._batch", "._search", "._engine", "._files", ".pettingzoo", ".gymnasium"],
+    [
+        "",
+        "._native",
+        "._game",
+        "._batch",
+        "._search",
+        "._engine",
+        "._files",
+        ".pettingzoo",
+        ".gymnasium",
+    ],
 )
 def test_docstring_examples(name):
     failed, attempted = doctest.testmod(importlib.import_module(f"inarow{name}"))
@@ -59,6 +70,11 @@ def test_judge():
         inarow.judge([], game="gomoku")
     with pytest.raises(TypeError):
         inarow.judge(object())
+    endless = []
+    endless.append(endless)
+    with pytest.raises(ValueError, match="nested"):
+        inarow.judge(endless)
+    assert pickle.loads(pickle.dumps(inarow.judge))(moves=tuple(map(tuple, WON))) == "A"
 
 
 @pytest.mark.parametrize(
@@ -81,6 +97,10 @@ def test_finish():
     assert inarow.finish(["X.X", ".X.", "..."], stones=1) is None
     with pytest.raises(ValueError):
         inarow.finish(["..", "OO.", "..."])
+    # A list of rows has a quick way of its own.
+    for marks in itertools.islice(itertools.product("XO.", repeat=9), 0, None, 7):
+        rows = ["".join(marks[start : start + 3]) for start in (0, 3, 6)]
+        assert inarow.finish(rows) == inarow.finish(tuple(rows))
 
 
 def test_play_and_undo():
@@ -155,6 +175,25 @@ def test_solve_and_verify(tmp_path):
         inarow.verify(tmp_path)
     assert list(inarow.solve("tictactoe", all=True).options.values()) == ["draw"] * 9
     assert inarow.solve("freestyle", stop=lambda: True, memory=16).value == "unknown"
+
+
+def test_a_proof_streams_to_a_file(tmp_path):
+    text = inarow.solve("4,4,4", proof=True).proof
+    paths = [tmp_path / f"{number}.proof{ending}" for number in range(4) for ending in ("", ".gz")]
+    with ThreadPoolExecutor(8) as pool:
+        solutions = list(pool.map(lambda path: inarow.solve("4,4,4", proof=path), paths))
+    assert [found.proof for found in solutions] == [str(path) for path in paths]
+    assert paths[0].read_text() == gzip.decompress(paths[1].read_bytes()).decode() == text
+    assert {inarow.verify(found.proof).value for found in solutions} == {"draw"}
+
+    stopped = inarow.solve("8,8,5", nodes=10, proof=str(paths[0]))
+    assert (stopped.proof, stopped.stopped_by, paths[0].read_text()) == (None, "nodes", text)
+    for path in (tmp_path, tmp_path / "absent" / "proof"):
+        with pytest.raises(OSError, match="cannot write"):
+            inarow.solve("8,8,5", proof=path)
+    with pytest.raises(ValueError, match="same file"):
+        inarow.solve("4,4,3", proof=tmp_path / "both", checkpoint=tmp_path / "both")
+    assert sorted(tmp_path.iterdir()) == paths
 
 
 @pytest.mark.parametrize(
@@ -296,8 +335,8 @@ def test_the_quick_calls_agree_with_the_general_ones(spec):
             move = choices[random.integers(len(choices))]
             moves.append(list(move) if isinstance(move, tuple) and random.random() < 0.5 else move)
             played = attempt(quick.play, moves[-1])
-            assert played == attempt(general._native.play, json.dumps(move))
-            assert attempt(inarow.judge, moves, spec) == attempt(inarow.judge, tuple(moves), spec)
+            assert played == attempt(general.play, move if isinstance(move, str) else iter(move))
+            assert attempt(inarow.judge, moves, spec) == attempt(inarow.judge, iter(moves), spec)
             assert quick == general
             if quick.reason != "passes":
                 for own, batched in zip(
@@ -306,6 +345,20 @@ def test_the_quick_calls_agree_with_the_general_ones(spec):
                     np.testing.assert_array_equal(own, batched[0], strict=True)
             if played is not None:
                 break
+
+
+@pytest.mark.parametrize("spec", ["freestyle:9", "7,8,7", "32,32,9", "33,3,9", "9,8,9+gravity"])
+def test_legal_moves_are_new_and_right_in_any_order_of_games(spec):
+    random, games = np.random.default_rng(0), [Game(spec), Game(spec)]
+    for _ in range(300):
+        game = games[int(random.random() < 0.2)]
+        step, listed = inarow.Batch(game).observe(), game.legal_moves()
+        assert listed == sorted(map(game.cell, np.flatnonzero(step.legal[0] & ~step.done)))
+        if game.moves and (not listed or random.random() < 0.2):
+            game.undo()
+        else:
+            game.play(listed[random.integers(len(listed))])
+        listed.clear()
 
 
 @pytest.mark.parametrize("second", [2, -1])

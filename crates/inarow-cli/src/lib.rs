@@ -6,7 +6,7 @@ mod commands;
 pub mod gomocup;
 mod input;
 mod interrupt;
-mod output;
+pub mod output;
 mod progress;
 mod report;
 mod scan;

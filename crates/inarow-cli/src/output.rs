@@ -12,18 +12,42 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// Linux's own limit.
 const MOST_LINKS: usize = 40;
 
-/// The draft being written. Dropping it deletes the file.
-static DRAFT: Mutex<Option<TempPath>> = Mutex::new(None);
+/// The drafts being written. Dropping one deletes its file.
+static DRAFTS: Mutex<Vec<TempPath>> = Mutex::new(Vec::new());
 
-fn draft() -> MutexGuard<'static, Option<TempPath>> {
-    DRAFT.lock().unwrap_or_else(PoisonError::into_inner)
+fn drafts() -> MutexGuard<'static, Vec<TempPath>> {
+    DRAFTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Ends the process, and leaves no draft behind.
-pub fn abandon_and_exit(status: Status) -> ! {
-    let mut draft = draft();
-    *draft = None;
+pub(crate) fn abandon_and_exit(status: Status) -> ! {
+    let mut drafts = drafts();
+    drafts.clear();
     std::process::exit(status as i32)
+}
+
+/// Names one of [`DRAFTS`], which is deleted with it.
+struct Draft(PathBuf);
+
+impl Draft {
+    fn begin(target: &Path) -> io::Result<(File, Draft)> {
+        // Held from before the file exists, so that `abandon_and_exit` cannot miss it.
+        let mut drafts = drafts();
+        let (file, path) = draft_for(target)?;
+        let draft = Draft(path.to_path_buf());
+        drafts.push(path);
+        Ok((file, draft))
+    }
+
+    fn take(&self, drafts: &mut Vec<TempPath>) -> Option<TempPath> {
+        drafts.extract_if(.., |path| **path == *self.0).next()
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        self.take(&mut drafts());
+    }
 }
 
 /// Fails now if a [`WholeFile`] would not be able to create `path`.
@@ -33,8 +57,7 @@ pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     if is_special(path) {
         return Ok(());
     }
-    let begun = link_target(path).and_then(|target| begin_draft(&target));
-    *draft() = None;
+    let begun = link_target(path).and_then(|target| Draft::begin(&target));
     begun.map(drop).with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -51,6 +74,7 @@ pub fn write_whole(path: &Path, content: &[u8]) -> anyhow::Result<()> {
 pub struct WholeFile<'a> {
     path: &'a Path,
     sink: Option<Sink>,
+    draft: Option<Draft>,
 }
 
 enum Sink {
@@ -60,7 +84,7 @@ enum Sink {
 
 impl<'a> WholeFile<'a> {
     pub fn new(path: &'a Path) -> WholeFile<'a> {
-        WholeFile { path, sink: None }
+        WholeFile { path, sink: None, draft: None }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -72,17 +96,21 @@ impl<'a> WholeFile<'a> {
             if let Sink::Packed(packer) = sink {
                 packer.finish()?;
             }
-            let Some(draft) = draft().take() else { return Ok(()) };
-            Ok(draft.persist(link_target(self.path)?)?)
+            let mut drafts = drafts();
+            match self.draft.as_ref().and_then(|draft| draft.take(&mut drafts)) {
+                Some(draft) => Ok(draft.persist(link_target(self.path)?)?),
+                None => Ok(()),
+            }
         });
         finished.map_err(|error| self.named(&error))
     }
 
-    fn begin(&self) -> io::Result<Sink> {
+    fn begin(&mut self) -> io::Result<Sink> {
         if is_special(self.path) {
             return File::create(self.path).map(Sink::Plain);
         }
-        let file = begin_draft(&link_target(self.path)?)?;
+        let (file, draft) = Draft::begin(&link_target(self.path)?)?;
+        self.draft = Some(draft);
 
         let is_packed =
             self.path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gz"));
@@ -116,12 +144,6 @@ impl Write for WholeFile<'_> {
     }
 }
 
-impl Drop for WholeFile<'_> {
-    fn drop(&mut self) {
-        *draft() = None;
-    }
-}
-
 /// A device or pipe, which must be written in place.
 fn is_special(path: &Path) -> bool {
     path.metadata().is_ok_and(|data| !data.is_file())
@@ -145,12 +167,4 @@ fn link_target(path: &Path) -> io::Result<PathBuf> {
         path.push(next);
     }
     Err(io::Error::other("its symbolic links form a loop"))
-}
-
-fn begin_draft(target: &Path) -> io::Result<File> {
-    // Held from before the file exists, so that `abandon_and_exit` cannot miss it.
-    let mut draft = draft();
-    let (file, path) = draft_for(target)?;
-    *draft = Some(path);
-    Ok(file)
 }

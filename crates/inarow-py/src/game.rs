@@ -1,12 +1,13 @@
 //! Games.
 
 use crate::errors::{advice, raise, rules, warn};
+use crate::json::to_json;
 use crate::quick;
 use inarow::draw::{self, Figure};
 use inarow::{Cell, Input, Move, Outcome, Player, ReadOptions, json, read_move};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyList, PyString, PyTuple};
 
 pub type Pair = (u32, u32);
 
@@ -49,18 +50,6 @@ pub fn written_move(position: &inarow::Position, mv: &str) -> Result<Move, inaro
     }
 }
 
-#[pyfunction]
-pub fn judge(
-    py: Python,
-    text: String,
-    game: Option<&str>,
-    zero_based: bool,
-) -> PyResult<&'static str> {
-    py.detach(|| {
-        Ok(only_record(text, game, zero_based)?.position().map_err(raise)?.outcome().as_str())
-    })
-}
-
 #[pyclass(from_py_object)]
 #[derive(Clone)]
 pub struct Game(pub inarow::Game);
@@ -75,24 +64,21 @@ impl Game {
 
     #[staticmethod]
     fn empty(game: &str) -> PyResult<Game> {
-        Ok(Game(inarow::Game::new(rules(game)?)))
+        let rules = quick::plain_rules(game).map_or_else(|| rules(game), Ok)?;
+        Ok(Game(inarow::Game::new(rules)))
     }
 
     fn copy(&self) -> Game {
         self.clone()
     }
 
-    /// Plays a pair of numbers or a name if that is a legal move, and says whether it has.
     #[pyo3(signature = (mv, /))]
-    fn play_plain(&mut self, mv: &Bound<PyAny>) -> bool {
-        let named =
-            || self.0.position().cell(mv.cast_exact::<PyString>().ok()?.to_str().ok()?).ok();
-        quick::cell_of(mv).or_else(named).is_some_and(|cell| self.0.play(cell).is_ok())
-    }
-
-    /// The move is JSON.
-    fn play(&mut self, mv: &str) -> PyResult<()> {
-        written_move(self.0.position(), mv).and_then(|mv| self.0.play(mv)).map_err(raise)
+    fn play(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
+        let mv = match quick::cell_of(mv) {
+            Some(cell) if self.0.play(cell).is_ok() => return Ok(()),
+            _ => written_move(self.0.position(), &to_json(mv)?),
+        };
+        mv.and_then(|mv| self.0.play(mv)).map_err(raise)
     }
 
     /// The cell that a move means here, which need not be empty. The move is JSON.
@@ -152,7 +138,7 @@ impl Game {
         quick::legal_moves(py, self.0.position())
     }
 
-    fn observe<'py>(&self, py: Python<'py>) -> PyResult<quick::Seen<'py>> {
+    fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         quick::observe(py, self.0.position())
     }
 

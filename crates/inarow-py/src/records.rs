@@ -11,18 +11,19 @@ use pyo3::prelude::*;
 #[pyclass(frozen)]
 pub struct Record(pub inarow::Record);
 
-/// The game's spec, its moves, its result and the reason, the recorded result, the tags, the error,
-/// and the record as JSON if it can be replayed under its stated or assumed rule.
-type Fields = (
-    String,
-    Vec<Option<Pair>>,
-    &'static str,
-    Option<&'static str>,
-    Option<&'static str>,
-    Vec<(String, String)>,
-    Option<String>,
-    Option<String>,
-);
+/// The fields of Python's `Record`.
+#[derive(IntoPyObject)]
+struct Fields {
+    game: String,
+    moves: Vec<Option<Pair>>,
+    result: &'static str,
+    reason: Option<&'static str>,
+    recorded: Option<&'static str>,
+    tags: Vec<(String, String)>,
+    error: Option<String>,
+    /// The record, if it can be replayed under its stated or assumed rule.
+    json: Option<String>,
+}
 
 #[pymethods]
 impl Record {
@@ -40,9 +41,25 @@ impl Record {
         Record((&game.0).into())
     }
 
-    /// Its source, index, line and id.
-    fn place(&self) -> (&str, u64, u64, Option<&str>) {
-        (self.0.source(), self.0.index(), self.0.line(), self.0.id())
+    #[getter]
+    fn source(&self) -> &str {
+        self.0.source()
+    }
+
+    #[getter]
+    fn index(&self) -> u64 {
+        self.0.index()
+    }
+
+    #[getter]
+    fn line(&self) -> u64 {
+        self.0.line()
+    }
+
+    /// As JSON.
+    #[getter]
+    fn id(&self) -> Option<&str> {
+        self.0.id()
     }
 
     fn fields(&self) -> Fields {
@@ -55,18 +72,16 @@ impl Record {
                 (record.rules(), "Invalid", Some(error.kind().as_str()), Some(explained(&error)))
             }
         };
-        let recorded = record.recorded().map(|recorded| recorded.as_str());
-        let json = record.game().ok().map(|game| game_json(&game));
-        (
-            rules.to_string(),
-            moves(record.moves()),
+        Fields {
+            game: rules.to_string(),
+            moves: moves(record.moves()),
             result,
             reason,
-            recorded,
-            record.tags(),
+            recorded: record.recorded().map(|recorded| recorded.as_str()),
+            tags: record.tags(),
             error,
-            json,
-        )
+            json: record.game().ok().map(|game| game_json(&game)),
+        }
     }
 
     /// The spec of its game. An invalid record is an error.

@@ -1,69 +1,113 @@
 //! The searches, each as a [`Job`].
 
-use crate::errors::{parse, raise};
+use crate::errors::{Fault, parse, raise};
 use crate::game::{Game, Pair, pairs};
 use crate::job::{Bounds, Job};
 use crate::shared::Shared;
 use inarow::SolveOptions;
+use inarow_cli::output;
+use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-/// The fields of Python's `Solution`, in order.
-type Solved = (
-    String,
-    &'static str,
-    &'static str,
-    &'static str,
-    Vec<Pair>,
-    Vec<(Pair, &'static str)>,
-    Option<bool>,
-    u64,
-    f64,
-    Option<String>,
-    (Option<u32>, Vec<Option<u32>>, Option<i32>),
-    Option<&'static str>,
-);
+/// What Python's `solve` is asked, apart from its limits.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Question {
+    all: bool,
+    threats: Option<String>,
+    shortest: bool,
+    distance: bool,
+    proof: Proof,
+    checkpoint: Option<PathBuf>,
+}
+
+#[derive(FromPyObject)]
+enum Proof {
+    #[pyo3(annotation = "bool")]
+    AsText(bool),
+    #[pyo3(annotation = "path")]
+    InFile(PathBuf),
+}
+
+/// The fields of Python's `Solution`.
+#[derive(IntoPyObject)]
+struct Solution {
+    turn: String,
+    value: &'static str,
+    at_least: &'static str,
+    at_most: &'static str,
+    variation: Vec<Pair>,
+    options: BTreeMap<Pair, &'static str>,
+    unique: Option<bool>,
+    nodes: u64,
+    seconds: f64,
+    proof: Option<OsString>,
+    distance: Option<u32>,
+    distances: BTreeMap<Pair, Option<u32>>,
+    score: Option<i32>,
+    stopped_by: Option<&'static str>,
+}
+
+impl From<inarow::Solution> for Solution {
+    fn from(found: inarow::Solution) -> Solution {
+        let cells = || pairs(found.options.iter().map(|&(cell, _)| cell)).into_iter();
+        Solution {
+            turn: found.turn.to_string(),
+            value: found.value.as_str(),
+            at_least: found.at_least.as_str(),
+            at_most: found.at_most.as_str(),
+            options: cells().zip(found.options.iter().map(|(_, value)| value.as_str())).collect(),
+            distances: cells().zip(found.distances).collect(),
+            variation: pairs(found.variation),
+            unique: found.unique,
+            nodes: found.nodes,
+            seconds: found.time.as_secs_f64(),
+            proof: found.proof.map(OsString::from),
+            distance: found.distance,
+            score: found.score,
+            stopped_by: found.stopped_by.map(inarow::StopReason::as_str),
+        }
+    }
+}
 
 #[pyfunction]
-pub fn solve(
-    game: Game,
-    bounds: Bounds,
-    threats: Option<&str>,
-    flags: (bool, bool, bool, bool),
-    checkpoint: Option<PathBuf>,
-) -> PyResult<Job> {
+pub fn solve(game: Game, bounds: Bounds, question: Question) -> PyResult<Job> {
+    let Question { all, threats, shortest, distance, proof, checkpoint } = question;
     let mut options = SolveOptions::default();
-    (options.threats, options.checkpoint) = (parse(threats)?, checkpoint);
-    (options.all, options.shortest, options.proof, options.distance) = flags;
+    (options.all, options.shortest, options.distance) = (all, shortest, distance);
+    (options.threats, options.checkpoint) = (parse(threats.as_deref())?, checkpoint);
     Job::start(bounds, move |limits| {
         options.limits = limits;
-        Ok(solved(inarow::solve(game.0.position(), &options)?))
+        match proof {
+            Proof::AsText(is_wanted) => {
+                options.proof = is_wanted;
+                Ok(inarow::solve(game.0.position(), &options)?.into())
+            }
+            Proof::InFile(path) => prove(&game, &options, &path),
+        }
     })
 }
 
-fn solved(found: inarow::Solution) -> Solved {
-    let options =
-        found.options.iter().map(|(cell, value)| ((cell.row, cell.col), value.as_str())).collect();
-    let [value, at_least, at_most] =
-        [found.value, found.at_least, found.at_most].map(inarow::Value::as_str);
-    (
-        found.turn.to_string(),
-        value,
-        at_least,
-        at_most,
-        pairs(found.variation),
-        options,
-        found.unique,
-        found.nodes,
-        found.time.as_secs_f64(),
-        found.proof,
-        (found.distance, found.distances, found.score),
-        found.stopped_by.map(inarow::StopReason::as_str),
-    )
+/// Streams the proof to a file, as the command does.
+fn prove(game: &Game, options: &SolveOptions, path: &Path) -> Result<Solution, Fault> {
+    if options.checkpoint.as_ref().is_some_and(|saved| output::is_same_place(saved, path)) {
+        return Err(PyValueError::new_err("proof and checkpoint name the same file").into());
+    }
+    output::check_writable(path).map_err(|error| PyOSError::new_err(format!("{error:#}")))?;
+    let mut file = output::WholeFile::new(path);
+    let mut solution = Solution::from(inarow::prove(game.0.position(), options, &mut file)?);
+    if !file.is_empty() {
+        file.finish().map_err(PyErr::from)?;
+        solution.proof = Some(path.into());
+    }
+    Ok(solution)
 }
 
 /// The review as JSON, and as notes.
@@ -103,6 +147,15 @@ pub enum Certificate {
     Path(PathBuf),
 }
 
+/// The fields of Python's `Verified`.
+#[derive(IntoPyObject)]
+struct Verified {
+    game: Game,
+    turn: String,
+    value: &'static str,
+    steps: usize,
+}
+
 #[pyfunction]
 pub fn verify(py: Python, proof: Certificate, bounds: Bounds) -> PyResult<Job> {
     let proof: Box<dyn Read + Send> = match proof {
@@ -114,7 +167,8 @@ pub fn verify(py: Python, proof: Certificate, bounds: Bounds) -> PyResult<Job> {
         options.limits = limits;
         let inarow::Verified { position, turn, value, steps, .. } =
             inarow::verify_with(proof, &options)?;
-        Ok((Game(position.into()), turn.to_string(), value.as_str(), steps))
+        let game = Game(position.into());
+        Ok(Verified { game, turn: turn.to_string(), value: value.as_str(), steps })
     })
 }
 

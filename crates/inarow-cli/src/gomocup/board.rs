@@ -12,6 +12,8 @@ pub struct Board {
     cols: u32,
     stones: BTreeMap<Cell, Player>,
     next: Player,
+    /// What `GAME` has named, in place of a size and a rule.
+    game: Option<Rules>,
 }
 
 impl Board {
@@ -21,7 +23,18 @@ impl Board {
             "each side of the board must be from 5 to 32"
         );
         let (rows, cols) = (height as u32, width as u32);
-        Ok(Board { rows, cols, stones: BTreeMap::new(), next: Player::A })
+        Ok(Board { rows, cols, stones: BTreeMap::new(), next: Player::A, game: None })
+    }
+
+    pub fn of_game(rules: Rules) -> anyhow::Result<Board> {
+        let (rows, cols) = (rules.rows(), rules.cols());
+        ensure!(rows.max(cols) <= 32, "each side of the board can be at most 32");
+        Ok(Board { rows, cols, stones: BTreeMap::new(), next: Player::A, game: Some(rules) })
+    }
+
+    /// Whether each turn is one stone. Otherwise the counts of the stones tell who moves.
+    fn alternates(&self) -> bool {
+        self.game.is_none_or(|rules| rules.stones_per_turn().max(rules.first_turn_stones()) == 1)
     }
 
     pub fn emptied(&self) -> Board {
@@ -36,7 +49,7 @@ impl Board {
     pub fn with_stones(&self, lines: &[[i64; 3]]) -> anyhow::Result<Board> {
         let count = |owner| lines.iter().filter(|line| line[2] == owner).count();
         // Colours are never sent. The counts tell them in any order; failing that, Black is first.
-        match count(2).checked_sub(count(1)) {
+        match count(2).checked_sub(count(1)).filter(|_| self.alternates()) {
             Some(0) => self.with_owners(lines, Player::A),
             Some(1) => self.with_owners(lines, Player::B),
             _ => self.with_stones_in_order(lines),
@@ -91,7 +104,7 @@ impl Board {
             ensure!(!self.stones.contains_key(&cell), "{x},{y} is occupied");
             self.stones.insert(cell, self.next);
         }
-        self.next = self.next.other();
+        self.pass_turn();
         Ok(())
     }
 
@@ -103,12 +116,26 @@ impl Board {
         if point != PASS {
             self.stones.remove(&self.cell(point)?).with_context(|| format!("{x},{y} is empty"))?;
         }
-        self.next = self.next.other();
+        self.pass_turn();
         Ok(())
     }
 
-    /// The game `rule` on a board of this size.
+    fn pass_turn(&mut self) {
+        self.next = match self.game.filter(|_| !self.alternates()) {
+            Some(rules) => {
+                let later = (self.stones.len() as u32).checked_sub(rules.first_turn_stones());
+                let turn = later.map_or(0, |stones| 1 + stones / rules.stones_per_turn());
+                [Player::A, Player::B][turn as usize % 2]
+            }
+            None => self.next.other(),
+        };
+    }
+
+    /// The game `rule` on a board of this size, unless `GAME` has named one.
     pub fn rules(&self, rule: Rules) -> anyhow::Result<Rules> {
+        if let Some(rules) = self.game {
+            return Ok(rules);
+        }
         let spec = rule.to_string();
         let name = spec.split(':').next().unwrap_or_default();
         Ok(format!("{name}:{}x{}", self.rows, self.cols).parse()?)
@@ -117,7 +144,7 @@ impl Board {
     /// `None` if both sides have a five.
     pub fn position(&self, rules: Rules) -> Option<Position> {
         let [a, b] = self.stones_by_colour();
-        Position::setup(rules, &a, &b, Some((self.next, 1))).ok()
+        Position::setup(rules, &a, &b, self.alternates().then_some((self.next, 1))).ok()
     }
 
     /// An empty cell for a game that is already decided. A decided position has no forbidden

@@ -4,6 +4,7 @@ use super::board::Board;
 use super::command::{Command, Opening, first_word, numbers};
 use super::inbox::Inbox;
 use super::openings::Opener;
+use super::ponder::ponder;
 use super::reports::{points, report, summary};
 use super::settings::{MOST_DEPTH, MOST_HASH_BITS, MOST_THREADS, Settings};
 use anyhow::{Context, ensure};
@@ -25,6 +26,8 @@ pub struct Brain<'a> {
     blocked: BTreeSet<[i64; 2]>,
     /// The rules whose tables were built last.
     warm: Option<Rules>,
+    /// Whether the engine has moved, and nothing has happened since.
+    awaits_opponent: bool,
 }
 
 impl Brain<'_> {
@@ -36,11 +39,13 @@ impl Brain<'_> {
             board: None,
             blocked: BTreeSet::new(),
             warm: None,
+            awaits_opponent: false,
         }
     }
 
     /// The text to answer with, if the command has an answer.
     pub fn answer(&mut self, command: &Command) -> anyhow::Result<Option<String>> {
+        self.awaits_opponent &= command.is_aside();
         if command.searches() {
             let started = Instant::now();
             let answer = match command.opening() {
@@ -61,6 +66,7 @@ impl Brain<'_> {
                 let [width, height] = numbers(rest, "RECTSTART WIDTH,HEIGHT")?;
                 self.start(Board::new(width, height)?)
             }
+            "game" => self.start(Board::of_game(rest.parse()?)?),
             "restart" => self.start(self.board()?.emptied()),
             "takeback" => {
                 let mut board = self.board()?;
@@ -91,6 +97,17 @@ impl Brain<'_> {
             _ => return self.obey(command),
         };
         Ok(Some(answer))
+    }
+
+    /// Thinks until the next command comes, if the manager has asked for that.
+    pub fn ponder(&mut self) {
+        if self.settings.ponders
+            && self.awaits_opponent
+            && let Ok(position) = self.board().and_then(|board| self.open_position(&board))
+            && let Some(watch) = self.inbox.watch_idle()
+        {
+            ponder(&mut self.engine, position, self.settings.limits(), &watch);
+        }
     }
 
     /// The commands without an answer, and those that are not known.
@@ -146,6 +163,7 @@ impl Brain<'_> {
 
         moves.iter().try_for_each(|&cell| board.place(cell))?;
         self.board = Some(board);
+        self.awaits_opponent = true;
         Ok(points(&moves))
     }
 

@@ -53,6 +53,11 @@ impl Command {
             .or_else(|| step("yxsoosorvstep", 6).map(Opening::Soosyrv))
     }
 
+    /// Whether pondering goes on after it. Managers send these between moves.
+    pub fn is_aside(&self) -> bool {
+        matches!(&self.name[..], "info" | "about" | "yxshowforbid" | "yxshowhashusage")
+    }
+
     pub fn is_stop(&self) -> bool {
         matches!(&self.name[..], "stop" | "yxstop")
     }

@@ -27,6 +27,8 @@ struct State {
     /// The search for the command at hand.
     search: Option<Search>,
     is_abandoned: bool,
+    /// Stops the pondering, which any command does.
+    idle: Arc<Watch>,
 }
 
 impl State {
@@ -83,6 +85,15 @@ impl Inbox {
         watch
     }
 
+    /// A handle that the next command stops, unless one is waiting or none will come.
+    pub fn watch_idle(&self) -> Option<Arc<Watch>> {
+        let mut state = self.state();
+        // It has been answered, so an `END` has nothing to abandon.
+        state.search = None;
+        state.idle = Arc::default();
+        (state.waiting.is_empty() && !state.is_closed).then(|| Arc::clone(&state.idle))
+    }
+
     /// Whether the manager ended during a search, and wants no answer.
     pub fn is_abandoned(&self) -> bool {
         self.state().is_abandoned
@@ -93,6 +104,7 @@ impl Inbox {
             let (is_stop, is_end) = (command.is_stop() || command.ends_time(), command.is_end());
             let mut state = self.state();
             state.waiting.push_back(command);
+            state.idle.stop();
             if is_end {
                 break;
             } else if is_stop {
@@ -103,6 +115,7 @@ impl Inbox {
 
         let mut state = self.state();
         state.is_closed = true;
+        state.idle.stop();
         state.stop_unwanted_search();
         self.changed.notify_one();
     }

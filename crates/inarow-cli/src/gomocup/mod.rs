@@ -5,6 +5,7 @@ mod brain;
 mod command;
 mod inbox;
 mod openings;
+mod ponder;
 mod reports;
 mod settings;
 
@@ -23,6 +24,7 @@ Add it as an engine in Piskvork, c-gomoku-cli or Yixin-Board. It reads commands 
   START 15         An empty board of that size
   INFO rule 4      0 freestyle, 1 standard, 4 Renju, 8 Caro with overlines, 9 Caro
   INFO KEY N       A limit: timeout_turn in ms, thread_num, max_node, max_depth or max_memory
+  INFO pondering 1 It thinks on the opponent's time too
   BEGIN, TURN X,Y  The engine moves: first, or in reply. Cells count from 0
   YXNBEST N        It reports the N best moves, and plays the best
   SWAP2BOARD       It opens by Swap2, or takes a colour. The stones follow, and DONE
@@ -61,6 +63,7 @@ fn run() -> io::Result<()> {
             Ok(Some(text)) => writeln!(io::stdout(), "{text}")?,
             Err(error) => writeln!(io::stdout(), "ERROR {}", printable(&error.to_string()))?,
         }
+        brain.ponder();
     }
     Ok(())
 }

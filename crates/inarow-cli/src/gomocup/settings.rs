@@ -38,6 +38,7 @@ pub struct Settings {
     depth: u64,
     /// The bits of `show_detail`.
     pub detail: u64,
+    pub ponders: bool,
 }
 
 impl Settings {
@@ -60,6 +61,7 @@ impl Settings {
             ("thread_num", Ok(threads)) => self.threads = threads,
             ("max_node", Ok(nodes)) => self.nodes = nodes,
             ("max_depth", Ok(depth)) => self.depth = depth,
+            ("pondering", Ok(flag)) => self.ponders = flag == 1,
             ("show_detail", Ok(bits)) => self.detail = bits,
             _ => {}
         }

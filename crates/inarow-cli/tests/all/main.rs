@@ -15,6 +15,7 @@ mod judge;
 mod matches;
 mod nodes;
 mod play;
+mod pondering;
 mod protocols;
 mod records;
 mod serve;

@@ -75,6 +75,23 @@ fn pbrain_plays_every_rule_from_any_opening() {
 }
 
 #[test]
+fn pbrain_plays_the_games_that_the_protocol_lacks() {
+    // In each, the side to move wins within its turn.
+    let book = r#"{"game":"tictactoe","moves":"a1 b1 a2 b2"}
+{"game":"connect4","moves":"717271"}
+{"game":"connect6:9","moves":"a1 e3 e4 a3 a5 e5 e6 a7 a9"}
+{"game":"connect6:9","moves":"e2 a1 a3 e3 e4 a5 a7 e5 i1 a9 i9 e6"}
+"#;
+    let run = play(
+        &[PBRAIN; 2],
+        "--openings - --nodes 2000 --names p,q --threads 1 --tolerance 60",
+        book,
+    );
+    let both = |result| [format!("p q {result} {result}"), format!("q p {result} {result}")];
+    assert_eq!(results(&run), ["A", "A", "B", "A"].map(both).concat());
+}
+
+#[test]
 fn the_sequential_test_ends_the_match() {
     for (engines, verdict) in
         [(["level:5", "level:1"], "passed"), (["level:1", "level:5"], "failed")]

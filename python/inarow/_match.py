@@ -90,6 +90,7 @@ def match(
     games: int | None = None,
     openings: PathLike | Iterable[Game | Record] | None = None,
     random_openings: bool = False,
+    protocol: str | None = None,
     time: float | Sequence[float | None] | None = None,
     nodes: int | Sequence[int | None] | None = None,
     memory: int | Sequence[int] = 350,
@@ -103,9 +104,9 @@ def match(
 ) -> Contest:
     """Let engines play each other, with the options of `inarow match`.
 
-    An engine is `"level:N"`, or a command that speaks the Gomocup protocol. `time`, `nodes`,
-    `memory` and `engine_threads` are one value for all engines, or a list with one for each.
-    `openings` is a path, which is read with `game`, or games.
+    An engine is `"level:N"`, or a command that speaks the Gomocup protocol. `time`,
+    `nodes`, `memory` and `engine_threads` are one value for all engines, or a list with one for
+    each. `openings` is a path, which is read with `game`, or games.
 
     >>> [record.result for record in match(["level:5", "level:5"], games=2)]
     ['Draw', 'Draw']
@@ -132,7 +133,8 @@ def match(
     if seed is None:
         seed = random.getrandbits(64) if nodes is None else 0
     options: dict[str, object] = {
-        "game": game or "tictactoe",
+        "game": game,
+        "protocol": protocol,
         "book": None if book is None else [native_game(opening) for opening in book],
         "random_openings": random_openings,
         "games": games,

@@ -46,6 +46,12 @@ def test_a_match_gives_records_and_a_score(tmp_path):
     assert inarow.standings(tmp_path / "games.sgf") == inarow.standings(records)
 
 
+def test_a_protocol_brings_its_game():
+    (record,) = inarow.match(["level:1"] * 2, protocol="rif", games=1, nodes=100, draw_after=6)
+    assert (record.game, record.error, len(record.moves)) == ("renju:15", None, 6)
+    assert record.tags["protocol"] == "rif"
+
+
 def test_the_sequential_test_ends_the_match():
     contest = inarow.match(["level:5", "level:1"], sprt=(0, 100), nodes=5000)
     assert len(list(contest)) == contest.score.games

@@ -1,11 +1,11 @@
 //! Standings, and matches between engines.
 
-use crate::errors::{raise, rules};
+use crate::errors::{parse, raise, rules};
 use crate::game::Game;
 use crate::job::{Bounds, Job, limits};
 use crate::records::Record;
 use crate::shared::Shared;
-use inarow::{Counted, Entrant, MatchOptions, Openings, Score, json};
+use inarow::{Counted, Entrant, MatchOptions, Openings, Protocol, Score, json};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use std::sync::mpsc::{Receiver, channel};
@@ -64,7 +64,8 @@ impl Finished {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct Options {
-    game: String,
+    game: Option<String>,
+    protocol: Option<String>,
     book: Option<Vec<Game>>,
     random_openings: bool,
     games: Option<u64>,
@@ -89,10 +90,13 @@ pub fn play_match(
     let entrants = engines.into_iter().map(entrant).collect::<PyResult<Vec<_>>>()?;
 
     let mut options = MatchOptions::default();
+    options.protocol = parse(given.protocol.as_deref())?;
+    let usual = options.protocol.map(Protocol::rules).unwrap_or_default();
+    let rules = given.game.as_deref().map_or(Ok(usual), rules)?;
     options.openings = match given.book {
         Some(book) => Openings::Book(book.into_iter().map(|game| game.0).collect()),
-        None if given.random_openings => Openings::Random(rules(&given.game)?),
-        None => Openings::Empty(rules(&given.game)?),
+        None if given.random_openings => Openings::Random(rules),
+        None => Openings::Empty(rules),
     };
     options.tolerance = Duration::try_from_secs_f64(given.tolerance)
         .map_err(|_| PyValueError::new_err("tolerance must be a number of seconds"))?;

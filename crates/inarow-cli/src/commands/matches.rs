@@ -1,6 +1,6 @@
 //! `inarow match`: games between engines.
 
-use crate::input::{GameArgs, InputArgs};
+use crate::input::{GameArgs, InputArgs, ProtocolArgs};
 use crate::progress::ProgressArgs;
 use crate::searching::seconds;
 use crate::status::Status;
@@ -33,6 +33,9 @@ pub struct Args {
 
     #[command(flatten)]
     game: GameArgs,
+
+    #[command(flatten)]
+    protocol: ProtocolArgs,
 
     /// The games for each pair [default: two for each opening, or 10, or no limit with --sprt]
     #[arg(long, value_name = "N")]
@@ -154,13 +157,14 @@ impl Args {
     }
 
     fn options(&self, entrants: &[Entrant]) -> anyhow::Result<MatchOptions> {
-        let rules = self.game.options().rules();
+        let rules = self.game.under(self.protocol).options().rules();
         let mut options = MatchOptions::default();
         options.openings = match &self.openings {
             Some(path) => Openings::Book(self.book(path)?),
             None if self.random_openings => Openings::Random(rules),
             None => Openings::Empty(rules),
         };
+        options.protocol = self.protocol.protocol;
         options.games = self.games.map(u64::from);
         options.draw_after = self.draw_after.map(u64::from);
         (options.tolerance, options.sprt) = (self.tolerance, self.sprt);
@@ -175,10 +179,15 @@ impl Args {
 
     fn book(&self, path: &Path) -> anyhow::Result<Vec<Game>> {
         let mut games = Vec::new();
-        let input = InputArgs::one(&self.game, Some(path), None).with_format(self.from);
+        let input = InputArgs::one(&self.game, Some(path), None)
+            .under(self.protocol)
+            .with_format(self.from);
         let status = input.each_record(|record| {
-            let read = record.game().map(|game| games.push(game));
-            Ok(read.map_or_else(|error| report::invalid(&record, &error), |()| Status::Done))
+            let place = report::place(record.source(), record.line(), record.index());
+            games.push(
+                record.game().map_err(|error| anyhow!("{place}: {}", report::explained(&error)))?,
+            );
+            Ok(Status::Done)
         })?;
         ensure!(status == Status::Done, "no game was played, as the openings cannot be used");
         Ok(games)
@@ -232,8 +241,12 @@ impl Log {
         let lead = 400.0 * (share / (1.0 - share)).log10();
         let lead = if lead.is_finite() { format!(", {lead:+.0} Elo") } else { String::new() };
         let llr = self.score.llr().map(|llr| format!(", LLR {llr:.2}")).unwrap_or_default();
-        let (name, share, margin) = (printable(&first.name), 100.0 * share, 100.0 * margin);
-        Some(format!("{name} scores {share:.1}% ± {margin:.1} in {games} games{lead}{llr}"))
+        let [low, share, high] =
+            [share - margin, share, share + margin].map(|it| 100.0 * it.clamp(0.0, 1.0));
+        let name = printable(&first.name);
+        Some(format!(
+            "{name} scores {share:.1}% ({low:.1} to {high:.1}) in {games} games{lead}{llr}"
+        ))
     }
 
     fn summary(&self, entrants: &[Entrant], options: &MatchOptions) -> String {

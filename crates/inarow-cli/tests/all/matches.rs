@@ -191,6 +191,37 @@ fn ctrl_c_keeps_the_finished_games_and_blames_nobody() {
 }
 
 #[test]
+fn levels_and_programs_keep_to_each_protocol() {
+    for protocol in
+        ["pro", "long-pro", "swap", "swap2", "rif", "yamaguchi", "soosyrv8", "taraguchi10"]
+    {
+        let options =
+            format!("--protocol {protocol} --games 2 --nodes 100 --draw-after 8 --tolerance 60");
+        let run = play(&[PBRAIN, "level:2"], &options, "");
+        assert_eq!(run.out.matches("termination:length").count(), 2, "{}", run.err);
+        // Converting judges them by the protocol that they state.
+        assert!(games(&run).iter().all(|game| game["protocol"] == protocol));
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn points_follow_the_answers_to_swap2board() {
+    // Each crashes when it is asked for a move after the opening.
+    let bot = |answer: &str| script(&format!("BOARD) exit;; DONE) echo {answer};;"));
+    let result = |first: &str, second: &str| {
+        let options = "--protocol swap2 --openings - --games 1 --names one,two --time 60";
+        results(&play(&[&bot(first), &bot(second)], options, "h8 h9 h10")).remove(0)
+    };
+    assert_eq!(result("", "SWAP"), "two one Pending A");
+    assert_eq!(result("", "0,0"), "one two Pending B");
+    assert_eq!(result("SWAP", "0,0 1,1"), "one two Pending A");
+    assert_eq!(result("2,2", "0,0 1,1"), "two one Pending B");
+    assert_eq!(result("", "0,0 1,1 2,2"), "one two Pending A");
+    assert_eq!(result("", "UNKNOWN"), "one two Pending A");
+}
+
+#[test]
 fn a_match_that_cannot_be_played_is_refused() {
     let levels = ["level:1", "level:2"];
     let gomocup_only = script("ABOUT|GAME*) echo UNKNOWN;;");
@@ -207,8 +238,10 @@ fn a_match_that_cannot_be_played_is_refused() {
     refused(&levels, "--sprt 5,5", "", "a lower and a higher Elo");
     refused(&levels, "--time 1,2,3", "", "--time has 3 values for 2 engines");
     refused(&levels, "--game freestyle:33", "", "32");
-    refused(&levels, "--openings -", "a1 a1", "the openings cannot be used");
+    refused(&levels, "--openings -", "a1 a1", "<stdin>:1: game 1: move 2");
     refused(&levels, "--openings -", "a1\na1 b1 a2 b2 a3", "opening 2: the game is over");
+    refused(&levels, "--protocol pro --openings -", "a1", "opening 1: move 1");
+    refused(&levels, "--protocol pro --random-openings", "", "would break the opening protocol");
     if cfg!(unix) {
         refused(&["level:1", &gomocup_only], "", "", "does not play tictactoe:3");
     }

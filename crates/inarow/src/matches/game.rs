@@ -5,34 +5,19 @@ use super::forfeit::{Forfeit, Halt};
 use super::options::MatchOptions;
 use super::platform::Process;
 use super::program::Program;
+use crate::protocols::decide;
 use inarow_base::limits::{Limits, LimitsExt, Watch};
 use inarow_engine::Engine;
 use inarow_game::prelude::*;
-use inarow_game::{Cell, Error, ErrorKind, Game, Outcome, Player, Rules};
-use inarow_records::{Record, RecordEdit};
+use inarow_game::{Cell, Error, ErrorKind, Outcome, Player};
+use inarow_records::{Action, Decision, Protocol, ProtocolGame, Record, RecordEdit, Seat};
 use std::sync::Arc;
 use std::time::Duration;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
 
-enum Seat<'a> {
-    Level(Box<Engine>, Limits),
-    Program(Program<'a>),
-}
-
-impl Seat<'_> {
-    fn choose(&mut self, game: &Game) -> Result<Cell, Halt> {
-        match self {
-            Seat::Level(engine, limits) => {
-                engine.choose(game.position(), limits)?.ok_or(Halt::Stopped)
-            }
-            Seat::Program(program) => program.choose(game),
-        }
-    }
-}
-
 pub struct Referee<'a> {
-    /// Black and White.
+    /// By seat. The first has Black, unless an opening protocol changes that.
     pub entrants: [&'a Entrant; 2],
     pub options: &'a MatchOptions,
     pub watch: &'a Arc<Watch>,
@@ -41,66 +26,119 @@ pub struct Referee<'a> {
 
 impl<'a> Referee<'a> {
     /// The record of the game that goes on from `game`, or `None` if the match was stopped.
-    pub fn play(&self, mut game: Game) -> Result<Option<Record>, Error> {
+    pub fn play(&self, mut game: ProtocolGame) -> Result<Option<Record>, Error> {
         let ended = self.play_out(&mut game);
+        let name = |seat: Seat| &self.entrants[seat as usize].name;
         let mut record = Record::from(&game);
-        record.set_tag("black", &self.entrants[0].name);
-        record.set_tag("white", &self.entrants[1].name);
-        match (ended, game.position().outcome()) {
+        record.set_tag("black", name(game.holder(Player::A)));
+        record.set_tag("white", name(game.holder(Player::B)));
+        match (ended, game.game().position().outcome()) {
             (Ok(()), Outcome::Pending) => {
                 record.set_recorded(Outcome::Draw);
                 record.set_tag("termination", "length");
             }
             (Ok(()), outcome) => record.set_recorded(outcome),
-            (Err((player, Halt::Forfeit(forfeit))), _) => {
-                record.set_recorded(Outcome::Win(player.other()));
+            (Err((seat, Halt::Forfeit(forfeit))), _) => {
+                record.set_recorded(Outcome::Win(game.colour(seat.other())));
                 record.set_tag("termination", forfeit.as_str());
-                record
-                    .set_tag("info", &format!("{} {forfeit}", self.entrants[player.index()].name));
+                record.set_tag("info", &format!("{} {forfeit}", name(seat)));
             }
             (Err((_, Halt::Stopped)), _) => return Ok(None),
-            (Err((player, Halt::Error(error))), _) => {
-                return Err(error.within(&self.entrants[player.index()].name));
-            }
+            (Err((seat, Halt::Error(error))), _) => return Err(error.within(name(seat))),
         }
         Ok(Some(record))
     }
 
-    /// A halt comes with the side that caused it.
-    fn play_out(&self, game: &mut Game) -> Result<(), (Player, Halt)> {
-        let rules = game.position().rules();
-        let seat = |player| self.seat(player, rules).map_err(|halt| (player, halt));
-        let mut seats = [seat(Player::A)?, seat(Player::B)?];
+    /// A halt comes with the seat that caused it.
+    fn play_out(&self, game: &mut ProtocolGame) -> Result<(), (Seat, Halt)> {
+        let start = |seat| self.start(seat, game).map_err(|halt| (seat, halt));
+        let mut contestants = [start(Seat::First)?, start(Seat::Second)?];
 
-        while let Some(mover) = game.position().turn()
-            && self.options.draw_after.is_none_or(|most| game.position().stones() < most)
+        while let Some(seat) = game.seat()
+            && self.options.draw_after.is_none_or(|most| game.game().position().stones() < most)
         {
-            let cell = seats[mover.index()].choose(game).map_err(|halt| (mover, halt))?;
+            let actions = contestants[seat as usize].decide(game).map_err(|halt| (seat, halt))?;
             // A level that was stopped has moved in haste.
             if self.watch.is_stopped() {
-                return Err((mover, Halt::Stopped));
+                return Err((seat, Halt::Stopped));
             }
-            game.play(cell).map_err(|error| (mover, Forfeit::Illegal(error.to_string()).into()))?;
+            let acted = actions.into_iter().try_for_each(|action| game.act(action));
+            acted.map_err(|error| (seat, Forfeit::Illegal(error.to_string()).into()))?;
         }
         Ok(())
     }
 
-    fn seat(&self, player: Player, rules: Rules) -> Result<Seat<'a>, Halt> {
-        let entrant = self.entrants[player.index()];
+    fn start(&self, seat: Seat, game: &ProtocolGame) -> Result<Contestant<'a>, Halt> {
+        let entrant = self.entrants[seat as usize];
         let mut limits = entrant.limits.or_time(USUAL_TIME);
         limits.watch = Some(Arc::clone(self.watch));
-        Ok(match &entrant.kind {
-            Kind::Level(level) => {
-                let seed = self.seed.wrapping_add(player.index() as u64);
-                Seat::Level(Box::new(Engine::new(*level, seed)), limits)
-            }
+        let seed = self.seed.wrapping_add(seat as u64);
+
+        let (level, mover) = match &entrant.kind {
+            Kind::Level(level) => (*level, Mover::Engine),
             Kind::Command(program, arguments) => {
                 let process = Process::start(program, arguments).map_err(|error| {
                     Error::new(ErrorKind::Io, format!("it cannot be started: {error}"))
                 })?;
-                let tolerance = self.options.tolerance;
-                Seat::Program(Program::greet(process, rules, &limits, tolerance, self.watch)?)
+                let (rules, tolerance) = (game.game().position().rules(), self.options.tolerance);
+                let program = Program::greet(process, rules, &limits, tolerance, self.watch)?;
+                (Engine::FULL_STRENGTH, Mover::Program(program))
             }
-        })
+        };
+        Ok(Contestant { mover, engine: Engine::new(level, seed), limits, seed })
     }
+}
+
+struct Contestant<'a> {
+    mover: Mover<'a>,
+    /// It also makes the choices of an opening that a program cannot be asked for.
+    engine: Engine,
+    limits: Limits,
+    seed: u64,
+}
+
+enum Mover<'a> {
+    Engine,
+    Program(Program<'a>),
+}
+
+impl Contestant<'_> {
+    fn decide(&mut self, game: &ProtocolGame) -> Result<Vec<Action>, Halt> {
+        match &mut self.mover {
+            Mover::Program(program) if !game.is_in_opening() => {
+                Ok(vec![place(program.choose(game.game())?)])
+            }
+            Mover::Program(program) if is_swap2_request(game) => {
+                swap2_actions(game.game().moves().len(), &program.swap2(game.game())?)
+            }
+            _ => Ok(decide(&mut self.engine, game, &self.limits, self.seed)?),
+        }
+    }
+}
+
+fn place(cell: Cell) -> Action {
+    Action::Move(cell.into())
+}
+
+/// Whether `SWAP2BOARD` asks for what is due. A book may end between its requests.
+fn is_swap2_request(game: &ProtocolGame) -> bool {
+    game.protocol() == Some(Protocol::Swap2)
+        && (game.game().moves().is_empty() || game.decision() != Some(Decision::Move))
+}
+
+/// What it means to answer `SWAP2BOARD` and so many `stones` with `cells`. None is `SWAP`, which
+/// takes Black. At three stones the engine holds White so far, and at five Black.
+fn swap2_actions(stones: usize, cells: &[Cell]) -> Result<Vec<Action>, Halt> {
+    let choice = match (stones, cells.len()) {
+        (0, 3) => None,
+        (3, 0) | (5, 1) => Some(Action::Swap),
+        (3, 1) | (5, 0) => Some(Action::Keep),
+        (3, 2) => Some(Action::Add),
+        (_, count) => {
+            return Err(
+                Forfeit::Illegal(format!("Swap2 cannot add {count} to {stones} stones")).into()
+            );
+        }
+    };
+    Ok(choice.into_iter().chain(cells.iter().copied().map(place)).collect())
 }

@@ -3,6 +3,7 @@
 use super::openings::Openings;
 use inarow_base::limits::Watch;
 use inarow_game::Rules;
+use inarow_records::Protocol;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,6 +13,9 @@ use std::time::Duration;
 pub struct MatchOptions {
     /// The game, and where it starts.
     pub openings: Openings,
+    /// The opening protocol. A program decides for itself only in Swap2: in any other, our engine
+    /// plays the opening for it.
+    pub protocol: Option<Protocol>,
     /// The games for each pair of engines. By default two for each opening of a book, and without
     /// one ten, or as many as the sequential test needs.
     pub games: Option<u64>,
@@ -34,6 +38,7 @@ impl Default for MatchOptions {
     fn default() -> MatchOptions {
         MatchOptions {
             openings: Openings::Empty(Rules::default()),
+            protocol: None,
             games: None,
             draw_after: None,
             tolerance: Duration::from_secs(1),

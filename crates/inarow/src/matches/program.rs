@@ -74,11 +74,29 @@ impl<'a> Program<'a> {
         let request = match unknown {
             Some([Move::Place(cell)]) if alternates => format!("TURN {},{}\n", cell.col, cell.row),
             _ if game.moves().is_empty() && game.position().stones() == 0 => "BEGIN\n".into(),
-            _ => board(game),
+            _ => format!("BOARD\n{}DONE\n", stones(game, true)),
         };
         let cell = self.ask(&request, point)?;
         self.known_moves = Some(game.moves().len() + 1);
         Ok(on_board(cell)?)
+    }
+
+    /// The stones that the engine adds to a Swap2 opening, or none for `SWAP`.
+    pub fn swap2(&mut self, game: &Game) -> Result<Vec<Cell>, Halt> {
+        let read = |line: &str| match line {
+            _ if is_error(line) => Some(Err(line.to_owned())),
+            _ if starts(line, "SWAP") => Some(Ok(Vec::new())),
+            "" => None,
+            _ => line.split_whitespace().map(point).collect::<Option<Vec<_>>>().map(Ok),
+        };
+        let request = |with_owners| format!("SWAP2BOARD\n{}DONE\n", stones(game, with_owners));
+        let mut answer = self.ask(&request(false), read)?;
+        // The protocol lists no owners here, but Rapfi needs them.
+        if answer.is_err() {
+            answer = self.ask(&request(true), read)?;
+        }
+        let points = answer.map_err(Forfeit::Refusal)?;
+        Ok(points.into_iter().map(on_board).collect::<Result<_, _>>()?)
     }
 
     /// Sends a request that is on the clock, and waits for the first line that `read` takes.
@@ -203,18 +221,16 @@ fn settings(rules: Rules, time: Duration, limits: &Limits) -> String {
         .collect()
 }
 
-/// The request that gives all stones, in the order of play. Those of a setup alternate from Black.
-fn board(game: &Game) -> String {
+/// A line for each stone, in the order of play. Those of a setup alternate from Black.
+fn stones(game: &Game, with_owners: bool) -> String {
     let (start, position) = (game.start(), game.position());
     let [a, b] = [Player::A, Player::B].map(|player| start.stones_of(player));
     let setup = (0..a.len().max(b.len())).flat_map(|at| [a.get(at), b.get(at)]).flatten().copied();
     let line = |cell: Cell| {
-        let owner = if position.get(cell) == position.turn() { 1 } else { 2 };
-        format!("{},{},{owner}\n", cell.col, cell.row)
+        let owner = if position.get(cell) == position.turn() { ",1" } else { ",2" };
+        format!("{},{}{}\n", cell.col, cell.row, if with_owners { owner } else { "" })
     };
-    let lines: String =
-        setup.chain(game.moves().iter().filter_map(|mv| mv.cell())).map(line).collect();
-    format!("BOARD\n{lines}DONE\n")
+    setup.chain(game.moves().iter().filter_map(|mv| mv.cell())).map(line).collect()
 }
 
 fn point(text: &str) -> Option<[i64; 2]> {

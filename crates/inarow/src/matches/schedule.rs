@@ -9,7 +9,7 @@ use inarow_base::limits::Watch;
 use inarow_base::platform::threads::{self, lock};
 use inarow_game::prelude::*;
 use inarow_game::{Error, Game, Outcome, Player};
-use inarow_records::{Record, RecordEdit};
+use inarow_records::{ProtocolGame, Record, RecordEdit};
 use inarow_search::check_size;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -48,13 +48,14 @@ pub fn play_match(
 
     let fixtures = Mutex::new(fixtures(entrants.len(), options));
     let score = Score { sprt: options.sprt, ..Score::default() };
-    let scorer = Mutex::new(Scorer { score, unpaired: HashMap::new(), report });
+    let scorer =
+        Mutex::new(Scorer { first: &entrants[0].name, score, unpaired: HashMap::new(), report });
     let work = || {
         let next = || lock(&fixtures).next().filter(|_| !watch.is_stopped());
         while let Some(fixture) = next() {
+            let opening = fixture.opening.get_or_init(|| opening(options, fixture.round));
             let entrants = fixture.sides.map(|side| &entrants[side]);
             let referee = Referee { entrants, options, watch: &watch, seed: fixture.seed };
-            let opening = fixture.opening.get_or_init(|| opening(options, fixture.round));
             let played = opening.clone().and_then(|opening| referee.play(opening));
             if let Some(record) = played.inspect_err(|_| watch.stop())?
                 && lock(&scorer).add(&fixture, record).passed().is_some()
@@ -78,6 +79,10 @@ fn check(entrants: &[Entrant], options: &MatchOptions) -> Result<(), Error> {
         let is_sound = -1000.0 <= low && low < high && high <= 1000.0;
         require(is_sound, "the sequential test needs a lower and a higher Elo, within ±1000")?;
     }
+    if options.protocol.is_some() {
+        let is_random = matches!(options.openings, Openings::Random(_));
+        require(!is_random, "random openings would break the opening protocol")?;
+    }
     match &options.openings {
         Openings::Empty(rules) | Openings::Random(rules) => check_size(rules),
         Openings::Book(games) => {
@@ -86,6 +91,7 @@ fn check(entrants: &[Entrant], options: &MatchOptions) -> Result<(), Error> {
                 let is_open = game.position().turn().is_some();
                 require(is_open, "the game is over")
                     .and(check_size(&game.position().rules()))
+                    .and(under_protocol(game.clone(), options).map(drop))
                     .map_err(|error| error.within(format_args!("opening {number}")))
             })
         }
@@ -109,10 +115,10 @@ fn named_apart(entrants: &[Entrant]) -> Vec<Entrant> {
 struct Fixture {
     /// The opening's number, from 0.
     round: u64,
-    /// The entrants who have Black and White.
+    /// The entrants in the first and the second seat.
     sides: [usize; 2],
     /// All games of the round share it, and the first to start works it out.
-    opening: Arc<OnceLock<Result<Game, Error>>>,
+    opening: Arc<OnceLock<Result<ProtocolGame, Error>>>,
     seed: u64,
 }
 
@@ -141,29 +147,39 @@ fn fixtures(entrants: usize, options: &MatchOptions) -> impl Iterator<Item = Fix
     })
 }
 
-fn opening(options: &MatchOptions, round: u64) -> Result<Game, Error> {
-    match &options.openings {
-        Openings::Empty(rules) => Ok(Game::new(*rules)),
+fn opening(options: &MatchOptions, round: u64) -> Result<ProtocolGame, Error> {
+    let game = match &options.openings {
+        Openings::Empty(rules) => Game::new(*rules),
         // Seeds that are near each other must not share their openings.
-        Openings::Random(rules) => random_opening(*rules, options.seed.rotate_left(32) ^ round),
-        Openings::Book(games) => Ok(games[(round % games.len() as u64) as usize].clone()),
+        Openings::Random(rules) => random_opening(*rules, options.seed.rotate_left(32) ^ round)?,
+        Openings::Book(games) => games[(round % games.len() as u64) as usize].clone(),
+    };
+    under_protocol(game, options)
+}
+
+fn under_protocol(game: Game, options: &MatchOptions) -> Result<ProtocolGame, Error> {
+    match options.protocol {
+        Some(protocol) => ProtocolGame::resume(game, protocol, ""),
+        None => Ok(game.into()),
     }
 }
 
-struct Scorer<Report> {
+struct Scorer<'a, Report> {
+    /// The name of the first entrant.
+    first: &'a str,
     score: Score,
     /// For each round of which one game has ended, the first entrant's half points in it.
     unpaired: HashMap<u64, usize>,
     report: Report,
 }
 
-impl<Report: FnMut(Record, &Score)> Scorer<Report> {
+impl<Report: FnMut(Record, &Score)> Scorer<'_, Report> {
     fn add(&mut self, fixture: &Fixture, mut record: Record) -> Score {
         // A test that has ended stays so.
         if matches!(fixture.sides, [0, 1] | [1, 0]) && self.score.passed().is_none() {
-            let first = if fixture.sides[0] == 0 { Player::A } else { Player::B };
+            let is_black = record.tag("black").is_some_and(|name| name == self.first);
             let halves = match record.recorded() {
-                Some(Outcome::Win(winner)) => 2 * usize::from(winner == first),
+                Some(Outcome::Win(winner)) => 2 * usize::from(is_black == (winner == Player::A)),
                 _ => 1,
             };
             match self.unpaired.remove(&fixture.round) {

@@ -14,6 +14,7 @@ from inarow._game import Game, Node, Record, finish
 from inarow._match import Contest, Score, match
 from inarow._native import VERSION as __version__
 from inarow._native import IllegalMove, judge
+from inarow._puzzles import Puzzle, Reply, puzzle_reply, puzzle_sheet, puzzles
 from inarow._search import (
     Analysis,
     Doubt,
@@ -44,7 +45,9 @@ __all__ = [
     "Match",
     "Mistake",
     "Node",
+    "Puzzle",
     "Record",
+    "Reply",
     "Review",
     "Score",
     "Solution",
@@ -57,6 +60,9 @@ __all__ = [
     "finish",
     "judge",
     "match",
+    "puzzle_reply",
+    "puzzle_sheet",
+    "puzzles",
     "read",
     "review",
     "solve",

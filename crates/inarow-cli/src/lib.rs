@@ -17,8 +17,8 @@ mod table;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use commands::{
-    analyse, convert, count, explore, finish, judge, matches, play, review, serve, show, solve,
-    standings, track, verify,
+    analyse, convert, count, explore, finish, judge, matches, play, puzzles, review, serve, show,
+    solve, standings, track, verify,
 };
 use status::Status;
 use std::ffi::OsString;
@@ -54,6 +54,7 @@ enum Command {
     Solve(solve::Args),
     Verify(verify::Args),
     Review(review::Args),
+    Puzzles(puzzles::Args),
     Explore(explore::Args),
     Standings(standings::Args),
     Match(matches::Args),
@@ -92,6 +93,7 @@ pub fn run(args: impl IntoIterator<Item = OsString>) -> u8 {
         Command::Verify(args) => verify::run(&args),
         Command::Count(args) => count::run(&args),
         Command::Review(args) => review::run(&args),
+        Command::Puzzles(args) => puzzles::run(&args),
         Command::Explore(args) => explore::run(&args),
         Command::Standings(args) => standings::run(&args),
         Command::Match(args) => matches::run(&args),

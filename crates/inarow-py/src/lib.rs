@@ -7,6 +7,7 @@ mod job;
 mod json;
 mod matches;
 mod problems;
+mod puzzles;
 mod quick;
 mod records;
 mod search;
@@ -41,6 +42,8 @@ mod _native {
     use super::matches::{Finished, Standings, play_match};
     #[pymodule_export]
     use super::problems::{finish, judge};
+    #[pymodule_export]
+    use super::puzzles::{find_puzzles, puzzle_reply, write_puzzles};
     #[pymodule_export]
     use super::records::{Explorer, Library, Reader, Record};
     #[pymodule_export]

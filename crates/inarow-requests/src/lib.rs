@@ -8,6 +8,7 @@ mod archive;
 mod games;
 mod line;
 mod notes;
+mod puzzles;
 mod reading;
 mod request;
 mod saving;
@@ -34,6 +35,8 @@ pub const HANDLERS: &[Handler] = &[
     Handler::new("values", Lane::Searches, analysis::values),
     Handler::new("win", Lane::Searches, analysis::forced_win),
     Handler::new("review", Lane::Searches, analysis::review),
+    Handler::new("puzzles", Lane::Searches, puzzles::find),
+    Handler::new("reply", Lane::Searches, puzzles::reply),
 ];
 
 type Job = fn(&Request) -> anyhow::Result<Value>;

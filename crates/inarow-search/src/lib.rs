@@ -4,6 +4,7 @@ mod checkpoint;
 mod context;
 mod distance;
 pub mod exact;
+mod first_moves;
 pub mod gravity;
 mod output;
 mod question;

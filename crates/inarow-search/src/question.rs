@@ -40,9 +40,10 @@ pub struct SolveOptions {
     pub all: bool,
     /// Also write a certificate for `verify`.
     pub proof: bool,
-    /// Look only for a win of this kind, on one thread. It cannot be combined with `all`.
+    /// Look only for a win of this kind, on one thread. With `all`, each move is a `Win` of this
+    /// kind or `None`.
     pub threats: Option<Threats>,
-    /// Look for the win by fours with the fewest moves.
+    /// Look for the win by fours with the fewest moves. It cannot be combined with `all`.
     pub shortest: bool,
     /// Save the work in this file as it goes, and resume from it if it is there. It cannot be
     /// combined with `threats` or `shortest`.

@@ -6,7 +6,7 @@ use crate::output::Output;
 use crate::question::{Solution, SolveOptions, Threats};
 use crate::quiet::Advisers;
 use crate::solver::{Id, Question, Scope, Solver};
-use crate::threat;
+use crate::{first_moves, threat};
 use inarow_base::budget::Budget;
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
@@ -34,7 +34,7 @@ pub fn solve(
 
     let solution = match scope {
         Scope::All => find_values(solver, options, budget),
-        _ => Ok(find_threats(solver, scope, budget)),
+        _ => Ok(find_threats(solver, scope, options.all, budget)),
     };
     let is_used_up = output.is_wanted() || solution.is_err();
     let solver = kept.take_if(|_| is_used_up);
@@ -60,8 +60,8 @@ fn scope(position: &Position, options: &SolveOptions) -> Result<Scope, Error> {
         (_, false) => Scope::Fours,
         (_, true) => Scope::ShortestFours,
     };
-    let refusal = if options.all {
-        "a threat search gives no value for every move".into()
+    let refusal = if options.all && options.shortest {
+        "the search for the shortest win gives no value for every move".into()
     } else if options.distance {
         "a threat search gives no distance".into()
     } else if options.checkpoint.is_some() {
@@ -77,7 +77,7 @@ fn scope(position: &Position, options: &SolveOptions) -> Result<Scope, Error> {
     Err(Error::syntax(refusal))
 }
 
-fn find_threats(solver: &mut Solver, scope: Scope, budget: &Budget) -> Solution {
+fn find_threats(solver: &mut Solver, scope: Scope, all: bool, budget: &Budget) -> Solution {
     let attacker = solver[Id::ROOT].position.mover();
     solver.answer(&[Question::win(Id::ROOT, attacker, scope)], budget);
 
@@ -92,6 +92,12 @@ fn find_threats(solver: &mut Solver, scope: Scope, budget: &Budget) -> Solution 
         solution.value = Value::None;
     } else {
         solution.stopped_by = Some(budget.stop_reason());
+    }
+    if all {
+        solution.options = first_moves::by_threats(solver, scope, budget);
+        if solution.options.iter().any(|&(_, value)| value == Value::Unknown) {
+            solution.stopped_by = Some(budget.stop_reason());
+        }
     }
     solution
 }

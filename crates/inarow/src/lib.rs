@@ -48,7 +48,7 @@
 //! | Open by Swap2 or another rule | [`Protocol`], [`ProtocolGame`], [`decide`] |
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
 //! | Find who wins | [`solve`], [`Solver`], [`prove`], [`find_win`], [`verify()`] |
-//! | Play and study | [`Engine`], [`analyse`], [`review()`], [`Explorer`], [`draw`] |
+//! | Play and study | [`Engine`], [`analyse`], [`review()`], [`Explorer`], [`puzzles`], [`draw`] |
 //! | Run a tournament | [`play_match`], [`Standings`] |
 //! | Train | [`Batch`] |
 //! | Set and check problems | [`finish()`], [`count()`] |
@@ -63,6 +63,7 @@ mod explore;
 pub mod finish;
 mod matches;
 mod protocols;
+pub mod puzzles;
 mod review;
 mod solve;
 mod standings;

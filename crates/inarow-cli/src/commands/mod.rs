@@ -8,6 +8,7 @@ pub mod finish;
 pub mod judge;
 pub mod matches;
 pub mod play;
+pub mod puzzles;
 pub mod review;
 pub mod serve;
 pub mod show;

@@ -142,7 +142,7 @@ pub fn write_text(
             }
         )?;
     }
-    for value in [Value::Win, Value::Draw, Value::Loss, Value::Unknown] {
+    for value in [Value::Win, Value::Draw, Value::Loss, Value::Unknown, Value::None] {
         let name = |option: MoveValue| match option.distance {
             Some(Some(stones)) => format!("{} ({stones})", rules.name(option.r#move)),
             Some(None) if matches!(value, Value::Win | Value::Loss) => {

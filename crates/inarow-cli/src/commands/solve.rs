@@ -34,12 +34,12 @@ pub struct Args {
     #[command(flatten)]
     at: AtArgs,
 
-    /// Also give the value of each move that is not forbidden
+    /// Also give the value of each move that is not forbidden; with --threats, whether it wins that way
     #[arg(long)]
     all: bool,
 
     /// Look only for a win by continuous fours (vcf) or by continuous threats (vct)
-    #[arg(long, value_name = "KIND", conflicts_with = "all")]
+    #[arg(long, value_name = "KIND")]
     threats: Option<Threats>,
 
     /// Find the win by fours with the fewest moves, and whether its first move is the only one

@@ -17,6 +17,7 @@ mod nodes;
 mod play;
 mod pondering;
 mod protocols;
+mod puzzles;
 mod records;
 mod serve;
 mod standings;

@@ -177,6 +177,11 @@ impl Record {
         Ok(game)
     }
 
+    /// The same game with this [source](Record::source) and [index](Record::index).
+    pub fn with_place(self, source: String, index: u64) -> Record {
+        Record { source: Some(Arc::new(Source::new(source, false))), index, ..self }
+    }
+
     /// Like [`Record::position`], but a fault also tells how far the game got.
     #[inline(always)]
     pub fn judge(&self) -> Result<Position, Refusal> {

@@ -1,220 +1,316 @@
-//! Can the attacker win within so many stones? A mate search, by iterative deepening.
+//! Can the attacker win within a horizon?
+//!
+//! Every reply of the defender is tried, and every move of the attacker that could matter. What makes
+//! that quick is the order. A reply that ignores a threat falls to the threat, in a few nodes. A quiet
+//! attack meets a counter-threat, which uses up the attacker's stones.
 
-use super::windows::{Prospects, WindowCounts};
+use super::horizon::Horizon;
+use super::stones::Stones;
 use hashbrown::HashMap;
-use inarow_base::budget::{Budget, Meter, Stopped};
+use inarow_base::accelerated;
+use inarow_base::budget::{Meter, Stopped};
 use inarow_base::table::Key;
-use inarow_game::geometry::point;
-use inarow_game::prelude::*;
-use inarow_game::theorems::Theorems;
-use inarow_game::{Cell, Move, Outcome, Player, Position};
-use std::cmp::Reverse;
+use inarow_game::Player;
+use inarow_game::geometry::{Point, Points, points_in};
+use inarow_game::turn::Turn;
 
-const STRIDE: u64 = 64;
-/// What an entry takes in a map that is half empty and growing.
-const ENTRY_BYTES: usize = 3 * size_of::<(Key, Known)>();
+/// With fewer stones left to the attacker, a search costs about as much as a look at the table.
+const LEAST_STORED_SHARE: u32 = 3;
+/// With fewer, a stricter style has nearly the same moves, and is not worth trying first.
+const LEAST_STAGED_SHARE: u32 = 4;
+/// A refutation is tried first in the next position if it took no more nodes than sorting the moves would.
+const CHEAP_NODES: u64 = 64;
 
-/// A foul needs so many other stones of A, each at most so far from it along a line.
-const FOUL_STONES: u32 = 4;
-const FOUL_REACH: i32 = 4;
+/// Which turns the attacker may play. Each style includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Style {
+    /// Those that threaten to win at once, and leave the defender no stone to spare.
+    Fours,
+    /// Those that threaten a win by fours within the horizon. With several stones a turn, those that
+    /// threaten to win at once.
+    Threats,
+    Any,
+    /// Any, with no fouls, or none at all. The defender can only block the attacker's windows, and
+    /// only where that cannot be a foul. So a failure holds whatever the attacker has outside them.
+    Unopposed,
+}
 
 /// The most stones that are too few to win, and the fewest that are enough.
 #[derive(Clone, Copy)]
-struct Known {
+pub struct Known {
     too_few: u32,
     enough: u32,
 }
 
+/// By the stones, the turn, the attacker and its style.
+pub type MateTable = HashMap<(Key, Turn, Player, Style), Known>;
+
+/// What an entry takes in a map that is half empty and growing.
+const ENTRY_BYTES: usize = 3 * size_of::<((Key, Turn, Player, Style), Known)>();
+
+type Wins = Result<bool, Stopped>;
+
 pub struct MateSearch<'a> {
-    position: Position,
-    attacker: Player,
-    theorems: Theorems,
-    windows: WindowCounts,
-    key: Key,
-    known: HashMap<Key, Known>,
-    most_known: usize,
+    pub stones: Stones,
+    pub attacker: Player,
     /// Whether the attacker can only win by a line, as the defender will not run out of sound moves.
-    needs_line: bool,
-    budget: &'a Budget<'a>,
+    pub needs_line: bool,
+    table: &'a mut MateTable,
+    most_entries: usize,
+    /// By the stones that are left, modulo its length: the move that last succeeded there.
+    killers: [Option<Point>; 64],
     meter: Meter<'a>,
 }
 
 impl<'a> MateSearch<'a> {
-    /// For a position in which `attacker` can force a win.
-    pub fn new(position: Position, attacker: Player, budget: &'a Budget<'a>) -> Self {
-        MateSearch {
-            attacker,
-            theorems: Theorems::of(&position.rules()),
-            windows: WindowCounts::new(&position),
-            position,
-            key: Key::default(),
-            known: HashMap::new(),
-            most_known: budget.bytes / ENTRY_BYTES,
-            needs_line: false,
-            budget,
-            meter: budget.meter(STRIDE),
-        }
+    pub fn new(
+        stones: Stones,
+        attacker: Player,
+        table: &'a mut MateTable,
+        bytes: usize,
+        meter: Meter<'a>,
+    ) -> Self {
+        let most_entries = bytes / ENTRY_BYTES;
+        let killers = [None; 64];
+        MateSearch { stones, attacker, needs_line: false, table, most_entries, killers, meter }
     }
 
-    pub fn distance(&mut self) -> Result<u32, Stopped> {
-        let mut stones = 0;
-        loop {
-            self.budget.describe(|| format!("seeking a win in {stones} stones"));
-            self.needs_line = !self.may_have_only_fouls(stones);
-            let is_new = stones == 0
-                || !self.needs_line
-                || self.shares(stones - 1)[0] < self.shares(stones)[0];
-            if is_new && self.wins_within(stones)? {
-                return Ok(stones);
+    /// Nobody may have won yet.
+    pub fn wins(&mut self, horizon: Horizon, style: Style) -> Wins {
+        accelerated!({
+            if horizon.stones == 0 || self.stones.playable.is_empty() {
+                return Ok(false);
             }
-            stones += 1;
-        }
-    }
+            self.meter.tick()?;
 
-    /// Plays the game out. The attacker keeps to the `distance`, and the defender lets it fall no faster.
-    pub fn variation(mut self, distance: u32) -> Result<Vec<Cell>, Stopped> {
-        let mut line = Vec::new();
-        for left in (0..distance).rev() {
-            let attacker_moves = self.position.mover() == self.attacker;
-            let mut moves: Vec<Cell> = self.position.legal_moves().collect();
-            self.sort(&mut moves, &self.prospects(left + 1));
-            for cell in moves {
-                let keeps_distance = match attacker_moves {
-                    true => self.wins_after(cell, left)?,
-                    false => left == 0 || !self.wins_after(cell, left - 1)?,
-                };
-                if keeps_distance {
-                    self.play(cell);
-                    line.push(cell);
-                    break;
-                }
+            // Step 1. The side to move wins if it can fill a window.
+            let (mover, rules) = (horizon.turn.player, self.stones.rules);
+            let attacks = mover == self.attacker;
+            let heeds_defender = style != Style::Unopposed;
+            let at_once = if attacks { horizon.at_once() } else { horizon.turn.left.into() };
+            if (attacks || heeds_defender) && self.stones.threat(mover, at_once).is_some() {
+                return Ok(attacks);
             }
-        }
-        Ok(line)
-    }
 
-    fn wins_within(&mut self, stones: u32) -> Result<bool, Stopped> {
-        if self.position.turn().is_none() || stones == 0 {
-            return Ok(self.position.outcome() == Outcome::Win(self.attacker));
-        }
-        let unknown = Known { too_few: 0, enough: u32::MAX };
-        let mut known = self.known.get(&self.key).copied().unwrap_or(unknown);
-        if stones <= known.too_few || stones >= known.enough {
-            return Ok(stones >= known.enough);
-        }
-        self.meter.tick()?;
-
-        let prospects = self.prospects(stones);
-        if self.needs_line && prospects[0].nearest.is_none() {
-            return Ok(false);
-        }
-        let attacker_moves = self.position.mover() == self.attacker;
-        let mut wins = !attacker_moves;
-        for cell in self.moves(stones, &prospects) {
-            if self.wins_after(cell, stones - 1)? == attacker_moves {
-                wins = attacker_moves;
-                break;
+            // Step 2. Otherwise the attacker needs another turn, and a window that it can fill in time.
+            let share = horizon.share(self.attacker, &rules);
+            if self.needs_line
+                && share < LEAST_STORED_SHARE
+                && (attacks && share == at_once && self.stones.may_reorder(horizon.turn)
+                    || self.stones.near(self.attacker, share).is_empty())
+            {
+                return Ok(false);
             }
+
+            // Step 3. Search, unless the table knows.
+            if share < LEAST_STORED_SHARE {
+                return self.try_moves(horizon, share, style);
+            }
+            let key = (self.stones.board.key, horizon.turn, self.attacker, style);
+            let unknown = Known { too_few: 0, enough: u32::MAX };
+            let mut known = self.table.get(&key).copied().unwrap_or(unknown);
+            if horizon.stones <= known.too_few || horizon.stones >= known.enough {
+                return Ok(horizon.stones >= known.enough);
+            }
+            let wins = self.try_moves(horizon, share, style)?;
+
+            *(if wins { &mut known.enough } else { &mut known.too_few }) = horizon.stones;
+            if self.table.len() >= self.most_entries {
+                self.table.clear();
+            }
+            self.table.insert(key, known);
+            Ok(wins)
+        })
+    }
+
+    /// The stone must not complete a line. A foul loses at once.
+    #[inline(always)]
+    pub fn wins_after(&mut self, point: Point, horizon: Horizon, style: Style) -> Wins {
+        let mover = horizon.turn.player;
+        if style != Style::Unopposed && self.stones.board.is_foul(point, mover) {
+            return Ok(mover != self.attacker);
         }
-
-        *(if wins { &mut known.enough } else { &mut known.too_few }) = stones;
-        if self.known.len() >= self.most_known {
-            self.known.clear();
-        }
-        self.known.insert(self.key, known);
-        Ok(wins)
-    }
-
-    /// The moves that can make a difference within `stones`, the likeliest first.
-    fn moves(&self, stones: u32, prospects: &[Prospects; 2]) -> Vec<Cell> {
-        let (position, rules) = (&self.position, self.position.rules());
-        let mover = position.mover();
-        let winning_cell = |player: Player| {
-            let Prospects { weights, nearest } = &prospects[usize::from(player != self.attacker)];
-            let cells = (*nearest == Some(1)).then(|| position.empty_cells());
-            let wins =
-                |&cell: &Cell| weights[rules.index(cell)] > 0 && position.wins_at(cell, player);
-            cells?.find(wins)
-        };
-        let must_defend = self.theorems.forced_defence() && position.stones_left() == 1;
-
-        let mut moves: Vec<Cell> = if let Some(win) = winning_cell(mover) {
-            vec![win]
-        } else if must_defend && let Some(threat) = winning_cell(mover.other()) {
-            position.defences(threat)
-        } else {
-            let [attack, defence] = prospects;
-            let is_hurried = self.needs_line
-                && mover == self.attacker
-                && attack.nearest == Some(self.shares(stones)[0]);
-            // Where lines decide, a stone in no window that matters is a pass, which never helps.
-            let matters = |index: usize| {
-                attack.weights[index] > 0
-                    || !is_hurried && (defence.weights[index] > 0 || !self.theorems.lines_decide())
-            };
-            position.empty_cells().filter(|&cell| matters(rules.index(cell))).collect()
-        };
-        self.sort(&mut moves, prospects);
-        moves
-    }
-
-    fn sort(&self, moves: &mut [Cell], [attack, defence]: &[Prospects; 2]) {
-        let rules = self.position.rules();
-        let weight = |index: usize| 2 * attack.weights[index] + defence.weights[index];
-        moves.sort_by_key(|&cell| Reverse(weight(rules.index(cell))));
-    }
-
-    /// Those of the attacker and of the defender.
-    fn prospects(&self, stones: u32) -> [Prospects; 2] {
-        let [attack, defence] = self.shares(stones);
-        [(self.attacker, attack), (self.attacker.other(), defence)]
-            .map(|(player, stones)| self.windows.prospects(player, stones))
-    }
-
-    /// How many of the next `stones` are the attacker's, and the defender's.
-    fn shares(&self, stones: u32) -> [u32; 2] {
-        let (mut turn, mut shares) = (self.position.current_turn(), [0; 2]);
-        for _ in 0..stones {
-            shares[usize::from(turn.player != self.attacker)] += 1;
-            turn = turn.after_stone(&self.position.rules());
-        }
-        shares
-    }
-
-    /// A foul counts as a move here. It ends the game at once, so it is never better than another.
-    fn wins_after(&mut self, cell: Cell, stones: u32) -> Result<bool, Stopped> {
-        let (state, key, mover) = (self.position.state(), self.key, self.position.mover());
-        self.play(cell);
-        let wins = self.wins_within(stones);
-        self.position.undo(Move::Place(cell), state);
-        self.windows.add(cell, mover, -1);
-        self.key = key;
+        let undo = self.stones.play(point, mover);
+        let wins = self.wins(horizon.after_stone(&self.stones.rules), style);
+        self.stones.undo(point, &undo);
         wins
     }
 
-    fn play(&mut self, cell: Cell) {
-        let mover = self.position.mover();
-        let played = self.position.play(cell);
-        debug_assert!(played.is_ok());
-        self.windows.add(cell, mover, 1);
-        self.key = self.key.plus(Key::stone(point(cell), mover.index()));
+    /// The attacker has `share` of the stones.
+    #[inline(always)]
+    fn try_moves(&mut self, horizon: Horizon, share: u32, style: Style) -> Wins {
+        if horizon.turn.player == self.attacker {
+            self.attack(horizon, share, style)
+        } else {
+            self.defend(horizon, share, style)
+        }
     }
 
-    /// Whether every empty cell could be a foul of the defender within `stones`. Sum over the empty
-    /// cells the stones that each lacks for a foul: while that is positive, one of them is none.
-    fn may_have_only_fouls(&self, stones: u32) -> bool {
-        let (position, defender) = (&self.position, self.attacker.other());
-        if !position.rules().has_fouls(defender) {
-            return false;
+    #[inline(always)]
+    fn attack(&mut self, horizon: Horizon, share: u32, style: Style) -> Wins {
+        let (attacker, rules) = (self.attacker, self.stones.rules);
+        let per_turn = rules.stones_per_turn();
+        let may_reorder = self.stones.may_reorder(horizon.turn);
+
+        // Step 1. A threat of the defender must be stopped.
+        if style != Style::Unopposed
+            && may_reorder
+            && let Some(blocks) = self.stones.threat(attacker.other(), per_turn)
+        {
+            return self.wins_by_any(blocks, horizon, style);
         }
-        let lacks = |cell: Cell| {
-            let around = (0..4).flat_map(|way| (-FOUL_REACH..=FOUL_REACH).map(move |by| (way, by)));
-            let own =
-                around.filter(|&(way, by)| position.get(cell.step(way, by)) == Some(defender));
-            FOUL_STONES.saturating_sub(own.count() as u32)
+
+        // Step 2. A stricter style finds its wins far sooner.
+        let stricter = match style {
+            _ if share < LEAST_STAGED_SHARE || rules.has_gravity() => None,
+            Style::Any => Some(Style::Threats),
+            Style::Threats => Some(Style::Fours),
+            _ => None,
         };
-        let cells_in_reach = 4 * 2 * FOUL_REACH as u32;
-        let most_lost = stones * FOUL_STONES + self.shares(stones)[1] * cells_in_reach;
-        position.empty_cells().map(lacks).sum::<u32>() <= most_lost
+        if let Some(stricter) = stricter
+            && self.wins(horizon, stricter)?
+        {
+            return Ok(true);
+        }
+
+        // Step 3. If this turn must leave a threat and there is none, some stone has to make one.
+        let two_turns = horizon.at_once() + per_turn;
+        let must_threaten = style == Style::Fours
+            || style == Style::Threats && per_turn > 1
+            || self.needs_line && share <= two_turns;
+        let lacks_threat =
+            must_threaten && may_reorder && self.stones.near(attacker, per_turn).is_empty();
+        let reach = if lacks_threat { share.min(two_turns) } else { share };
+
+        // Step 4. Try the stones in windows that can be filled in time, the fullest first.
+        let mut untried = self.stones.playable;
+        for gaps in [2, 3, reach.max(4)] {
+            let moves = self.stones.near(attacker, gaps.min(reach)) & untried;
+            if self.wins_by_any(moves, horizon, style)? {
+                return Ok(true);
+            }
+            untried -= moves;
+            if gaps >= reach {
+                break;
+            }
+        }
+        if lacks_threat || untried.is_empty() {
+            return Ok(false);
+        }
+
+        // Step 5. Any other stone is idle: it can only hinder the defender, or change a foul. If the
+        // defender holds without it and needs neither, that refutes them all.
+        if self.needs_line && self.stones.theorems.local_threats() {
+            let might_win = self.wins(horizon.after_stone(&rules), Style::Unopposed)?;
+            if !might_win || style == Style::Unopposed {
+                return Ok(might_win);
+            }
+        }
+        self.wins_by_any(untried, horizon, style)
+    }
+
+    #[inline(always)]
+    fn wins_by_any(&mut self, mut moves: Points, horizon: Horizon, style: Style) -> Wins {
+        let killer = self.take_killer(&mut moves, horizon.stones);
+        for point in killer.into_iter().chain(points_in(moves)) {
+            if self.wins_after(point, horizon, style)? {
+                *self.killer(horizon.stones) = Some(point);
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn defend(&mut self, horizon: Horizon, share: u32, style: Style) -> Wins {
+        let (attacker, rules) = (self.attacker, self.stones.rules);
+        let per_turn = rules.stones_per_turn();
+
+        // Step 1. The attacker must have kept to its style.
+        let threat = self.stones.threat(attacker, share.min(per_turn));
+        let is_allowed = match style {
+            _ if threat.is_some() => true,
+            Style::Fours => false,
+            Style::Threats if per_turn > 1 => u32::from(horizon.turn.left) < per_turn,
+            Style::Threats => self.wins(horizon.after_pass(&rules), Style::Fours)?,
+            _ => true,
+        };
+        if !is_allowed {
+            return Ok(false);
+        }
+
+        // Step 2. A threat must be stopped.
+        let blocks = threat.filter(|_| self.stones.may_reorder(horizon.turn));
+        let mut untried = blocks.unwrap_or(self.stones.playable);
+        if style == Style::Unopposed {
+            let gaps = self.stones.near(attacker, share);
+            if gaps.is_empty() {
+                return Ok(false);
+            }
+            let is_safe =
+                |&point: &usize| !self.stones.board.may_be_foul(point as Point, attacker.other());
+            untried = (untried & gaps).filter(is_safe).collect();
+        }
+        if blocks.is_some() {
+            for point in points_in(untried) {
+                if !self.wins_after(point, horizon, style)? {
+                    return Ok(false);
+                }
+            }
+            return Ok(true);
+        }
+        self.wins_against_all(untried, horizon, share, style)
+    }
+
+    /// Tries what last refuted an attack, then the moves that threaten or stop most, and then the rest.
+    #[inline(always)]
+    fn wins_against_all(
+        &mut self,
+        mut untried: Points,
+        horizon: Horizon,
+        share: u32,
+        style: Style,
+    ) -> Wins {
+        let mut likely: Option<std::vec::IntoIter<Point>> = None;
+        let mut next = self.take_killer(&mut untried, horizon.stones);
+        while let Some(point) = next.or_else(|| {
+            let likely = likely.get_or_insert_with(|| self.likely_defences(horizon, share));
+            let point = likely.find(|&point| untried.has(point.into()));
+            point.or_else(|| points_in(untried).next())
+        }) {
+            untried.remove(point.into());
+            let before = self.meter.nodes;
+            if !self.wins_after(point, horizon, style)? {
+                let is_cheap = self.meter.nodes - before <= CHEAP_NODES;
+                *self.killer(horizon.stones) = is_cheap.then_some(point);
+                return Ok(false);
+            }
+            // Near the horizon, to take the attacker's winning move is usually enough.
+            next = None;
+            if share < LEAST_STORED_SHARE {
+                next = self.take_killer(&mut untried, horizon.stones - 1);
+            }
+        }
+        Ok(true)
+    }
+
+    fn likely_defences(&self, horizon: Horizon, share: u32) -> std::vec::IntoIter<Point> {
+        let Stones { rules, playable, .. } = self.stones;
+        let gaps = share.min(rules.stones_per_turn() + 2);
+        let [own, other] = [horizon.turn.player, self.attacker];
+        let likely = self.stones.near(own, gaps) | self.stones.near(other, gaps);
+        self.stones.sorted(likely & playable, own).into_iter()
+    }
+
+    #[inline(always)]
+    fn killer(&mut self, stones: u32) -> &mut Option<Point> {
+        &mut self.killers[stones as usize % self.killers.len()]
+    }
+
+    #[inline(always)]
+    fn take_killer(&mut self, moves: &mut Points, stones: u32) -> Option<Point> {
+        let killer = self.killer(stones).filter(|&point| moves.has(point.into()))?;
+        moves.remove(killer.into());
+        Some(killer)
     }
 }

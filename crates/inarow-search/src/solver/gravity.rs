@@ -108,8 +108,8 @@ impl Search for Gravity {
         Method::Exact
     }
 
-    fn can_help(&self, _: &Problem, _: &Question) -> bool {
-        true
+    fn can_help(&self, _: &Problem, question: &Question) -> bool {
+        !matches!(question.goal, Goal::Length { .. } | Goal::OnlyMove)
     }
 
     fn attempt(

@@ -1,4 +1,4 @@
-//! The one solver. `solve`, the engine, `analyse`, `review` and `Batch` all ask it their questions.
+//! The one solver. `solve`, the engine, `analyse`, `review`, `puzzles` and `Batch` ask it their questions.
 //!
 //! A client adds positions, asks [`Question`]s about them, and reads what is proven from each
 //! [`Problem`]. The open questions take turns by their priorities, each with twice the effort of its
@@ -29,7 +29,8 @@ mod search;
 mod threats;
 mod variation;
 
-pub use problem::Problem;
+pub use crate::distance::Style;
+pub use problem::{Problem, ShortWin};
 pub use question::{Id, Question, Scope};
 pub use rounds::Solver;
 pub use schedule::{is_small, is_solvable};

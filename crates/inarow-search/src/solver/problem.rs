@@ -3,6 +3,7 @@
 use super::question::{Goal, Scope};
 use crate::checkpoint::{SavedProblem, SavedSearches, SavedStage};
 use crate::context::Context;
+use crate::distance::Style;
 use crate::exact::Decision;
 use crate::gravity::{self, Bounds};
 use crate::quiet::Tree;
@@ -23,6 +24,18 @@ pub(super) enum Failure {
     NoWin,
 }
 
+/// The answer to a question about the length of a win.
+#[derive(Clone, Debug)]
+pub enum ShortWin {
+    /// A win in a stricter style takes so many turns. Another may be shorter.
+    AtMost(u32),
+    /// No win is shorter. `line` has the longest defence, and `style` is the strictest that wins as soon.
+    Exactly { turns: u32, style: Style, line: Vec<Cell> },
+    /// There is none so short. If any style was asked for and the defender is to move, `defence` is
+    /// the rest of a turn that shows it.
+    None { defence: Vec<Cell> },
+}
+
 pub struct Problem {
     pub position: Position,
     /// On the score of the side to move, which is positive for a win. Only under gravity does it
@@ -34,8 +47,10 @@ pub struct Problem {
     pub(super) line: Vec<Cell>,
     /// The stones until the win, without gravity.
     pub(super) distance: Option<u32>,
-    /// For the shortest win by fours: whether no other first move wins as soon.
-    pub(crate) is_unique: Option<bool>,
+    /// The last question about a length that was answered.
+    pub(super) short_win: Option<(Goal, ShortWin)>,
+    /// For that win, or for the shortest by fours: whether no other first move wins as soon.
+    pub is_unique: Option<bool>,
     /// What a search has proven, with its step, about a win of A and of B.
     pub(super) proven: [Option<Decision>; 2],
 
@@ -69,6 +84,7 @@ impl Problem {
             best: None,
             line: Vec::new(),
             distance: None,
+            short_win: None,
             is_unique: None,
             proven: [None; 2],
             threats: [[Failure::Nodes(0); Kind::COUNT]; 2],
@@ -138,6 +154,11 @@ impl Problem {
         }
     }
 
+    /// The answer to the last question about a length that got one.
+    pub fn short_win(&self) -> Option<&ShortWin> {
+        self.short_win.as_ref().map(|(_, answer)| answer)
+    }
+
     pub(super) fn score_of(&self, player: Player) -> Bounds {
         if player == self.position.mover() { self.bounds } else { self.bounds.opposite() }
     }
@@ -147,6 +168,8 @@ impl Problem {
             Goal::Win(player) => self.wins(player).is_some(),
             Goal::Value => self.is_solved(),
             Goal::Distance => self.bounds == Bounds::exactly(0) || self.distance().is_some(),
+            Goal::Length { .. } => self.short_win.as_ref().is_some_and(|it| it.0 == goal),
+            Goal::OnlyMove => self.is_unique.is_some(),
             // Where a pass draws, no stone may.
             Goal::Move => {
                 self.best.is_some()
@@ -161,6 +184,7 @@ impl Problem {
         match goal {
             Goal::Win(player) => player == attacker && self.wins(attacker).is_none(),
             Goal::Value | Goal::Distance => self.wins(attacker).is_none(),
+            Goal::Length { .. } | Goal::OnlyMove => false,
             // In a draw, a move keeps the value if the other side still cannot win.
             Goal::Move => {
                 !self.is_answered(goal)

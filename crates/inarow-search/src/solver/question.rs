@@ -1,5 +1,6 @@
 //! What a solver can be asked.
 
+use crate::distance::Style;
 use inarow_game::Player;
 use std::time::Duration;
 
@@ -17,6 +18,12 @@ pub(super) enum Goal {
     Win(Player),
     Value,
     Distance,
+    Length {
+        attacker: Player,
+        most: u32,
+        style: Style,
+    },
+    OnlyMove,
     /// A move that keeps a value that is known.
     Move,
 }
@@ -32,6 +39,8 @@ pub enum Scope {
     LikelyThreats,
     /// Only wins by threats, but all that the manual defines.
     Threats,
+    /// Only the search for the length of a win.
+    Length,
     /// Only the search for wins with quiet moves, on a board of any size.
     Quiet,
     /// What usually takes milliseconds: exact search in a small position, and else the likely threats.
@@ -74,6 +83,16 @@ impl Question {
     /// How long is the win?
     pub fn distance(id: Id) -> Question {
         Question::new(id, Goal::Distance, Scope::All)
+    }
+
+    /// In how few turns does `attacker` win in this `style`, if at `most` so many? The turn in hand counts.
+    pub fn length(id: Id, attacker: Player, most: u32, style: Style) -> Question {
+        Question::new(id, Goal::Length { attacker, most, style }, Scope::Length)
+    }
+
+    /// Does no other turn win as soon, in any style? The exact length of the mover's win must be known.
+    pub fn only_move(id: Id) -> Question {
+        Question::new(id, Goal::OnlyMove, Scope::Length)
     }
 
     /// The same, with `priority` times the usual share of the budget.

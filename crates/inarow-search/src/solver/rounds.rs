@@ -69,8 +69,9 @@ impl Solver {
             let quiet = advisers.filter(|_| has_zones).map(QuietSearch::new);
             searches.push(Box::new(Threats { has_quiet: quiet.is_some() }));
             searches.extend(quiet.map(|quiet| Box::new(quiet) as Box<dyn Search>));
-            searches.extend([Box::new(Exact::new(root)) as Box<dyn Search>, Box::new(Distance)]);
+            searches.push(Box::new(Exact::new(root)));
         }
+        searches.push(Box::new(Distance::default()));
         let mut solver = Solver {
             problems: Problems::default(),
             spent: Vec::new(),

@@ -45,6 +45,7 @@ pub enum Method {
 impl Method {
     pub fn suits(self, position: &Position, scope: Scope) -> bool {
         match (self, scope) {
+            (_, Scope::Length) => self == Method::Distance,
             (Method::Threats, Scope::Quick | Scope::Wins | Scope::All) => !is_small(position),
             (Method::Threats, _) => scope != Scope::Quiet,
             (Method::Quiet, Scope::Wins | Scope::All) => !is_small(position),
@@ -70,6 +71,7 @@ impl Method {
             Method::Threats => threats,
             Method::Quiet => quiet,
             Method::Exact => exact,
+            Method::Distance if scope == Scope::Length => 6,
             // It runs when the threat search, which keeps nothing, is done.
             Method::Distance => threats.min(1),
         }

@@ -29,7 +29,7 @@ pub(crate) mod vcf;
 mod vct;
 mod win;
 
-pub(crate) use search::{Kind, ThreatSearch, is_sound};
+pub(crate) use search::{Kind, ThreatSearch, has_long_turns, is_sound};
 pub(crate) use shortest::find_shortest;
 #[cfg(any(test, feature = "training"))]
 pub use training::model::GuideModel;

@@ -75,7 +75,7 @@ pub fn is_sound(position: &Position) -> bool {
 }
 
 /// Whether this turn or a later one has several stones.
-pub(super) fn has_long_turns(position: &Position) -> bool {
+pub fn has_long_turns(position: &Position) -> bool {
     position.rules().stones_per_turn() > 1 || position.stones_left() > 1
 }
 

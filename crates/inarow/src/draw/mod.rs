@@ -17,5 +17,6 @@ mod view;
 
 pub(crate) use canvas::colours;
 pub use svg::{Annotations, Figure, svg};
+pub(crate) use svg::{diagram, escape};
 pub use text::text;
 pub(crate) use text::text_with_variation;

@@ -4,7 +4,7 @@ use super::canvas::Canvas;
 use super::view::status;
 use inarow_game::prelude::*;
 use inarow_game::rules::Preset;
-use inarow_game::{Cell, Game};
+use inarow_game::{Cell, Game, Rules};
 use inarow_records::Mark;
 use std::fmt::Write;
 
@@ -33,7 +33,7 @@ pub struct Annotations {
     pub labels: Vec<(Cell, String)>,
 }
 
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     let text = inarow_base::text::printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
@@ -61,22 +61,8 @@ impl Figure {
         canvas.svg = format!(
             "<title>{caption}</title><rect width=\"{width}\" height=\"{height}\" fill=\"#fff\"/>\n"
         );
-        canvas.coordinates();
-        let has_marks = position.rules().preset() == Some(Preset::TicTacToe);
-        if position.rules().has_gravity() {
-            canvas.rack();
-        } else if has_marks {
-            canvas.squares();
-        } else {
-            canvas.grid();
-        }
-        canvas.winning_line();
+        draw_position(&mut canvas, position.rules());
         canvas.forbidden_points();
-        if has_marks {
-            canvas.marks();
-        } else {
-            canvas.pieces();
-        }
         marks.iter().for_each(|&(cell, mark)| canvas.mark(cell, mark));
         for (cell, label) in labels {
             canvas.sign(*cell, &escape(label), label.chars().count());
@@ -94,6 +80,42 @@ impl Figure {
         }
         Figure { width, height, body: canvas.svg }
     }
+}
+
+fn draw_position(canvas: &mut Canvas, rules: Rules) {
+    canvas.coordinates();
+    let has_marks = rules.preset() == Some(Preset::TicTacToe);
+    if rules.has_gravity() {
+        canvas.rack();
+    } else if has_marks {
+        canvas.squares();
+    } else {
+        canvas.grid();
+    }
+    canvas.winning_line();
+    if has_marks {
+        canvas.marks();
+    } else {
+        canvas.pieces();
+    }
+}
+
+/// The board alone, as an element of HTML that its style sizes. As in a book, it shows no forbidden points.
+pub(crate) fn diagram(game: &Game) -> String {
+    /// From the outer cells to the far side of their coordinates, and of their stones.
+    const LABELLED: i64 = 48;
+    const PLAIN: i64 = 26;
+
+    let (rules, mut canvas) = (game.position().rules(), Canvas::new(game, Vec::new()));
+    draw_position(&mut canvas, rules);
+    let [(left, top), (right, bottom)] = canvas.corners();
+    let (x, y) = (left - LABELLED, top - if rules.has_gravity() { LABELLED } else { PLAIN });
+    let (width, height) = (right + PLAIN - x, bottom + LABELLED - y);
+    format!(
+        "<svg viewBox=\"{x} {y} {width} {height}\" text-anchor=\"middle\" role=\"img\" \
+         aria-label=\"The board\">\n{}</svg>",
+        canvas.svg
+    )
 }
 
 /// One SVG document with the figures two abreast.

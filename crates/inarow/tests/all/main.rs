@@ -11,6 +11,7 @@ mod limits;
 mod naive;
 mod oracles;
 mod protocols;
+mod puzzles;
 mod referee;
 mod renju;
 mod review;

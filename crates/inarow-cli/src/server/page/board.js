@@ -28,6 +28,11 @@ const hinters = [];
  */
 export const addHints = (source) => hinters.push(source);
 
+let areHintsHidden = () => false;
+
+/** @param {() => boolean} condition */
+export const hideHintsWhile = (condition) => (areHintsHidden = condition);
+
 const usesMarks = () => state.view.game.startsWith("tictactoe");
 
 /**
@@ -45,7 +50,7 @@ function drawBoard() {
   board.classList.toggle("rack", Boolean(landings));
   board.dataset.turn = state.view.turn ?? "";
 
-  const hints = hinters.flatMap((source) => source());
+  const hints = areHintsHidden() ? [] : hinters.flatMap((source) => source());
   const beforeLastTurn = movers.findLastIndex((side) => side !== movers.at(-1)) + 1;
   rows.forEach((points, row) =>
     points.forEach((point, col) => {

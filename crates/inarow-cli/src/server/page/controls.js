@@ -1,6 +1,7 @@
 // The tabs, and the controls that are only settings.
 
 import { element, input, select } from "./dom.js";
+import { puzzleList } from "./puzzle-list.js";
 import { remember, settings } from "./settings.js";
 import { state } from "./state.js";
 import { act, onRedraw, redraw } from "./updates.js";
@@ -15,12 +16,15 @@ function choose(changes) {
   });
 }
 
-/** Only a document of several games can be explored. */
-export const shownTab = () =>
-  settings.tab === "games" && state.doc.games < 2 ? "files" : settings.tab;
+/** Only a document of several games can be explored, and puzzles come only when they are asked for. */
+export function shownTab() {
+  if (settings.tab === "puzzles" && !puzzleList()) return "analyse";
+  return settings.tab === "games" && state.doc.games < 2 ? "files" : settings.tab;
+}
 
 function drawTabs() {
   element("tab-games").hidden = state.doc.games < 2;
+  element("tab-puzzles").hidden = !puzzleList();
   for (const tab of tabs()) {
     const isShown = tab.value === shownTab();
     Object.assign(tab, { ariaSelected: String(isShown), tabIndex: isShown ? 0 : -1 });

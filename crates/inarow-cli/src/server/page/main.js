@@ -18,6 +18,7 @@ import { wireSaving } from "./saving.js";
 import { toggleStone, wireSetup } from "./setup.js";
 import { state } from "./state.js";
 import { wireStatus } from "./status.js";
+import { isTraining, tryMove, wireTrainer } from "./trainer.js";
 import { act } from "./updates.js";
 import { wireValues } from "./values.js";
 import { wireVisits } from "./visits.js";
@@ -36,7 +37,7 @@ function choose(name, col) {
   if (fault) throw new Error("Step back to a legal position first.");
   if (!turn) return tell("The game is over.");
   if (!target) return tell(landings ? `Column ${col + 1} is full.` : `${name} is taken.`);
-  return playByHand(target);
+  return isTraining() ? tryMove(target) : playByHand(target);
 }
 
 wireClicks();
@@ -57,6 +58,7 @@ wireKept();
 wireSaving();
 wireGames();
 wireExplorer();
+wireTrainer();
 
 onChoose((name, col) => {
   const { doc, number } = state;

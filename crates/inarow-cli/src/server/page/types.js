@@ -50,6 +50,11 @@
  */
 
 /**
+ * @typedef {{ply: number, task: string, length: number, solution: string[], missed: boolean,
+ *   played: string[], pattern: string}} Puzzle Duplicates have the same `pattern`.
+ */
+
+/**
  * @typedef {{
  *   position: View,
  *   move: {move: string | null},
@@ -58,6 +63,8 @@
  *   values: {values: Record<string, string>},
  *   win: {value: string, search: string, variation: string[]},
  *   review: Review,
+ *   puzzles: Puzzle[],
+ *   reply: {verdict: "loses" | "refutes" | "unknown", moves: string[]},
  *   open: {id: string, games: number, isCut?: boolean, notices: string[]},
  *   study: Base,
  *   games: {games: Listed[], from: number, count: number},

@@ -1,7 +1,7 @@
 //! VCF, VCT and the shortest VCF, with several stones a turn.
 
 use super::positions::{edge_cases, family, position_of, record, stored};
-use super::{Coverage, has_shortest, search, shortest, verdict};
+use super::{Coverage, first_moves, has_shortest, search, shortest, verdict};
 use crate::naive::{Key, Naive, cells, rules};
 use inarow::{Cell, Outcome, Player, Position, Threats};
 use std::collections::HashMap;
@@ -17,6 +17,9 @@ struct Allowance {
 
 const VCF: Allowance = Allowance { turns: None, unforcing: 0 };
 const VCT: Allowance = Allowance { turns: None, unforcing: 1 };
+
+/// With more empty cells, it takes too long to settle every first stone.
+const MOST_LISTED_CELLS: usize = 10;
 
 /// Exhaustive search, in which both sides try every stone on every cell.
 struct Oracle {
@@ -97,6 +100,15 @@ fn check_verdicts(board: &Naive) -> (bool, bool) {
     for (threats, wins) in [(Threats::Vcf, by_fours), (Threats::Vct, by_threats)] {
         let found = search(&position_of(board), threats);
         assert_eq!(found.value, verdict(wins), "{threats:?} {}", record(board));
+    }
+    let is_quick = board.empties().len() <= MOST_LISTED_CELLS;
+    for (threats, allowance) in
+        [(Threats::Vcf, VCF), (Threats::Vct, VCT)].into_iter().filter(|_| is_quick)
+    {
+        let mut firsts = board.empties();
+        firsts.retain(|&cell| oracle.stone_wins(board, cell, allowance));
+        let listed = first_moves(&position_of(board), threats);
+        assert_eq!(listed, firsts, "{threats:?} {}", record(board));
     }
     (by_fours, by_threats)
 }

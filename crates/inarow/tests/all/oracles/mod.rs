@@ -6,14 +6,25 @@ mod long_turns;
 mod one_stone;
 mod positions;
 mod problems;
+mod puzzles;
 
-use inarow::{Position, Solution, SolveOptions, Threats, Value, solve};
+use inarow::{Cell, Position, Solution, SolveOptions, Threats, Value, solve};
 use std::collections::BTreeMap;
 
 fn search(position: &Position, threats: Threats) -> Solution {
     let mut options = SolveOptions::default();
     options.threats = Some(threats);
     solve(position, &options).unwrap()
+}
+
+/// The first moves that `--all` calls wins. It must settle every move.
+fn first_moves(position: &Position, threats: Threats) -> Vec<Cell> {
+    let mut options = SolveOptions::default();
+    (options.threats, options.all) = (Some(threats), true);
+    let found = solve(position, &options).unwrap().options;
+    assert!(found.iter().map(|option| option.0).eq(position.legal_moves()));
+    assert!(found.iter().all(|option| matches!(option.1, Value::Win | Value::None)));
+    found.iter().filter(|option| option.1 == Value::Win).map(|option| option.0).collect()
 }
 
 fn shortest(position: &Position) -> Solution {

@@ -1,7 +1,7 @@
 //! VCF, VCT and the shortest VCF, with one stone a turn.
 
 use super::positions::{edge_cases, family, position_of, record, stored};
-use super::{Coverage, has_shortest, search, shortest, verdict};
+use super::{Coverage, first_moves, has_shortest, search, shortest, verdict};
 use crate::naive::{DIRECTIONS, Key, Naive, along, point};
 use inarow::{Cell, Outcome, Player, Threats};
 use std::collections::{BTreeSet, HashMap};
@@ -104,7 +104,7 @@ impl Oracle {
         self.wins_by_fours(&Naive { turn: next.turn.other(), ..next.clone() }, None)
     }
 
-    fn wins_by_threats(&mut self, board: &Naive) -> bool {
+    pub fn wins_by_threats(&mut self, board: &Naive) -> bool {
         if let Some(&known) = self.wins_by_threats.get(&board.key()) {
             return known;
         }
@@ -112,6 +112,24 @@ impl Oracle {
             || board.empties().into_iter().any(|cell| self.threat_wins(board, cell));
         self.wins_by_threats.insert(board.key(), wins);
         wins
+    }
+
+    /// Every move that starts a win by such `threats`.
+    fn first_moves(&mut self, board: &Naive, threats: Threats) -> Vec<Cell> {
+        let has_five = !fives(board, board.turn).is_empty();
+        let mut cells = board.empties();
+        cells.retain(|&cell| match board.after(cell).outcome {
+            Outcome::Pending if threats == Threats::Vct => self.threat_wins(board, cell),
+            // A five point that is left standing makes any move a four.
+            Outcome::Pending if has_five => {
+                let next = board.after(cell);
+                let fails = |reply| is_won_after(&next, reply, |it| self.wins_by_fours(it, None));
+                !fives(&next, board.turn).is_empty() && next.empties().into_iter().all(fails)
+            }
+            Outcome::Pending => self.four_wins(board, cell, None),
+            outcome => outcome == Outcome::Win(board.turn),
+        });
+        cells
     }
 
     fn threat_wins(&mut self, board: &Naive, cell: Cell) -> bool {
@@ -175,4 +193,26 @@ fn the_shortest_vcf_is_that_of_brute_force() {
         }
         coverage.require(5, spec);
     }
+}
+
+#[test]
+fn the_first_moves_of_wins_by_threats_are_those_of_brute_force() {
+    let mut random = fastrand::Rng::with_seed(32);
+    let mut coverage = Coverage::default();
+    for spec in ["6,6,4", "standard:8", "caro:8", "renju:8"] {
+        for stones in [1, 5] {
+            let is_wanted = |position: &_| has_shortest(position, stones, false);
+            for board in edge_cases(spec, 2, 9, &mut random, is_wanted) {
+                let [by_fours, by_threats] = [Threats::Vcf, Threats::Vct].map(|threats| {
+                    let listed = first_moves(&position_of(&board), threats);
+                    let expected = Oracle::default().first_moves(&board, threats);
+                    assert_eq!(listed, expected, "{threats:?} {}", record(&board));
+                    listed.len()
+                });
+                coverage.note("several fours", by_fours > 1);
+                coverage.note("a threat that is no four", by_threats > by_fours);
+            }
+        }
+    }
+    coverage.require(1, "first moves");
 }

@@ -5,10 +5,15 @@ use crate::searching::ThreadArgs;
 use crate::status::Status;
 use inarow::{
     Encoding, Format, Game, Input, NoticeKind, Protocol, ReadOptions, Reader, Record, Rules,
+    Strategy,
 };
 use same_file::Handle;
+use std::fs::File;
 use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
+
+/// The source of a record that is given as an argument.
+const MOVES: &str = "--moves";
 
 #[derive(Clone, clap::Args)]
 pub struct GameArgs {
@@ -46,6 +51,11 @@ pub struct ProtocolArgs {
 impl GameArgs {
     pub fn under(&self, ProtocolArgs { protocol }: ProtocolArgs) -> GameArgs {
         GameArgs { protocol, ..self.clone() }
+    }
+
+    /// The same, with `rules` where no game is named.
+    pub fn or(&self, rules: Option<Rules>) -> GameArgs {
+        GameArgs { game: self.game.or(rules), ..self.clone() }
     }
 
     pub fn options(&self) -> ReadOptions {
@@ -109,6 +119,33 @@ impl InputArgs {
 
     pub fn under(&self, protocol: ProtocolArgs) -> InputArgs {
         InputArgs { game: self.game.under(protocol), ..self.clone() }
+    }
+
+    /// The same, with `rules` where no game is named.
+    pub fn or(&self, rules: Option<Rules>) -> InputArgs {
+        InputArgs { game: self.game.or(rules), ..self.clone() }
+    }
+
+    /// The input that is a proof, and no record of games, if there is one. It must be the only input.
+    pub fn proof(&self) -> anyhow::Result<Option<&Path>> {
+        let stdin = std::io::stdin();
+        let is_proof = |path: &&Path| match path.to_str() {
+            Some("-") if stdin.is_terminal() => false,
+            Some("-") => stdin.lock().fill_buf().is_ok_and(Strategy::recognises),
+            // What is read from a pipe would be lost.
+            _ => path.is_file() && File::open(path).is_ok_and(Strategy::recognises),
+        };
+        let unnamed = (self.paths.is_empty() && self.reads_stdin()).then_some(Path::new("-"));
+        let proof = self.paths.iter().map(PathBuf::as_path).chain(unnamed).find(is_proof);
+        if let Some(path) = proof.filter(|_| self.paths.len() > 1) {
+            anyhow::bail!("{} is a proof, which must be the only input", path.display());
+        }
+        Ok(proof)
+    }
+
+    /// Whether `record` is the empty board that stands for no input at all.
+    pub fn stands_in(&self, record: &Record) -> bool {
+        self.moves.is_none() && self.paths.is_empty() && record.source() == MOVES
     }
 
     /// The same options for another input.
@@ -254,7 +291,7 @@ fn tell_assumed_rule(record: &Record) {
 }
 
 fn argument(text: &str) -> Input {
-    Input::Argument { name: "--moves".into(), text: text.into() }
+    Input::Argument { name: MOVES.into(), text: text.into() }
 }
 
 /// The game that `--position` gives, on the board of `rules` unless it states its own.

@@ -13,6 +13,7 @@ mod scan;
 mod searching;
 mod server;
 mod status;
+mod strategy;
 mod table;
 
 use clap::{CommandFactory, Parser, Subcommand};

@@ -2,7 +2,7 @@
 //!
 //! `docs/proofs.md` defines the format. The searches record [`Steps`], and write those that a claim
 //! needs. [`verify()`] reads and checks them with the referee, and with nothing of the searches:
-//! this crate does not depend on them.
+//! this crate does not depend on them. A [`Playbook`] plays by them.
 
 mod budget;
 mod check;
@@ -14,12 +14,15 @@ mod parse;
 mod proof;
 mod shelf;
 mod steps;
+mod strategy;
 mod verify;
 mod write;
 
 pub use format::{Claim, Kind, Step, Token};
 pub use page::Tokens;
+pub use parse::is_certificate;
 pub use shelf::Overflow;
 pub use steps::{Reader, Steps};
+pub use strategy::{Outlook, Playbook, WinKind};
 pub use verify::{Verified, verify, verify_within};
 pub use write::Certificate;

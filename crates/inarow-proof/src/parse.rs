@@ -17,6 +17,7 @@ use inarow_game::{Cell, Error, ErrorKind, Player, Position, Rules, Value};
 use std::io::{self, BufRead, BufReader, Read};
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const SNIFFED_BYTES: u64 = 256;
 const BUFFER_BYTES: usize = 1 << 16;
 /// How many lines are read between two looks at whether to stop.
 const LINES_PER_POLL: u64 = 4096;
@@ -39,6 +40,15 @@ pub(crate) fn read(certificate: impl Read, budget: &Budget) -> Result<Proof, Err
     let reader = BufReader::with_capacity(BUFFER_BYTES, text);
     let mut lines = Lines { reader, budget, buffer: String::new(), number: 0 };
     read_proof(&mut lines).map_err(|error| error.within(format_args!("line {}", lines.number)))
+}
+
+/// Whether `start`, which may be compressed and cut off, begins as a certificate does.
+pub fn is_certificate(start: impl Read) -> bool {
+    let mut text = Vec::new();
+    // What was read before an error is enough.
+    let _ = decompressed_text(start).and_then(|it| it.take(SNIFFED_BYTES).read_to_end(&mut text));
+    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text).trim_ascii_start();
+    text.get(..HEADER.len()).is_some_and(|word| word.eq_ignore_ascii_case(HEADER.as_bytes()))
 }
 
 fn decompressed_text<'a>(certificate: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {

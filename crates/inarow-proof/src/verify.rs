@@ -1,7 +1,8 @@
 //! The checker, as users call it.
 
+use crate::check::claims;
+use crate::parse;
 use crate::proof::Header;
-use crate::{check, parse};
 use inarow_base::budget::Budget;
 use inarow_base::limits::Limits;
 use inarow_game::{Error, Player, Position, Value};
@@ -51,7 +52,7 @@ pub fn verify(certificate: impl Read) -> Result<Verified, Error> {
 /// Like [`verify`], within `budget`.
 pub fn verify_within(certificate: impl Read, budget: &Budget) -> Result<Verified, Error> {
     let proof = parse::read(certificate, budget)?;
-    check::check(&proof, budget)?;
+    claims::check(&proof, budget)?;
 
     let Header { position, turn, left, value } = proof.header;
     Ok(Verified { position, turn, left, value, steps: proof.steps.count() })

@@ -48,7 +48,7 @@
 //! | Open by Swap2 or another rule | [`Protocol`], [`ProtocolGame`], [`decide`] |
 //! | Read and write files | [`Reader`], [`Record`], [`Tree`]; [`scan`] for millions of records |
 //! | Find who wins | [`solve`], [`Solver`], [`prove`], [`find_win`], [`verify()`] |
-//! | Play and study | [`Engine`], [`analyse`], [`review()`], [`Explorer`], [`puzzles`], [`draw`] |
+//! | Play and study | [`Engine`], [`Strategy`], [`analyse`], [`review()`], [`Explorer`], [`puzzles`], [`draw`] |
 //! | Run a tournament | [`play_match`], [`Standings`] |
 //! | Train | [`Batch`] |
 //! | Set and check problems | [`finish()`], [`count()`] |
@@ -67,6 +67,7 @@ pub mod puzzles;
 mod review;
 mod solve;
 mod standings;
+mod strategy;
 mod verify;
 mod win;
 
@@ -94,6 +95,7 @@ pub use protocols::decide;
 pub use review::{Doubt, Mistake, MistakeKind, Remark, RemarkKind, Review, review, review_each};
 pub use solve::{Solver, prove, solve};
 pub use standings::{Counted, Standing, Standings};
+pub use strategy::{Defence, Strategy, WinLibrary};
 pub use verify::{VerifyOptions, verify_with};
 pub use win::find_win;
 

@@ -3,10 +3,14 @@
 use crate::input::InputArgs;
 use crate::searching::{self, AtArgs, MemoryArgs, names, pass_draws, phrase_for};
 use crate::status::Status;
-use crate::{interrupt, report};
-use inarow::{AnalyseOptions, Analysis, Engine, Line, Position, analyse_with};
+use crate::{interrupt, report, strategy};
+use anyhow::ensure;
+use inarow::{
+    AnalyseOptions, Analysis, Engine, Error, Game, Line, Position, Record, Strategy, analyse_with,
+};
 use indicatif::ProgressBar;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Find the best moves, with their chances and lines
@@ -17,7 +21,8 @@ A percentage is the engine's estimate of the mover's points. Win, draw and loss 
 Examples:
   inarow analyse --game renju --moves 'h8 i9 j8'
   inarow analyse --game renju --at 20 --time 10 game.psq
-  inarow analyse --game freestyle --moves 'h8 a1 i8 a3 j8' --defences")]
+  inarow analyse --game freestyle --moves 'h8 a1 i8 a3 j8' --defences
+  inarow analyse --strategy gomoku.proof --moves 'h8 i9'")]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -25,9 +30,13 @@ pub struct Args {
     #[command(flatten)]
     at: AtArgs,
 
-    /// How many of the best moves to show
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u16).range(1..=1024))]
-    lines: u16,
+    /// How many of the best moves to show [default: 3, or 1 with --strategy]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    lines: Option<u16>,
+
+    /// Take the first line from this proof, wherever it covers the position
+    #[arg(long, value_name = "PROOF")]
+    strategy: Option<PathBuf>,
 
     /// Also list the moves after which the opponent has no win by threats, or under gravity none at all
     #[arg(long)]
@@ -60,26 +69,56 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut options = AnalyseOptions::default();
     options.limits = args.memory.limits(args.time, args.input.threads(), &watch);
     options.limits.nodes = args.nodes;
-    options.lines = args.lines.into();
+    options.lines = args.lines.unwrap_or(if args.strategy.is_some() { 1 } else { 3 }).into();
     options.defences = args.defences;
 
+    let mut strategy = None;
+    if let Some(path) = &args.strategy {
+        let shares_stdin = path.as_os_str() == "-" && args.input.reads_stdin();
+        ensure!(!shares_stdin, "standard input holds the proof: give the moves in another way");
+        options.limits.memory_mib = options.limits.memory_mib.div_ceil(2);
+        let mut limits = options.limits.clone();
+        (limits.time, limits.nodes) = (None, None);
+        strategy = Some(strategy::open(path, &limits)?);
+    }
+
     let mut engine = Engine::new(Engine::FULL_STRENGTH, 0);
-    args.input.each_position(|record, heading| {
+    let input = args.input.or(strategy.as_ref().map(|it| it.position().rules()));
+    input.each_position(|record, heading| {
         let mut out = Vec::new();
         if !args.json {
             out.extend(heading.bytes());
         }
-        let analysed = args.at.position(&record).and_then(|position| {
-            let live = report::progress_bar("{msg}");
-            let analysis = analyse_with(&mut engine, &position, &options, |so_far| {
-                show(&live, &position, so_far)
-            });
-            live.finish_and_clear();
-            Ok((analysis?, position))
+        let mut position = args.at.position(&record);
+        let mut proven = None;
+        if let (Some(strategy), Ok(position)) = (&strategy, &mut position) {
+            if input.stands_in(&record) {
+                *position = strategy.position().clone();
+            }
+            let game = args.at.game(&record).ok().filter(|game| game.position() == position);
+            proven =
+                by_proof(strategy, &game.unwrap_or(position.clone().into()), &options, &record)?;
+        }
+
+        let is_from_proof = proven.is_some();
+        let analysed = position.and_then(|position| {
+            let analysis = proven.map_or_else(|| search(&mut engine, &position, &options), Ok)?;
+            Ok((analysis, position))
         });
         match &analysed {
             Ok((analysis, _)) if args.json => report::write_sound(&mut out, &record, analysis),
-            Ok((analysis, position)) => out.extend(text(position, analysis).bytes()),
+            Ok((analysis, position)) => {
+                out.extend(text(position, analysis).bytes());
+                if let Some(line) =
+                    analysis.lines.first().filter(|it| is_from_proof && it.value.is_none())
+                {
+                    writeln!(
+                        out,
+                        "  by the proof, {} does not lose",
+                        position.rules().name(line.cell)
+                    )?;
+                }
+            }
             Err(error) if args.json => report::write_invalid(&mut out, &record, &KEYS, error),
             Err(_) => writeln!(out, "Invalid")?,
         }
@@ -89,6 +128,36 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
             analysed.map_or_else(|error| report::invalid(&record, &error), |_| Status::Done);
         Ok(if watch.is_stopped() { Status::Interrupted } else { status })
     })
+}
+
+fn search(
+    engine: &mut Engine,
+    position: &Position,
+    options: &AnalyseOptions,
+) -> Result<Analysis, Error> {
+    let live = report::progress_bar("{msg}");
+    let analysis = analyse_with(engine, position, options, |so_far| show(&live, position, so_far));
+    live.finish_and_clear();
+    analysis
+}
+
+/// The analysis from the proof. Where that does not cover the game, this says so.
+fn by_proof(
+    strategy: &Strategy,
+    game: &Game,
+    options: &AnalyseOptions,
+    record: &Record,
+) -> anyhow::Result<Option<Analysis>> {
+    match strategy.analyse(game, options) {
+        Ok(analysis) => Ok(Some(analysis)),
+        Err(_) if game.position().turn().is_none() => Ok(None),
+        Err(error) if strategy::is_uncovered(&error) => {
+            let place = report::place(record.source(), record.line(), record.index());
+            report::say(format_args!("{place}: analysed without the proof: {error}"));
+            Ok(None)
+        }
+        Err(error) => Err(strategy::failure(error)),
+    }
 }
 
 /// Shows a depth on a terminal, in place of the one before.

@@ -1,18 +1,20 @@
 //! `inarow convert`: rewrite records in another format.
 
 use crate::input::InputArgs;
-use crate::report;
 use crate::status::Status;
-use inarow::{ErrorKind, Format, Library, Record};
+use crate::{report, strategy};
+use inarow::{ErrorKind, Format, Library, Limits, Record, WinLibrary};
 use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
-/// Rewrite games as JSON, text, PSQ, SGF or a RenLib library, on standard output
+/// Rewrite games as JSON, text, PSQ, SGF or a RenLib library, or a proof of a win as a library
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   inarow convert --to sgf --game renju tournament/ > tournament.sgf
   inarow convert --to json games.rif > games.jsonl
-  inarow convert --to renlib openings.sgf > openings.lib")]
+  inarow convert --to renlib openings.sgf > openings.lib
+  inarow convert --to renlib gomoku.proof > gomoku.lib")]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -29,6 +31,10 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         library.is_none() || !io::stdout().is_terminal(),
         "a library is no text: send the output to a file"
     );
+    if let Some(path) = args.input.proof()? {
+        return write_win(path, format, args);
+    }
+
     let mut out = io::BufWriter::new(io::stdout().lock());
     let mut text = Vec::new();
     let mut left_out = Vec::new();
@@ -69,6 +75,28 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         ));
     }
     Ok(status)
+}
+
+fn write_win(proof: &Path, format: Format, args: &Args) -> anyhow::Result<Status> {
+    let mut limits = Limits::default();
+    limits.threads = args.input.threads();
+    let library = match strategy::open(proof, &limits)?.library(format) {
+        Ok(library) => library,
+        Err(error) => {
+            let name = proof.to_string_lossy();
+            report::say(format_args!("{}: not converted: {error}", report::source_name(&name)));
+            return Ok(Status::Invalid);
+        }
+    };
+    io::stdout().write_all(&library.bytes)?;
+    if library.cut_lines > 0 {
+        let WinLibrary { moves, cut_lines, .. } = library;
+        report::say(format_args!(
+            "{cut_lines} lines are cut off, as the library has {moves} moves; \
+            `play --strategy` follows them to the end"
+        ));
+    }
+    Ok(Status::Done)
 }
 
 fn losses(record: &Record, format: Format, args: &Args) -> Vec<&'static str> {

@@ -2,12 +2,14 @@
 
 use crate::input::{GameArgs, InputArgs};
 use crate::output::{check_writable, write_whole};
-use crate::report;
 use crate::searching::{AtArgs, seconds};
 use crate::status::Status;
+use crate::{report, strategy};
 use anyhow::{Context, bail, ensure};
-use inarow::{Cell, Engine, ErrorKind, Format, Game, Limits, Move, Player, Record};
-use inarow::{draw, printable};
+use inarow::{
+    Cell, Engine, Error, ErrorKind, Format, Game, Limits, Move, Player, Position, Record,
+};
+use inarow::{Strategy, draw, printable};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
@@ -21,7 +23,8 @@ Examples:
   inarow play --game renju --level 2
   inarow play --game connect6 -x engine -o person
   inarow play --game freestyle -o person
-  inarow play --game renju --at 20 game.psq")]
+  inarow play --game renju --at 20 game.psq
+  inarow play --strategy gomoku.proof")]
 pub struct Args {
     /// A file with the one game to go on from
     #[arg(value_name = "PATH")]
@@ -37,13 +40,17 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
 
-    /// Who plays X, the side that moves first
-    #[arg(short, long, visible_alias = "black", value_name = "WHO", default_value = "person")]
-    x: Who,
+    /// Who plays X, the side that moves first [default: person, or engine if the proof is X's]
+    #[arg(short, long, visible_alias = "black", value_name = "WHO")]
+    x: Option<Who>,
 
     /// Who plays O [default: engine, or person if X is the engine]
     #[arg(short, long, visible_alias = "white", value_name = "WHO")]
     o: Option<Who>,
+
+    /// The engine plays by this proof, from the proof's position
+    #[arg(long, value_name = "PROOF")]
+    strategy: Option<PathBuf>,
 
     /// The engine's level, from 1 (a beginner) to 5 (full strength)
     #[arg(short, long, value_name = "N", default_value_t = 3,
@@ -84,7 +91,15 @@ quit       leave
 const LONGEST_LINE: u64 = 4096;
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
-    let mut table = Table::new(args, opening(args)?);
+    ensure!(
+        [&args.path, &args.strategy].iter().all(|path| path.as_deref() != Some(Path::new("-"))),
+        "standard input holds your moves: name a file instead of -"
+    );
+    let open = |path: &Path| strategy::open(path, &Limits::default());
+    let strategy = args.strategy.as_deref().map(open).transpose()?;
+    let mut table = Table::new(args, opening(args, strategy.as_ref())?, strategy);
+    table.require_proof()?;
+
     let (mut input, mut out) = (io::stdin().lock(), io::stdout().lock());
     if table.sides.contains(&Who::Engine) {
         // A board too large for the engine is refused before anyone has moved.
@@ -94,7 +109,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     }
     let example = if table.has_gravity() { "a column such as d or 4" } else { "a cell such as b2" };
     writeln!(out, "Type {example}, or undo, hint, save FILE, help or quit.")?;
-    write!(out, "{}", table.picture())?;
+    write!(out, "{}{}", table.promise(), table.picture())?;
     loop {
         while table.to_move() == Some(Who::Engine) {
             out.flush()?;
@@ -118,14 +133,18 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 /// The game to go on from.
-fn opening(args: &Args) -> anyhow::Result<Game> {
-    ensure!(
-        args.path.as_deref() != Some(Path::new("-")),
-        "standard input holds your moves: name a file instead of -"
-    );
+fn opening(args: &Args, strategy: Option<&Strategy>) -> anyhow::Result<Game> {
+    let start = strategy.map(Strategy::position);
+    let rules = args.game.or(start.map(Position::rules));
+    if let (Some(start), None, None) = (start, &args.path, &args.moves) {
+        let (named, own) = (rules.options().rules(), start.rules());
+        ensure!(named == own, "the proof is of {own}, and not of {named}");
+        return Ok(start.clone().into());
+    }
+
     let mut game = None;
-    let status = InputArgs::one(&args.game, args.path.as_deref(), args.moves.as_deref())
-        .each_record(|record| {
+    let status = InputArgs::one(&rules, args.path.as_deref(), args.moves.as_deref()).each_record(
+        |record| {
             ensure!(
                 game.is_none(),
                 "play goes on from one game, and {} holds more",
@@ -138,7 +157,8 @@ fn opening(args: &Args) -> anyhow::Result<Game> {
                 }
                 Err(error) => report::invalid(&record, &error),
             })
-        })?;
+        },
+    )?;
     game.filter(|_| status == Status::Done).context("there is no game to go on from")
 }
 
@@ -160,13 +180,19 @@ struct Table {
     game: Game,
     sides: [Who; 2],
     engine: Engine,
+    /// It moves in place of the engine, for the sides that it plays.
+    strategy: Option<Strategy>,
     seed: u64,
     limits: Limits,
 }
 
 impl Table {
-    fn new(args: &Args, game: Game) -> Table {
-        let other = if args.x == Who::Person { Who::Engine } else { Who::Person };
+    fn new(args: &Args, game: Game, strategy: Option<Strategy>) -> Table {
+        let is_for_x = strategy.as_ref().is_some_and(|it| {
+            it.plays(Player::A) && (!it.plays(Player::B) || args.o == Some(Who::Person))
+        });
+        let x = args.x.unwrap_or(if is_for_x { Who::Engine } else { Who::Person });
+        let other = if x == Who::Person { Who::Engine } else { Who::Person };
         let seed =
             args.seed.or(args.nodes.map(|_| 0)).unwrap_or_else(|| RandomState::new().hash_one(0));
         let mut limits = Limits::default();
@@ -174,7 +200,8 @@ impl Table {
         limits.nodes = args.nodes;
         Table {
             game,
-            sides: [args.x, args.o.unwrap_or(other)],
+            sides: [x, args.o.unwrap_or(other)],
+            strategy,
             engine: Engine::new(args.level, seed),
             seed,
             limits,
@@ -183,6 +210,10 @@ impl Table {
 
     fn to_move(&self) -> Option<Who> {
         self.game.position().turn().map(|player| self.sides[player as usize])
+    }
+
+    fn is_engine(&self, side: Player) -> bool {
+        self.sides[side as usize] == Who::Engine
     }
 
     fn has_gravity(&self) -> bool {
@@ -194,8 +225,53 @@ impl Table {
     }
 
     fn engine_moves(&mut self) -> anyhow::Result<()> {
-        let cell = self.engine.choose(self.game.position(), &self.limits)?;
+        let position = self.game.position();
+        let cell = match self
+            .strategy
+            .as_ref()
+            .filter(|it| position.turn().is_some_and(|side| it.plays(side)))
+        {
+            Some(strategy) => Some(strategy.choose(&self.game).map_err(strategy::failure)?),
+            None => self.engine.choose(position, &self.limits)?,
+        };
         Ok(self.game.play(cell.context("the game is over")?)?)
+    }
+
+    /// The sides for which the proof moves in place of the engine.
+    fn sides_of_proof(&self) -> impl Iterator<Item = Player> {
+        let plays = |side| self.strategy.as_ref().is_some_and(|it| it.plays(side));
+        let sides = [Player::A, Player::B].into_iter();
+        sides.filter(move |&side| self.is_engine(side) && plays(side))
+    }
+
+    /// Fails unless the proof can go on from here, wherever it is to.
+    fn check_proof(&self) -> Result<(), Error> {
+        let Some(strategy) = &self.strategy else { return Ok(()) };
+        self.sides_of_proof().try_for_each(|side| strategy.covers(side, &self.game))
+    }
+
+    /// Fails unless a proof that is given can go on from here, for one of the engine's sides.
+    fn require_proof(&self) -> anyhow::Result<()> {
+        let engine = [Player::A, Player::B].into_iter().find(|&side| self.is_engine(side));
+        if let (Some(strategy), Some(side), None) =
+            (&self.strategy, engine, self.sides_of_proof().next())
+        {
+            let refusal = || format!("the proof cannot play {}", mark(side));
+            strategy.covers(side, &self.game).with_context(refusal)?;
+        }
+        self.check_proof().map_err(strategy::failure)
+    }
+
+    /// What the proof will do.
+    fn promise(&self) -> String {
+        let Some(strategy) = &self.strategy else { return String::new() };
+        let aim = if strategy.winner().is_some() { "wins" } else { "does not lose" };
+        let line = |side| format!("{} plays by the proof, and {aim}.\n", mark(side));
+        let mut lines: String = self.sides_of_proof().map(line).collect();
+        if strategy.winner().is_none() && !strategy.plays(Player::A) {
+            lines += "It has no moves for X, whose draw rests on strategy stealing.\n";
+        }
+        lines
     }
 
     /// What to print in answer to a line, or `None` to leave.
@@ -239,13 +315,17 @@ impl Table {
             bail!("{} is forbidden for X: choose another cell, or pass", rules.name(cell));
         }
         self.game.play(mv)?;
+        if let Err(error) = self.check_proof() {
+            self.game.undo();
+            return Err(error.into());
+        }
         Ok(self.picture())
     }
 
     fn undo(&mut self) -> anyhow::Result<String> {
         let before = self.game.clone();
         while self.game.undo().is_some() {
-            if self.to_move() == Some(Who::Person) {
+            if self.to_move() == Some(Who::Person) && self.check_proof().is_ok() {
                 return Ok(self.picture());
             }
         }
@@ -255,6 +335,14 @@ impl Table {
 
     fn hint(&self) -> anyhow::Result<String> {
         let position = self.game.position();
+        let by_proof = |strategy: &Strategy| {
+            let longest =
+                || strategy.defences(&self.game).ok()?.first().map(|defence| defence.cell);
+            strategy.choose(&self.game).ok().or_else(longest)
+        };
+        if let Some(cell) = self.strategy.as_ref().and_then(by_proof) {
+            return Ok(format!("try {}\n", position.rules().name(cell)));
+        }
         // An engine of its own, so that asking does not change the opponent's choices.
         let cell = Engine::new(Engine::FULL_STRENGTH, self.seed).choose(position, &self.limits)?;
         Ok(format!("try {}\n", position.rules().name(cell.context("the game is over")?)))

@@ -21,6 +21,7 @@ mod puzzles;
 mod records;
 mod serve;
 mod standings;
+mod strategy;
 mod streams;
 mod track;
 mod trees;

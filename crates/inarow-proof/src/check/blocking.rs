@@ -11,10 +11,10 @@ use super::memory::Topic;
 use super::walk::{Walk, Walker};
 use crate::form::{self, Branch};
 use crate::format::{Kind, Step, Token};
-use inarow_game::Cell;
 use inarow_game::prelude::*;
+use inarow_game::{Cell, Rules};
 
-pub(super) struct BlockingChecker<'w, 'a, const N: usize> {
+pub(crate) struct BlockingChecker<'w, 'a, const N: usize> {
     pub walk: &'w mut Walk<'a, N>,
 }
 
@@ -62,18 +62,7 @@ impl<const N: usize> BlockingChecker<'_, '_, N> {
     /// `pairs (C C)... [N]`: the defender answers either cell of a pair with the other. That stops
     /// the lines through both, and for the other lines the two cells count as the attacker's.
     fn check_pairs(&mut self, tokens: &[Token], family: &Family<N>) -> Checked<Set<N>> {
-        let cells = family.cells();
-        let mut paired = Set::NONE;
-        let mut lines: Vec<Set<N>> = family.lines().collect();
-        for (one, other) in form::pairs(tokens) {
-            let one = self.cell_among(one, cells - paired)?;
-            let other = self.cell_among(other, cells - paired.with(one))?;
-            let pair = Set::one(one).with(other);
-            lines.retain(|&line| !pair.within(line));
-            paired |= pair;
-        }
-
-        let rest = Family::minimal(lines.into_iter().map(|line| line - paired).collect());
+        let (paired, rest) = after_pairs(&self.walk.rules, tokens, family)?;
         if let Some(next) = form::odd_step(tokens) {
             return Ok(paired | self.check(next, &rest)?);
         }
@@ -84,16 +73,7 @@ impl<const N: usize> BlockingChecker<'_, '_, N> {
     /// `split (C N)...`: the parts share no cell, so the defender answers in the one that the
     /// attacker has just played in.
     fn check_split(&mut self, tokens: &[Token], family: &Family<N>) -> Checked<Set<N>> {
-        let mut rest = family.clone();
-        let mut parts = Vec::new();
-        for Branch { cell, step } in form::branches(tokens) {
-            let cell = self.cell_among(cell, rest.cells())?;
-            let part = rest.remove_through(rest.component(cell));
-            require(part != *family, "the lines are all connected")?;
-            parts.push((step, part));
-        }
-        require(rest.is_empty(), "some lines are in no part")?;
-
+        let parts = parts(&self.walk.rules, tokens, family)?;
         let mut zone = Set::NONE;
         self.check_all(parts.iter(), |checker, (step, part)| {
             zone |= checker.check(*step, part)?;
@@ -112,17 +92,10 @@ impl<const N: usize> BlockingChecker<'_, '_, N> {
         let mut open = cells;
         let mut zone = Set::NONE;
         self.check_all(form::exchanges(tokens), |checker, (attack, answer)| {
-            let attack = checker.cell_among(attack, cells)?;
-            let cell = checker.cell_among(answer.cell, cells)?;
-            let (region, its_zone) = if cell == attack {
-                checker.check_slack(answer.step, family, cell)?
-            } else {
-                let its_zone = checker.check(answer.step, &after_exchange(family, attack, cell))?;
-                (its_zone, its_zone)
-            };
+            let (region, its_zone) = checker.check_triple(attack, answer, family)?;
             for &symmetry in &symmetries {
-                open &= family::image(&rules, symmetry, region.with(cell));
-                zone |= family::image(&rules, symmetry, its_zone.with(cell));
+                open &= family::image(&rules, symmetry, region);
+                zone |= family::image(&rules, symmetry, its_zone);
             }
             Ok(())
         })?;
@@ -130,12 +103,31 @@ impl<const N: usize> BlockingChecker<'_, '_, N> {
         // A move on an open cell is met as its stand-in would be, with the two cells swapped.
         let mut stand_ins = Set::NONE;
         for cell in form::stand_ins(tokens) {
-            stand_ins.add(self.cell_among(cell, cells - open)?);
+            stand_ins.add(place_among(&rules, cell, cells - open)?);
         }
         match open.find(|&cell| family.dominators(cell, stand_ins).is_empty()) {
             Some(cell) => Err(unanswered(rules.name(rules.cell_at(cell)))),
             None => Ok(zone | stand_ins),
         }
+    }
+
+    /// A triple `X Y N` of `zones`. Returns its region and its zone.
+    pub fn check_triple(
+        &mut self,
+        attack: Cell,
+        answer: Branch,
+        family: &Family<N>,
+    ) -> Checked<(Set<N>, Set<N>)> {
+        let cells = family.cells();
+        let attack = place_among(&self.walk.rules, attack, cells)?;
+        let place = place_among(&self.walk.rules, answer.cell, cells)?;
+        let (region, zone) = if place == attack {
+            self.check_slack(answer.step, family, place)?
+        } else {
+            let zone = self.check(answer.step, &after_exchange(family, attack, place))?;
+            (zone, zone)
+        };
+        Ok((region.with(place), zone.with(place)))
     }
 
     /// The triple `Y Y N`: a cover of the lines that `answer` leaves, which meets every move that it
@@ -157,19 +149,59 @@ impl<const N: usize> BlockingChecker<'_, '_, N> {
             self.visit(step, |checker| Cover::check(&checker.walk.rules, &tokens, &rest))?;
         Ok((cover.rigid_cells(), cover.cells_and_rooms()))
     }
+}
 
-    /// The place of `cell`, which must be `allowed`.
-    fn cell_among(&self, cell: Cell, allowed: Set<N>) -> Checked<usize> {
-        let rules = &self.walk.rules;
-        if !allowed.has(rules.index(cell)) {
-            return Err(unusable(rules.name(cell)));
-        }
-        Ok(rules.index(cell))
+/// The place of `cell`, which must be `allowed`.
+fn place_among<const N: usize>(rules: &Rules, cell: Cell, allowed: Set<N>) -> Checked<usize> {
+    if !allowed.has(rules.index(cell)) {
+        return Err(unusable(rules.name(cell)));
     }
+    Ok(rules.index(cell))
+}
+
+/// The cells that a `pairs` step lists, and what they leave of `family`.
+pub(crate) fn after_pairs<const N: usize>(
+    rules: &Rules,
+    tokens: &[Token],
+    family: &Family<N>,
+) -> Checked<(Set<N>, Family<N>)> {
+    let cells = family.cells();
+    let mut paired = Set::NONE;
+    let mut lines: Vec<Set<N>> = family.lines().collect();
+    for (one, other) in form::pairs(tokens) {
+        let one = place_among(rules, one, cells - paired)?;
+        let other = place_among(rules, other, cells - paired.with(one))?;
+        let pair = Set::one(one).with(other);
+        lines.retain(|&line| !pair.within(line));
+        paired |= pair;
+    }
+    Ok((paired, Family::minimal(lines.into_iter().map(|line| line - paired).collect())))
+}
+
+/// The parts of `family` that a `split` step names, each with the step that stops it.
+pub(crate) fn parts<const N: usize>(
+    rules: &Rules,
+    tokens: &[Token],
+    family: &Family<N>,
+) -> Checked<Vec<(Step, Family<N>)>> {
+    let mut rest = family.clone();
+    let mut parts = Vec::new();
+    for Branch { cell, step } in form::branches(tokens) {
+        let place = place_among(rules, cell, rest.cells())?;
+        let part = rest.remove_through(rest.component(place));
+        require(part != *family, "the lines are all connected")?;
+        parts.push((step, part));
+    }
+    require(rest.is_empty(), "some lines are in no part")?;
+    Ok(parts)
 }
 
 /// The family once the attacker has taken the cell `attack`, and the defender `answer`.
-fn after_exchange<const N: usize>(family: &Family<N>, attack: usize, answer: usize) -> Family<N> {
+pub(crate) fn after_exchange<const N: usize>(
+    family: &Family<N>,
+    attack: usize,
+    answer: usize,
+) -> Family<N> {
     let unblocked = family.lines().filter(|line| !line.has(answer));
     Family::minimal(unblocked.map(|line| line.without(attack)).collect())
 }

@@ -1,15 +1,21 @@
 //! The position that a thread has reached. The referee decides what each stone does.
 
-use super::family::Set;
+use super::family::{Family, Set, image, set_of};
 use super::flaw::{Checked, flaw, require};
 use super::lines::{Earlier, Lines};
 use crate::format::Claim;
 use inarow_game::position::State;
 use inarow_game::prelude::*;
+use inarow_game::symmetry::Symmetry;
 use inarow_game::theorems::Theorems;
-use inarow_game::{Cell, Move, Outcome, Player, Position, Rules};
+use inarow_game::turn::Turn;
+use inarow_game::{Cell, Move, Outcome, Player, Position, Rules, windows};
 
-pub(super) struct Board<const N: usize> {
+/// With the turn, all that the value of a position depends on: a family for A and one for B.
+pub(crate) type Families<const N: usize> = [Family<N>; 2];
+
+#[derive(Clone)]
+pub(crate) struct Board<const N: usize> {
     pub rules: Rules,
     pub theorems: Theorems,
     pub claim: Claim,
@@ -21,7 +27,7 @@ pub(super) struct Board<const N: usize> {
 }
 
 /// What it takes to undo a stone.
-pub(super) struct Placed {
+pub(crate) struct Placed {
     cell: Cell,
     state: State,
     lines: Earlier,
@@ -149,5 +155,56 @@ impl<const N: usize> Board<N> {
         let all =
             if self.rules.has_closable_lines() { self.position.defences(threat) } else { vec![] };
         std::iter::once(threat).chain(all.into_iter().filter(move |&cell| cell != threat))
+    }
+
+    /// Whether lines decide, and the attacker has none.
+    pub fn attacker_has_no_line(&self) -> bool {
+        self.theorems.lines_decide() && self.lines_of(self.claim.attacker).next().is_none()
+    }
+
+    fn lines_of(&self, player: Player) -> impl Iterator<Item = Set<N>> {
+        windows::live(&self.position, player).map(|cells| set_of(&self.rules, cells))
+    }
+
+    /// The lines that the side of `turn` has stones enough to fill in it.
+    pub fn lines_within_reach(&self, turn: Turn) -> impl Iterator<Item = Set<N>> {
+        self.lines_of(turn.player).filter(move |line| line.len() <= turn.left.into())
+    }
+
+    pub fn family(&self, player: Player) -> Family<N> {
+        Family::minimal(self.lines_of(player).collect())
+    }
+
+    /// Each player's lines where those decide, and otherwise its stones, as a family of one set.
+    pub fn families(&self) -> Families<N> {
+        [Player::A, Player::B].map(|player| {
+            if self.theorems.lines_decide() {
+                self.family(player)
+            } else {
+                Family::minimal(vec![self.stones[player.index()]])
+            }
+        })
+    }
+
+    /// Where lines decide, a stone on no line is a pass, which is no better than any other move.
+    pub fn cells_to_answer(&self, [a, b]: &Families<N>) -> Set<N> {
+        if self.theorems.lines_decide() { a.cells() | b.cells() } else { self.empty_cells() }
+    }
+
+    /// The `candidates` that lie on all the lines through `place`, of both players. The prover may act
+    /// as if one of those had been played, and swap the two cells from then on.
+    pub fn dominators(&self, place: usize, candidates: Set<N>, [a, b]: &Families<N>) -> Set<N> {
+        if self.theorems.lines_decide() {
+            b.dominators(place, a.dominators(place, candidates))
+        } else {
+            Set::NONE
+        }
+    }
+
+    /// The symmetries that keep each player's stones.
+    pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        Symmetry::all(&self.rules).filter(|&symmetry| {
+            self.stones.iter().all(|&stones| image(&self.rules, symmetry, stones) == stones)
+        })
     }
 }

@@ -17,7 +17,7 @@ struct Unit<const N: usize> {
 }
 
 /// A cover that is known to stop its family.
-pub(super) struct Cover<const N: usize> {
+pub(crate) struct Cover<const N: usize> {
     units: Vec<Unit<N>>,
     /// All that it lists.
     pub cells: Set<N>,
@@ -43,18 +43,25 @@ impl<const N: usize> Cover<N> {
         Ok(Cover { units, cells: all - unlisted })
     }
 
-    /// The cells that it cannot do without. A unit can trade one of its own for any cell of its room
-    /// that is not among them.
+    /// The cells that it cannot do without.
     pub fn rigid_cells(&self) -> Set<N> {
-        let mut rigid = self.cells;
-        loop {
+        self.loosenings().last().unwrap_or(self.cells)
+    }
+
+    /// Its cells, and then ever fewer: a unit can trade one of its own for any cell of its room that
+    /// is not in the set before.
+    fn loosenings(&self) -> impl Iterator<Item = Set<N>> {
+        std::iter::successors(Some(self.cells), |&rigid| {
             let can_trade = self.units.iter().filter(|unit| !unit.room.within(rigid));
-            let fewer = can_trade.fold(rigid, |rigid, unit| rigid - unit.own);
-            if fewer == rigid {
-                return rigid;
-            }
-            rigid = fewer;
-        }
+            Some(can_trade.fold(rigid, |rigid, unit| rigid - unit.own)).filter(|&it| it != rigid)
+        })
+    }
+
+    /// The cell that is traded for the one at `place`, if that is listed and not rigid. It was loose
+    /// earlier, so a chain of trades ends on a cell that is not listed.
+    pub fn trade(&self, place: usize) -> Option<usize> {
+        let rigid = self.loosenings().take_while(|rigid| rigid.has(place)).last()?;
+        (self.units.iter().find(|unit| unit.own.has(place))?.room - rigid).first()
     }
 
     /// Its cells, and all that it might trade them for.

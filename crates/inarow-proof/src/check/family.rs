@@ -7,21 +7,21 @@ use inarow_game::symmetry::Symmetry;
 use inarow_game::{Cell, Rules};
 
 /// Cells by their place in row-major order.
-pub(super) type Set<const N: usize> = Bits<N>;
+pub(crate) type Set<const N: usize> = Bits<N>;
 
-pub(super) fn set_of<const N: usize>(
+pub(crate) fn set_of<const N: usize>(
     rules: &Rules,
     cells: impl IntoIterator<Item = Cell>,
 ) -> Set<N> {
     cells.into_iter().map(|cell| rules.index(cell)).collect()
 }
 
-pub(super) fn image<const N: usize>(rules: &Rules, symmetry: Symmetry, set: Set<N>) -> Set<N> {
+pub(crate) fn image<const N: usize>(rules: &Rules, symmetry: Symmetry, set: Set<N>) -> Set<N> {
     set_of(rules, set.map(|index| symmetry.apply(rules, rules.cell_at(index))))
 }
 
 /// The symmetries of the game that map each of `families` to itself. The identity is among them.
-pub(super) fn symmetries<const N: usize>(rules: &Rules, families: &[Family<N>]) -> Vec<Symmetry> {
+pub(crate) fn symmetries<const N: usize>(rules: &Rules, families: &[Family<N>]) -> Vec<Symmetry> {
     let keeps = |family: &Family<N>, symmetry| {
         family.lines().all(|line| family.0.binary_search(&image(rules, symmetry, line)).is_ok())
     };
@@ -33,7 +33,7 @@ pub(super) fn symmetries<const N: usize>(rules: &Rules, families: &[Family<N>]) 
 /// Lines, each as the cells that a player still needs. They are sorted, and none contains another,
 /// so families that mean the same are equal.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Family<const N: usize>(Vec<Set<N>>);
+pub(crate) struct Family<const N: usize>(Vec<Set<N>>);
 
 impl<const N: usize> Family<N> {
     /// Drops the lines that contain another. Such a line is never filled first.
@@ -95,12 +95,19 @@ impl<const N: usize> Family<N> {
     /// The criterion of Erdős and Selfridge, with the attacker to move: the sum of 2^-length, plus
     /// the most that one move adds to it, is below 1.
     pub fn has_low_potential(&self) -> bool {
-        /// In fixed point. A line has at most 32 cells, so every weight is exact.
-        const ONE: u64 = 1 << 32;
-
-        let weight = |line: Set<N>| ONE >> line.len();
-        let gain = |cell| self.lines_through(cell).map(weight).sum::<u64>();
         let potential: u64 = self.lines().map(weight).sum();
-        potential + self.cells().map(gain).max().unwrap_or(0) < ONE
+        potential + self.cells().map(|cell| self.weight_at(cell)).max().unwrap_or(0) < FULL_WEIGHT
     }
+
+    /// The total weight of the lines through `cell`.
+    pub fn weight_at(&self, cell: usize) -> u64 {
+        self.lines_through(cell).map(weight).sum()
+    }
+}
+
+/// That of a filled line, in fixed point. A line has at most 32 cells, so every weight is exact.
+const FULL_WEIGHT: u64 = 1 << 32;
+
+fn weight<const N: usize>(line: Set<N>) -> u64 {
+    FULL_WEIGHT >> line.len()
 }

@@ -4,10 +4,10 @@ use crate::format::Step;
 use inarow_game::Error;
 use std::fmt;
 
-pub(super) type Checked<T = ()> = Result<T, Halt>;
+pub(crate) type Checked<T = ()> = Result<T, Halt>;
 
 /// Why a step is not known to hold.
-pub(super) enum Halt {
+pub(crate) enum Halt {
     /// It does not.
     Flaw(Box<Flaw>),
     /// Another thread is at work on it, so this one should do something else first.
@@ -18,7 +18,7 @@ pub(super) enum Halt {
     Limit(Error),
 }
 
-pub(super) struct Flaw {
+pub(crate) struct Flaw {
     /// The innermost step that was being checked, once that is known.
     step: Option<Step>,
     reason: String,
@@ -27,22 +27,22 @@ pub(super) struct Flaw {
 }
 
 #[cold]
-pub(super) fn flaw(reason: impl Into<String>) -> Halt {
+pub(crate) fn flaw(reason: impl Into<String>) -> Halt {
     Halt::Flaw(Box::new(Flaw { step: None, reason: reason.into(), taken: None }))
 }
 
 /// The flaw of a step that leaves the move of this name without an answer.
-pub(super) fn unanswered(name: impl fmt::Display) -> Halt {
+pub(crate) fn unanswered(name: impl fmt::Display) -> Halt {
     flaw(format!("the move {name} is not answered"))
 }
 
 /// The flaw of a step that gives the cell of this name a part that it cannot have.
-pub(super) fn unusable(name: impl fmt::Display) -> Halt {
+pub(crate) fn unusable(name: impl fmt::Display) -> Halt {
     flaw(format!("{name} is on no line that is left to block, or is used twice"))
 }
 
 #[inline(always)]
-pub(super) fn require(condition: bool, otherwise: &str) -> Checked {
+pub(crate) fn require(condition: bool, otherwise: &str) -> Checked {
     if condition { Ok(()) } else { Err(flaw(otherwise)) }
 }
 

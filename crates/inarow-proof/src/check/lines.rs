@@ -31,9 +31,10 @@ struct Track {
 }
 
 /// The gaps of the tracks through a cell, as they were before a stone came there.
-pub(super) struct Earlier([Cross; MOST_GAPS]);
+pub(crate) struct Earlier([Cross; MOST_GAPS]);
 
-pub(super) struct Lines<const N: usize> {
+#[derive(Clone)]
+pub(crate) struct Lines<const N: usize> {
     rules: Rules,
     doubter: Player,
     /// All ones if the doubter's overline does not win.

@@ -3,8 +3,8 @@
 use super::family::Set;
 use crate::format::Step;
 use inarow_base::table::{Key, Table};
-use inarow_game::Player;
 use inarow_game::turn::Turn;
+use inarow_game::{Cell, Player};
 use siphasher::sip128::{Hasher128, SipHasher13};
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -17,7 +17,7 @@ const NO_MARK: u64 = 0;
 
 /// What is remembered of a step. A player here is the attacker of the claim.
 #[derive(Clone, Copy, Hash)]
-pub(super) enum Topic {
+pub(crate) enum Topic {
     /// That it holds for these stones. The flag says that it may not for others of the same state.
     Stones(Player, Turn),
     /// That it holds for these two families.
@@ -31,9 +31,15 @@ pub(super) enum Topic {
     OuterZone,
     /// Its zone for a family of lines to block.
     Blocking,
+    /// For a strategy: its inner zone as a threat, for these stones.
+    Threat,
+    /// For a strategy: its zone after a stone on this cell, for these stones.
+    Branch(Turn, Cell),
+    /// For a strategy: the region of a triple with these two cells, for a family.
+    Region(Cell, Cell),
 }
 
-pub(super) struct Memory<const N: usize> {
+pub(crate) struct Memory<const N: usize> {
     /// Its key is random, so that a file's author cannot make two positions collide.
     hasher: SipHasher13,
     results: Table<N>,

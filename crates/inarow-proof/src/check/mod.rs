@@ -6,19 +6,17 @@
 //! `blocking`, which with `cover` sees only a family of lines, to `holding` for
 //! the pairings that those do not allow, and under gravity to `follow`. `walk` is how they share the work.
 
-mod blocking;
-mod board;
-mod claims;
-mod cover;
-mod family;
-mod flaw;
-mod follow;
+pub(crate) mod blocking;
+pub(crate) mod board;
+pub(crate) mod claims;
+pub(crate) mod cover;
+pub(crate) mod family;
+pub(crate) mod flaw;
+pub(crate) mod follow;
 mod holding;
 mod lines;
-mod memory;
-mod positions;
-mod threats;
-mod walk;
+pub(crate) mod memory;
+pub(crate) mod positions;
+pub(crate) mod threats;
+pub(crate) mod walk;
 mod zones;
-
-pub(crate) use claims::check;

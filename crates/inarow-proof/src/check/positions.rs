@@ -5,11 +5,11 @@
 //! without it.
 //!
 //! Where lines decide, a step holds or fails alike in all positions with the same turn and
-//! [`State`], unless it leads to `threats`. That is why a stone on a taken cell counts as a pass.
+//! [`Families`], unless it leads to `threats`. That is why a stone on a taken cell counts as a pass.
 
 use super::blocking::BlockingChecker;
-use super::board::Board;
-use super::family::{self, Family, Set, set_of};
+use super::board::{Board, Families};
+use super::family::{self, Set, set_of};
 use super::flaw::{Checked, Halt, flaw, require, unanswered};
 use super::follow;
 use super::holding;
@@ -21,19 +21,15 @@ use crate::format::{Claim, Kind, Step, Token};
 use inarow_base::table::Key;
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
-use inarow_game::turn::Turn;
-use inarow_game::{Cell, Player, Position, Rules, windows};
+use inarow_game::{Cell, Player, Position, Rules};
 
 /// Working out both families takes about this much work for each cell of the board.
-const STATE_WORK_PER_CELL: u64 = 2;
+const FAMILIES_WORK_PER_CELL: u64 = 2;
 
 /// The zone of a step in which the defender moves and then only blocks. No other step has one.
 type Zone<const N: usize> = Option<Set<N>>;
 
-/// With the turn, all that the value of a position depends on: a family for A and one for B.
-type State<const N: usize> = [Family<N>; 2];
-
-pub(super) struct PositionChecker<'w, 'a, const N: usize> {
+pub(crate) struct PositionChecker<'w, 'a, const N: usize> {
     walk: &'w mut Walk<'a, N>,
     board: Board<N>,
     rules: Rules,
@@ -79,7 +75,7 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         if self.board.is_over() {
             return self.board.check_outcome().map(|()| None);
         }
-        if !self.claim.wins && self.attacker_has_no_line() {
+        if !self.claim.wins && self.board.attacker_has_no_line() {
             return Ok(None);
         }
 
@@ -117,11 +113,7 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
             }
             (Kind::Block, _) if doubter_moves => self.once(step, |it| it.check_block(tokens))?,
             (Kind::Follow, _) if doubter_moves => {
-                follow::check(
-                    &self.board,
-                    &self.windows,
-                    tokens.iter().filter_map(|it| it.cell()),
-                )?;
+                follow::check(&self.board, &self.windows, tokens)?;
             }
             (Kind::Bundles, _) => {
                 self.walk.add_work(self.rules.area() as usize);
@@ -172,7 +164,7 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         let met_threats = self.threats_met != threats_before;
         self.walk.remember(by_stones, met_threats, Set::NONE, work);
 
-        let is_costly = work >= STATE_WORK_PER_CELL * self.rules.area();
+        let is_costly = work >= FAMILIES_WORK_PER_CELL * self.rules.area();
         if self.theorems.lines_decide() && !met_threats && is_costly {
             let by_families = by_families.unwrap_or_else(|| self.key_by_families(step));
             self.walk.remember(by_families, false, Set::NONE, work);
@@ -182,14 +174,14 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
     }
 
     fn key_by_families(&mut self, step: Step) -> Key {
-        let [a, b] = self.state();
+        let [a, b] = self.families();
         let topic = Topic::Families(self.claim.attacker, self.board.position.current_turn());
         // No line is empty, so an empty set tells where the first family ends.
         self.walk.memory.key(topic, step, a.lines().chain([Set::NONE]).chain(b.lines()))
     }
 
     /// Checks `step` in the position after a stone on `cell`.
-    fn check_after(&mut self, cell: Cell, step: Step) -> Checked<Zone<N>> {
+    pub fn check_after(&mut self, cell: Cell, step: Step) -> Checked<Zone<N>> {
         let checked = if self.theorems.lines_decide() && !self.board.is_empty(cell) {
             let before = self.board.pass();
             let checked = self.check(step);
@@ -208,7 +200,7 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
     fn check_each(&mut self, tokens: &[Token]) -> Checked {
         require(!self.in_default, "a default must not lead to another `each`")?;
         // Else no cell might need an answer, and the step would hold with none.
-        require(!self.attacker_has_no_line(), "the attacker has no line left")?;
+        require(!self.board.attacker_has_no_line(), "the attacker has no line left")?;
 
         let mut open = self.board.playable_cells();
         self.check_all(form::branches(tokens), |checker, Branch { cell, step }| {
@@ -239,8 +231,9 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
             }
             match checker.check_after(checker.rules.cell_at(place), default) {
                 Err(Halt::Flaw(flaw)) => {
-                    let state = checker.state();
-                    let is_needed = to_answer.insert(checker.cells_to_answer(&state)).has(place);
+                    let families = checker.families();
+                    let is_needed =
+                        to_answer.insert(checker.board.cells_to_answer(&families)).has(place);
                     if is_needed { Err(Halt::Flaw(flaw)) } else { Ok(()) }
                 }
                 checked => checked.map(|_| ()),
@@ -253,31 +246,20 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         if open.is_empty() {
             return Ok(());
         }
-        let state = self.state();
-        for symmetry in family::symmetries(&self.rules, &state) {
+        let families = self.families();
+        for symmetry in family::symmetries(&self.rules, &families) {
             open -= family::image(&self.rules, symmetry, listed);
         }
         let answered = self.board.empty_cells() - open;
 
-        for place in open & self.cells_to_answer(&state) {
+        for place in open & self.board.cells_to_answer(&families) {
             let cell = self.rules.cell_at(place);
-            if !self.is_dominated(place, answered, &state) && !self.board.ends_as_claimed(cell)? {
+            let is_dominated = !self.board.dominators(place, answered, &families).is_empty();
+            if !is_dominated && !self.board.ends_as_claimed(cell)? {
                 return Err(unanswered(self.rules.name(cell)));
             }
         }
         Ok(())
-    }
-
-    /// Where lines decide, a stone on no line is a pass, which is no better than any other move.
-    fn cells_to_answer(&self, [a, b]: &State<N>) -> Set<N> {
-        if self.theorems.lines_decide() { a.cells() | b.cells() } else { self.board.empty_cells() }
-    }
-
-    /// Whether an `answered` move lies on all the lines through `cell`, of both players. The prover
-    /// then acts as if that one had been played, and swaps the two cells from then on.
-    fn is_dominated(&self, cell: usize, answered: Set<N>, [a, b]: &State<N>) -> bool {
-        self.theorems.lines_decide()
-            && a.dominators(cell, answered).meets(b.dominators(cell, answered))
     }
 
     /// `four T (C N)...`: the prover would win at `threat`, so all moves but the defences lose at
@@ -301,9 +283,9 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         let cells = set_of(&self.rules, form::branches(tokens).map(|branch| branch.cell));
 
         self.walk.add_work(self.rules.area() as usize);
-        let is_threat = self.lines_within_reach(next_turn).any(|line| line.within(cells));
+        let is_threat = self.board.lines_within_reach(next_turn).any(|line| line.within(cells));
         require(is_threat, "the listed cells complete no line")?;
-        let doubter_wins = self.lines_within_reach(this_turn).next().is_some();
+        let doubter_wins = self.board.lines_within_reach(this_turn).next().is_some();
         require(!doubter_wins, "the side to move can win at once")?;
 
         self.check_all(form::branches(tokens), |checker, Branch { cell, step }| {
@@ -329,7 +311,7 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         let taken = cell.filter(|&cell| !self.board.is_empty(cell));
         require(taken.is_none() || self.theorems.lines_decide(), "the cell is taken")?;
         let first = set_of(&self.rules, cell);
-        let mut lines = self.family(self.claim.attacker);
+        let mut lines = self.board.family(self.claim.attacker);
         lines.remove_through(first);
 
         match (BlockingChecker { walk: self.walk }.check(next, &lines), taken) {
@@ -338,33 +320,8 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         }
     }
 
-    /// Whether lines decide, and the attacker has none.
-    fn attacker_has_no_line(&self) -> bool {
-        self.theorems.lines_decide() && self.lines(self.claim.attacker).next().is_none()
-    }
-
-    fn lines(&self, player: Player) -> impl Iterator<Item = Set<N>> {
-        windows::live(&self.board.position, player).map(|cells| set_of(&self.rules, cells))
-    }
-
-    /// The lines that the side of `turn` has stones enough to fill in it.
-    fn lines_within_reach(&self, turn: Turn) -> impl Iterator<Item = Set<N>> {
-        self.lines(turn.player).filter(move |line| line.len() <= turn.left.into())
-    }
-
-    fn family(&self, player: Player) -> Family<N> {
-        Family::minimal(self.lines(player).collect())
-    }
-
-    /// Each player's lines where those decide, and otherwise its stones, as a family of one set.
-    fn state(&mut self) -> State<N> {
-        self.walk.add_work((STATE_WORK_PER_CELL * self.rules.area()) as usize);
-        [Player::A, Player::B].map(|player| {
-            if self.theorems.lines_decide() {
-                self.family(player)
-            } else {
-                Family::minimal(vec![self.board.stones[player.index()]])
-            }
-        })
+    fn families(&mut self) -> Families<N> {
+        self.walk.add_work((FAMILIES_WORK_PER_CELL * self.rules.area()) as usize);
+        self.board.families()
     }
 }

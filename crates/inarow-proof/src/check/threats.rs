@@ -11,12 +11,11 @@ use crate::form::{self, Branch};
 use crate::format::{Kind, Step, Token};
 use inarow_game::Cell;
 use inarow_game::prelude::*;
-use inarow_game::symmetry::Symmetry;
 
 /// The zones to which a step adds its own. Only a threat, and the steps within one, need any.
 type Wanted<'z, const N: usize> = Option<&'z mut Zones<N>>;
 
-pub(super) struct ThreatChecker<'w, 'a, const N: usize> {
+pub(crate) struct ThreatChecker<'w, 'a, const N: usize> {
     pub walk: &'w mut Walk<'a, N>,
     pub board: &'w mut Board<N>,
 }
@@ -163,7 +162,7 @@ impl<const N: usize> ThreatChecker<'_, '_, N> {
     }
 
     /// Checks that `threat` wins if the doubter passes, and returns its zones.
-    fn check_after_pass(&mut self, threat: Step) -> Checked<Zones<N>> {
+    pub fn check_after_pass(&mut self, threat: Step) -> Checked<Zones<N>> {
         let mut zones = Zones::NONE;
         let before = self.board.pass();
         let checked = self.check(threat, Some(&mut zones));
@@ -174,11 +173,8 @@ impl<const N: usize> ThreatChecker<'_, '_, N> {
     /// Each `open` move must mirror a `listed` one, or be a foul.
     fn check_unlisted(&mut self, mut open: Set<N>, listed: Set<N>) -> Checked {
         let rules = self.board.rules;
-        for symmetry in Symmetry::all(&rules) {
-            let keeps = |&stones: &Set<N>| family::image(&rules, symmetry, stones) == stones;
-            if self.board.stones.iter().all(keeps) {
-                open -= family::image(&rules, symmetry, listed);
-            }
+        for symmetry in self.board.symmetries() {
+            open -= family::image(&rules, symmetry, listed);
         }
 
         for cell in open.map(|place| rules.cell_at(place)) {

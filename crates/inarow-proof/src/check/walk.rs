@@ -26,7 +26,7 @@ const WORK_PER_POLL: u64 = 4096;
 const LEAST_WORK_TO_REMEMBER: u64 = 16;
 
 /// A stretch of the check, for which the threads share a memory of a fixed size.
-pub(super) struct Round<'a> {
+pub(crate) struct Round<'a> {
     pub budget: &'a Budget<'a>,
     /// Each thread's share.
     pub most_work: u64,
@@ -36,7 +36,7 @@ pub(super) struct Round<'a> {
     pub is_over: AtomicBool,
 }
 
-pub(super) struct Walk<'a, const N: usize> {
+pub(crate) struct Walk<'a, const N: usize> {
     pub rules: Rules,
     pub steps: FinishedReader<'a>,
     pub memory: &'a Memory<N>,
@@ -128,7 +128,7 @@ impl<'a, const N: usize> Walk<'a, N> {
 }
 
 /// A checker of some kinds of step.
-pub(super) trait Walker<'a, const N: usize>: Sized {
+pub(crate) trait Walker<'a, const N: usize>: Sized {
     fn walk(&mut self) -> &mut Walk<'a, N>;
 
     /// Counts a visit to `step`, and blames it for a flaw that `check` finds.

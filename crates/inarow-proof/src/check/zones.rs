@@ -8,7 +8,7 @@ use inarow_game::{Cell, Player, renju};
 /// A win still works if the doubter has up to two more stones, with none in the inner zone and at
 /// most one in the outer. That holds the inner zone too, which `outer` need not repeat.
 #[derive(Clone, Copy)]
-pub(super) struct Zones<const N: usize> {
+pub(crate) struct Zones<const N: usize> {
     pub inner: Set<N>,
     pub outer: Set<N>,
 }

@@ -19,6 +19,7 @@ mod signature;
 mod solve;
 mod standings;
 mod states;
+mod strategy;
 mod threats;
 mod values;
 mod zones;

@@ -5,6 +5,7 @@ mod prover;
 mod search;
 
 use crate::naive::{Minimax, Naive, cells, point, rules};
+use crate::strategy::try_everything;
 use definition::{Cells, Definition, MANUAL, Part, Win, is_foul, passed, with_stones};
 use fastrand::Rng;
 use inarow::{Cell, Player, Rules, verify};
@@ -247,4 +248,10 @@ fn no_proof_verifies_in_a_like_position_that_is_not_won() {
         }
     });
     assert!(accepted > 1000 && refused > 1000, "{accepted} accepted, {refused} refused");
+}
+
+#[test]
+fn a_random_proof_wins_against_every_defence() {
+    let play = |board: &Naive, win: &Win| try_everything(&certificate(board, board.turn, win));
+    with_wins(5, 30, |board, win, _| play(board, win));
 }

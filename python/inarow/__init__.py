@@ -14,12 +14,14 @@ from inarow._game import Game, Node, Record, finish
 from inarow._match import Contest, Score, match
 from inarow._native import VERSION as __version__
 from inarow._native import IllegalMove, judge
+from inarow._protocols import ProtocolGame
 from inarow._puzzles import Puzzle, Reply, puzzle_reply, puzzle_sheet, puzzles
 from inarow._search import (
     Analysis,
     Doubt,
     Line,
     Mistake,
+    Opened,
     Review,
     Solution,
     Verified,
@@ -45,6 +47,8 @@ __all__ = [
     "Match",
     "Mistake",
     "Node",
+    "Opened",
+    "ProtocolGame",
     "Puzzle",
     "Record",
     "Reply",

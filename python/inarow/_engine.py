@@ -8,6 +8,7 @@ import random
 from inarow import _native
 from inarow._game import Cell, Game, Record, native_game
 from inarow._jobs import result
+from inarow._protocols import Action, ProtocolGame, native_protocol_game
 
 FULL_STRENGTH = 5
 
@@ -32,6 +33,7 @@ class Engine:
         self._level = checked_level(level)
         self._seed = random.getrandbits(64) if seed is None else operator.index(seed) % 2**64
         self._native = _native.Engine(self._level, self._seed)
+        self._openings = random.Random(self._seed)
 
     def choose(
         self,
@@ -47,6 +49,22 @@ class Engine:
         It takes at most `time` seconds and about `nodes` nodes, or with neither a second.
         """
         return result(self._native.choose(native_game(game), (time, nodes, memory, threads)))
+
+    def decide(
+        self,
+        game: ProtocolGame,
+        *,
+        time: float | None = None,
+        nodes: int | None = None,
+        memory: int = 1024,
+        threads: int = 1,
+    ) -> list[Action]:
+        """Its next actions, all for the person on turn: three stones, say, or all the offers.
+
+        They share the limits, which are those of `choose`. After the opening there is one move.
+        """
+        bounds, seed = (time, nodes, memory, threads), self._openings.getrandbits(64)
+        return result(self._native.decide(native_protocol_game(game), bounds, seed))
 
     def __reduce__(self) -> tuple[type[Engine], tuple[int, int]]:
         return type(self), (self._level, self._seed)

@@ -17,8 +17,10 @@ from typing import NoReturn
 
 from inarow import _native
 from inarow._game import Game, Move, Moves, Node, Record, Whole
+from inarow._protocols import ProtocolGame
 
 PathLike = str | os.PathLike[str]
+Writable = Record | Game | ProtocolGame | Node
 
 _FORMATS = {
     ".sgf": "sgf",
@@ -100,26 +102,29 @@ def read(
     encoding: str | None = None,
     variations: bool = False,
     zero_based: bool = False,
+    protocol: str | None = None,
 ) -> Iterator[Record]:
     """Stream the records of a file, folder, `.gz` or `.zip`.
 
-    The options are `--game`, `--force-game`, `--from`, `--encoding`, `--variations` and
-    `--zero-based`. What the command would say of the input beside its records, such as a line that
-    was passed over, is a `UserWarning`.
+    The options are `--game`, `--force-game`, `--from`, `--encoding`, `--variations`,
+    `--zero-based` and `--protocol`. What the command would say of the input beside its records,
+    such as a line that was passed over, is a `UserWarning`.
     """
-    options = (game, force_game, format, encoding, variations, zero_based)
+    options = (game, force_game, format, encoding, (variations, zero_based), protocol)
     passed_over: dict[str, str] = {}
     natives = _natives(path, partial(_native.Reader, path, *options), passed_over)
     return (wrapped_record(native, passed_over) for native in natives)
 
 
-def _native_record(item: Record | Game | Node) -> tuple[_native.Record, list[str]]:
+def _native_record(item: Writable) -> tuple[_native.Record, list[str]]:
     """Also gives what a `Record` loses because its fields were changed."""
     if isinstance(item, Record):
         whole, lost = item._current()
         return whole.native, lost
     if isinstance(item, Game):
         return _native.Record.of(item._native), []
+    if isinstance(item, ProtocolGame):
+        return item._native.record(), []
     if isinstance(item, Node):
         return item._native.record(), []
     raise TypeError(f"expected a Record, a Game or a Node, not {type(item).__name__}")
@@ -135,7 +140,7 @@ def named_natives(
     """Each game with its source and index. A path is read with `game`."""
     if isinstance(games, (str, os.PathLike)):
         natives = _natives(
-            games, partial(_native.Reader, games, game, None, None, None, False, False), {}
+            games, partial(_native.Reader, games, game, None, None, None, (False, False), None), {}
         )
         return ((native, native.source, native.index) for native in natives)
     return ((_native_record(it)[0], *_name(it, index)) for index, it in enumerate(games))
@@ -191,7 +196,7 @@ class _Losses:
 
 
 def write(
-    records: Iterable[Record | Game | Node] | Record | Game | Node,
+    records: Iterable[Writable] | Writable,
     path: PathLike,
     *,
     encoding: str | None = None,
@@ -213,7 +218,7 @@ def write(
     library = _native.Library(encoding) if format == "renlib" else None
     if encoding is not None and library is None:
         raise ValueError("only a .lib file takes an encoding")
-    items = [records] if isinstance(records, (Record, Game, Node)) else records
+    items = [records] if isinstance(records, Writable) else records
 
     written = 0
     target = target.resolve()

@@ -12,6 +12,7 @@ from typing import Any
 from inarow import _native
 from inarow._game import Cell, Game, Move, Record, native_game
 from inarow._jobs import result
+from inarow._protocols import ProtocolGame, native_protocol_game
 
 
 @dataclass(frozen=True)
@@ -138,6 +139,16 @@ class Doubt:
 
 
 @dataclass(frozen=True)
+class Opened:
+    """How a reviewed game was opened. Its first `length` moves are not judged."""
+
+    protocol: str
+    length: int
+    opener: str | None
+    chooser: str | None
+
+
+@dataclass(frozen=True)
 class Review:
     """What `review` found. It prints as a coach's notes."""
 
@@ -152,6 +163,7 @@ class Review:
     turned: int | None = None
     black: str | None = None
     white: str | None = None
+    opening: Opened | None = None
 
     def __str__(self) -> str:
         return self.notes
@@ -173,11 +185,16 @@ def _review_of(found: dict[str, Any]) -> Review:
     fields = _with_cells(found)
     fields["mistakes"] = [Mistake(**_with_cells(each)) for each in found["mistakes"]]
     fields["doubts"] = [Doubt(**_with_cells(each)) for each in found.get("doubts", [])]
+    fields["opening"] = found.get("opening") and Opened(**found["opening"])
     return Review(**fields)
 
 
 def review(
-    game: Game | Record, *, time: float | None = None, nodes: int | None = None, memory: int = 1024
+    game: Game | ProtocolGame | Record,
+    *,
+    time: float | None = None,
+    nodes: int | None = None,
+    memory: int = 1024,
 ) -> Review:
     """Find the mistakes and the doubtful moves of a game.
 
@@ -188,7 +205,7 @@ def review(
     """
     tags = game.tags if isinstance(game, Record) else {}
     bounds = (time, nodes, memory, 1)
-    job = _native.review(native_game(game), bounds, tags.get("black"), tags.get("white"))
+    job = _native.review(native_protocol_game(game), bounds, tags.get("black"), tags.get("white"))
     text, notes = result(job)
     return _review_of({**json.loads(text), "notes": notes})
 

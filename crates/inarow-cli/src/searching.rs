@@ -1,6 +1,8 @@
 //! What the searching commands share: their limits, and the move to start from.
 
-use inarow::{Cell, Error, Game, Limits, Move, Outcome, Position, Record, Rules, Watch};
+use inarow::{
+    Cell, Error, Game, Limits, Move, Outcome, Position, ProtocolGame, Record, Rules, Watch,
+};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
@@ -57,9 +59,14 @@ impl AtArgs {
         Ok(self.at.map(|at| game.at(at)).unwrap_or(game))
     }
 
-    /// The record's first moves alone. An invalid record stays as it is.
+    pub fn protocol_game(&self, record: &Record) -> Result<ProtocolGame, Error> {
+        let game = record.protocol_game()?;
+        Ok(self.at.map(|at| game.at(at)).unwrap_or(game))
+    }
+
+    /// The record's first moves alone, with its protocol. An invalid record stays as it is.
     pub fn record(&self, record: &Record) -> Record {
-        let start = self.at.and_then(|_| self.game(record).ok());
+        let start = self.at.and_then(|_| self.protocol_game(record).ok());
         start.map_or_else(|| record.clone(), |game| Record::from(&game))
     }
 

@@ -1,6 +1,6 @@
 //! Games.
 
-use crate::errors::{advice, raise, rules, warn};
+use crate::errors::{advice, parse, raise, rules, warn};
 use crate::json::to_json;
 use crate::quick;
 use inarow::draw::{self, Figure};
@@ -26,10 +26,15 @@ pub fn game_json(game: &inarow::Game) -> String {
     String::from_utf8_lossy(line.trim_ascii()).into()
 }
 
-pub fn only_record(text: String, game: Option<&str>, zero_based: bool) -> PyResult<inarow::Record> {
+pub fn only_record(
+    text: String,
+    game: Option<&str>,
+    zero_based: bool,
+    protocol: Option<&str>,
+) -> PyResult<inarow::Record> {
     let mut options = ReadOptions::default();
     options.game = game.map(rules).transpose()?;
-    options.zero_based = zero_based;
+    (options.zero_based, options.protocol) = (zero_based, parse(protocol)?);
     let mut records =
         inarow::Reader::new(vec![Input::Argument { name: "moves".into(), text }], options);
     let found = (records.next(), records.next());
@@ -59,7 +64,7 @@ impl Game {
     #[new]
     #[pyo3(signature = (text, game, zero_based = false))]
     fn new(text: String, game: Option<&str>, zero_based: bool) -> PyResult<Game> {
-        only_record(text, game, zero_based)?.game().map(Game).map_err(raise)
+        only_record(text, game, zero_based, None)?.game().map(Game).map_err(raise)
     }
 
     #[staticmethod]

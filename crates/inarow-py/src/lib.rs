@@ -7,6 +7,7 @@ mod job;
 mod json;
 mod matches;
 mod problems;
+mod protocols;
 mod puzzles;
 mod quick;
 mod records;
@@ -42,6 +43,7 @@ mod _native {
     use super::matches::{Finished, Standings, play_match};
     #[pymodule_export]
     use super::problems::{finish, judge};
+    use super::protocols::ProtocolGame;
     #[pymodule_export]
     use super::puzzles::{find_puzzles, puzzle_reply, write_puzzles};
     #[pymodule_export]

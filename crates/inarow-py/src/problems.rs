@@ -15,20 +15,22 @@ use pyo3::types::{PyString, PyType};
 ///
 /// `moves` is a list of cells, a diagram as a list of rows, a JSON record as a dict, text in
 /// any format that the command reads, a `Game` or a `Record`. An illegal move raises
-/// `IllegalMove`, other faults `ValueError`. With `zero_based`, bare numbers are actions.
+/// `IllegalMove`, other faults `ValueError`. With `zero_based`, bare numbers are actions. The
+/// moves must keep to the opening `protocol`, unless they name their own.
 ///
 /// >>> judge("h8 i9", game="renju")
 /// 'Pending'
 #[pyfunction]
-#[pyo3(signature = (moves, game = None, *, zero_based = false))]
+#[pyo3(signature = (moves, game = None, *, zero_based = false, protocol = None))]
 pub fn judge<'py>(
     moves: &Bound<'py, PyAny>,
     game: Option<&str>,
     zero_based: bool,
+    protocol: Option<&str>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    match quick::judge(moves, game) {
+    match quick::judge(moves, game).filter(|_| protocol.is_none()) {
         Some(outcome) => Ok(quick::outcome_name(moves.py(), outcome).clone().into_any()),
-        None => judge_anything(moves, game, zero_based),
+        None => judge_anything(moves, game, zero_based, protocol),
     }
 }
 
@@ -37,6 +39,7 @@ fn judge_anything<'py>(
     moves: &Bound<'py, PyAny>,
     game: Option<&str>,
     zero_based: bool,
+    protocol: Option<&str>,
 ) -> PyResult<Bound<'py, PyAny>> {
     static GAME: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     static RECORD: PyOnceLock<Py<PyType>> = PyOnceLock::new();
@@ -45,16 +48,22 @@ fn judge_anything<'py>(
     let text = if let Ok(text) = moves.cast::<PyString>() {
         text.to_str()?.into()
     } else if moves.is_instance(GAME.import(py, "inarow", "Game")?)? {
-        return moves.getattr("_native")?.call_method0("result");
+        match protocol {
+            Some(_) => moves.getattr("_native")?.call_method0("json")?.extract()?,
+            None => return moves.getattr("_native")?.call_method0("result"),
+        }
     } else if moves.is_instance(RECORD.import(py, "inarow", "Record")?)? {
-        return match moves.getattr("error")?.extract::<Option<String>>()? {
-            Some(error) => Err(PyValueError::new_err(error)),
-            None => moves.getattr("result"),
-        };
+        if let Some(error) = moves.getattr("error")?.extract::<Option<String>>()? {
+            return Err(PyValueError::new_err(error));
+        } else if protocol.is_some() && !moves.getattr("tags")?.contains("protocol")? {
+            judge_anything(&moves.call_method0("to_game")?, None, false, protocol)?;
+        }
+        return moves.getattr("result");
     } else {
         to_json(moves)?
     };
-    let position = py.detach(|| only_record(text, game, zero_based)?.position().map_err(raise))?;
+    let position =
+        py.detach(|| only_record(text, game, zero_based, protocol)?.position().map_err(raise))?;
     Ok(quick::outcome_name(py, position.outcome()).clone().into_any())
 }
 
@@ -68,7 +77,8 @@ pub fn finish(
     if let Some(found) = quick::finish(board, game, player, stones) {
         return Ok(found);
     }
-    let record = only_record(format!(r#"{{"board":{}}}"#, to_json(board)?), Some(game), false)?;
+    let record =
+        only_record(format!(r#"{{"board":{}}}"#, to_json(board)?), Some(game), false, None)?;
     let finisher = Finisher::new(record.rules(), player.parse().map_err(raise)?, stones);
     let found = finisher.and_then(|finisher| finisher.finish(&record)).map_err(raise)?;
     Ok(found.map(|board| board.lines().map(String::from).collect()))

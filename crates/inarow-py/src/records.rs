@@ -153,15 +153,15 @@ impl Reader {
         force_game: Option<&str>,
         format: Option<&str>,
         encoding: Option<&str>,
-        variations: bool,
-        zero_based: bool,
+        flags: (bool, bool),
+        protocol: Option<&str>,
     ) -> PyResult<Reader> {
         let mut options = ReadOptions::default();
         (options.game, options.force_game, options.format) =
             (game.map(rules).transpose()?, force_game.map(rules).transpose()?, parse(format)?);
         options.encoding = parse(encoding)?;
-        options.variations = variations;
-        options.zero_based = zero_based;
+        options.protocol = parse(protocol)?;
+        (options.variations, options.zero_based) = flags;
         Ok(Reader(Shared::new(inarow::Reader::open(path, options))))
     }
 

@@ -3,6 +3,7 @@
 use crate::errors::{Fault, parse, raise};
 use crate::game::{Game, Pair, pairs};
 use crate::job::{Bounds, Job};
+use crate::protocols::ProtocolGame;
 use crate::shared::Shared;
 use inarow::SolveOptions;
 use inarow_cli::output;
@@ -113,16 +114,16 @@ fn prove(game: &Game, options: &SolveOptions, path: &Path) -> Result<Solution, F
 /// The review as JSON, and as notes.
 #[pyfunction]
 pub fn review(
-    game: Game,
+    game: ProtocolGame,
     bounds: Bounds,
     black: Option<String>,
     white: Option<String>,
 ) -> PyResult<Job> {
     Job::start(bounds, move |limits| {
-        let (mut review, mut json) = (inarow::review(&game.0, &limits)?, Vec::new());
+        let (mut review, mut json) = (inarow::review_protocol_game(&game.0, &limits)?, Vec::new());
         (review.black, review.white) = (black, white);
         inarow::json::write_line(&mut json, &review);
-        Ok((json, review.notes(&game.0, false)))
+        Ok((json, review.notes(game.0.game(), false)))
     })
 }
 
@@ -191,6 +192,14 @@ impl Engine {
     #[new]
     fn new(level: u8, seed: u64) -> Engine {
         Engine(Arc::new(Shared::new(inarow::Engine::new(level, seed))))
+    }
+
+    fn decide(&self, game: ProtocolGame, bounds: Bounds, seed: u64) -> PyResult<Job> {
+        let engine = Arc::clone(&self.0);
+        Job::start(bounds, move |limits| {
+            let actions = inarow::decide(&mut *engine.lock()?, &game.0, &limits, seed)?;
+            Ok(actions.into_iter().map(|action| game.done(action)).collect::<Vec<_>>())
+        })
     }
 
     fn choose(&self, game: Game, bounds: Bounds) -> PyResult<Job> {

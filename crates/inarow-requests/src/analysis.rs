@@ -1,9 +1,10 @@
 //! The requests that search.
 
-use crate::line::names;
+use crate::line::{Line, names};
+use crate::opening;
 use crate::request::Request;
 use inarow::{AnalyseOptions, Analysis, Engine, Position, Remark, SolveOptions, Threats};
-use inarow::{analyse_with, find_win, solve};
+use inarow::{analyse_with, decide, find_win, solve};
 use serde_json::{Map, Value, json};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -37,12 +38,14 @@ fn options(request: &Request, time: Duration, lines: usize) -> AnalyseOptions {
     options
 }
 
+/// Its move, or in an opening its next few actions.
 pub fn engine_move(request: &Request) -> anyhow::Result<Value> {
-    let game = request.game()?;
+    let mut game = request.json::<Line>()?.opened()?;
     let level = request.parameter("level")?.unwrap_or(Engine::FULL_STRENGTH);
-    let mut engine = Engine::new(level, request.parameter("seed")?.unwrap_or(0));
-    let cell = engine.choose(game.position(), &request.limits(request.time()?))?;
-    Ok(json!({ "move": cell.map(|cell| game.position().rules().name(cell)) }))
+    let (seed, limits) = (request.parameter("seed")?.unwrap_or(0), request.limits(request.time()?));
+    let actions = decide(&mut Engine::new(level, seed), &game, &limits, seed)?;
+    let steps = actions.into_iter().map(|action| opening::take(&mut game, action));
+    Ok(json!({ "steps": steps.collect::<anyhow::Result<Vec<_>>>()? }))
 }
 
 pub fn lines(request: &Request) -> anyhow::Result<Value> {
@@ -109,13 +112,13 @@ pub fn forced_win(request: &Request) -> anyhow::Result<Value> {
 }
 
 pub fn review(request: &Request) -> anyhow::Result<Value> {
-    let game = request.game()?;
-    let time = request.time()?;
+    let opened = request.json::<Line>()?.opened()?;
+    let (game, time) = (opened.game(), request.time()?);
     // Most questions about a move end at once, so a hard one may take a whole move's share.
     let share = time / game.moves().len().max(1) as u32;
     let mut limits = request.limits(share.max(LEAST_PER_QUESTION));
     limits.time = limits.time.filter(|_| time > USUAL_REVIEW);
-    let review = inarow::review(&game, &limits)?;
+    let review = inarow::review_protocol_game(&opened, &limits)?;
 
     let rules = game.position().rules();
     let fault = |it: Remark| {
@@ -130,9 +133,10 @@ pub fn review(request: &Request) -> anyhow::Result<Value> {
     };
     Ok(json!({
         "chances": review.chances,
-        "faults": review.remarks(&game).into_iter().map(fault).collect::<Vec<_>>(),
+        "faults": review.remarks(game).into_iter().map(fault).collect::<Vec<_>>(),
         "turned": review.turned,
-        "turningPoint": review.turning_point(&game),
+        "turningPoint": review.turning_point(game),
+        "opening": review.on_opening(game),
         "winner": review.winner,
         "wonFrom": review.won_from,
         "win": review.win.as_ref().map(|win| names(rules, win)),

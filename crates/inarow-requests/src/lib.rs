@@ -8,6 +8,7 @@ mod archive;
 mod games;
 mod line;
 mod notes;
+mod opening;
 mod puzzles;
 mod reading;
 mod request;
@@ -23,6 +24,7 @@ use serde_json::Value;
 /// Every request that the page can make.
 pub const HANDLERS: &[Handler] = &[
     Handler::new("position", Lane::Board, view::position),
+    Handler::new("act", Lane::Board, opening::act),
     Handler::new("svg", Lane::Board, saving::svg),
     Handler::new("open", Lane::Files, archive::open),
     Handler::new("games", Lane::Files, games::list),

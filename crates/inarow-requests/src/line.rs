@@ -2,7 +2,9 @@
 
 use crate::words::worded;
 use anyhow::{Context, anyhow, ensure};
-use inarow::{Cell, Format, Game, Move, Player, Position, ReadOptions, Reader, Record, Rules};
+use inarow::{
+    Cell, Format, Game, Move, Player, Position, ProtocolGame, ReadOptions, Reader, Record, Rules,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -44,6 +46,9 @@ pub struct Line {
     /// Who plays each move, if a file has said so.
     #[serde(default)]
     movers: Vec<Player>,
+    protocol: Option<String>,
+    #[serde(default)]
+    choices: String,
 }
 
 /// The legal part of a line.
@@ -59,6 +64,20 @@ impl Line {
         let mut fields = json!(self.setup);
         (fields["game"], fields["moves"]) = (json!(self.game), moves);
         record_of(&fields)
+    }
+
+    /// The legal part of the line, under its protocol.
+    pub fn opened(&self) -> anyhow::Result<ProtocolGame> {
+        Ok(self.under_protocol(&self.play()?.game))
+    }
+
+    /// A variation may leave the protocol, as analysis knows none. It is then a game without one.
+    pub fn under_protocol(&self, game: &Game) -> ProtocolGame {
+        let resume = |name: &String| {
+            let resume = |choices| ProtocolGame::resume(game.clone(), name.parse()?, choices);
+            resume(&self.choices).or_else(|_| resume("")).ok()
+        };
+        self.protocol.as_ref().and_then(resume).unwrap_or_else(|| game.clone().into())
     }
 
     /// Only a fault in the game or its setup is an error.

@@ -81,6 +81,7 @@ fn base(archive: &Archive, entry: &Entry) -> anyhow::Result<Value> {
         "nodes": nodes,
         "sgf": sgf.map(|sgf| sgf.into_iter().map(char::from).collect::<String>()),
         "tags": tags,
+        "opened": record.protocol_game().ok().and_then(|it| Some((it.protocol()?, it.choices()))),
         "recorded": record.recorded(),
         "ending": result.as_deref().and_then(ending),
         "file": record.source(),

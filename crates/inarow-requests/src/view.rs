@@ -1,6 +1,7 @@
 //! All that the page needs to draw a position, so that it needs no rules.
 
 use crate::line::{Line, Played, move_name};
+use crate::opening;
 use crate::request::Request;
 use crate::words::sides;
 use inarow::{Cell, Opening, Player, Position};
@@ -10,7 +11,8 @@ use serde_json::{Value, json};
 const MOST_VALUED_CELLS: u64 = 64;
 
 pub fn position(request: &Request) -> anyhow::Result<Value> {
-    let Played { game, movers, fault } = request.json::<Line>()?.play()?;
+    let asked: Line = request.json()?;
+    let Played { game, movers, fault } = asked.play()?;
     let position = game.position();
     let rules = position.rules();
     let (forbidden, line) = (forbidden(position), position.winning_line().unwrap_or_default());
@@ -39,6 +41,7 @@ pub fn position(request: &Request) -> anyhow::Result<Value> {
         "result": position.outcome().as_str(),
         "reason": position.reason().map(|reason| reason.as_str()),
         "opening": Opening::of(&game).map(|opening| opening.to_string()),
+        "protocol": opening::view(&asked.under_protocol(&game)),
         "small": rules.area() - position.stones() <= MOST_VALUED_CELLS,
         "landings": rules.has_gravity().then(|| (0..rules.cols()).map(landing).collect::<Vec<_>>()),
     }))

@@ -92,7 +92,10 @@ pub use matches::{Entrant, MatchOptions, Openings, Score, play_match, random_ope
 #[doc(hidden)]
 pub use protocols::balance;
 pub use protocols::decide;
-pub use review::{Doubt, Mistake, MistakeKind, Remark, RemarkKind, Review, review, review_each};
+pub use review::{
+    Doubt, Mistake, MistakeKind, Opened, Remark, RemarkKind, Review, review, review_each,
+    review_protocol_game,
+};
 pub use solve::{Solver, prove, solve};
 pub use standings::{Counted, Standing, Standings};
 pub use strategy::{Defence, Strategy, WinLibrary};

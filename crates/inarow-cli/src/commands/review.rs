@@ -1,6 +1,6 @@
 //! `inarow review`: where was the game lost?
 
-use crate::input::InputArgs;
+use crate::input::{InputArgs, ProtocolArgs};
 use crate::searching::{self, AtArgs, MemoryArgs};
 use crate::status::Status;
 use crate::{interrupt, report};
@@ -20,6 +20,9 @@ Examples:
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
+
+    #[command(flatten)]
+    protocol: ProtocolArgs,
 
     #[command(flatten)]
     at: AtArgs,
@@ -92,7 +95,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     let mut records = Vec::new();
     // The SGF keeps every variation, so none is passed over.
     let untold: &[_] = if args.sgf { &[NoticeKind::Variations] } else { &[] };
-    let read = args.input.each_record_without(untold, |record| {
+    let read = args.input.under(args.protocol).each_record_without(untold, |record| {
         records.push(record);
         Ok(if records.len() == BATCH { flush(&mut records)? } else { Status::Done })
     });

@@ -42,8 +42,10 @@ impl Reviewer<'_> {
     /// close the next is to be.
     fn look_that_is_due(&self, is_last: bool) -> Option<(usize, u32)> {
         let (history, verdicts) = (&self.history, self.verdicts());
-        (0..history.ids.len()).rev().filter(|&index| !history[index].is_solved()).find_map(
-            |index| {
+        (history.unjudged..history.ids.len())
+            .rev()
+            .filter(|&index| !history[index].is_solved())
+            .find_map(|index| {
                 let closeness = self.opinions.of[index].closeness;
                 let is_named = index < history.moves.len() && verdicts.needs_check(index);
                 let is_unsafe = || verdicts.chance(index, history.mover(index)) < SAFE_CHANCE;
@@ -53,13 +55,13 @@ impl Reviewer<'_> {
                     let is_due = is_last && is_named && !verdicts.is_doubtful(index) && is_unsafe();
                     (is_due && closeness < LAST_LOOK).then_some((index, LAST_LOOK))
                 }
-            },
-        )
+            })
     }
 
     fn checks(&mut self, is_last: bool) -> Vec<Question> {
         let (history, verdicts, mut questions) = (&self.history, self.verdicts(), Vec::new());
-        if let Some((winner, first_won @ 1..)) = history.final_win()
+        if let Some((winner, first_won)) = history.final_win()
+            && first_won > history.unjudged
             && verdicts.chance(first_won - 1, winner) >= LIKELY_QUIET_WIN
             && !is_last
         {

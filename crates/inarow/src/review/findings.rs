@@ -1,5 +1,6 @@
 //! What a review finds. It is serialized as `review --json` prints it.
 
+use super::opened::Opened;
 use crate::chance::rounded;
 use inarow_game::{Cell, Move, Player};
 use serde::Serialize;
@@ -104,6 +105,9 @@ pub struct Review {
     pub black: Option<String>,
     /// The same for player B.
     pub white: Option<String>,
+    /// The opening, in a game that has a protocol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opening: Option<Opened>,
 }
 
 impl Review {

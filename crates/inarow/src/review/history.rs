@@ -12,6 +12,8 @@ pub struct History<'a> {
     /// One more than there are moves.
     pub ids: Vec<Id>,
     pub moves: &'a [Move],
+    /// So many of the first moves belong to an opening protocol.
+    pub unjudged: usize,
 }
 
 impl Index<usize> for History<'_> {
@@ -23,7 +25,7 @@ impl Index<usize> for History<'_> {
 }
 
 impl History<'_> {
-    pub fn of(game: &Game, bytes: usize) -> History<'_> {
+    pub fn of(game: &Game, unjudged: usize, bytes: usize) -> History<'_> {
         let mut solver = Solver::new(game.at(0).position(), advisers(), bytes);
         let mut ids = vec![Id::ROOT];
         for (index, played) in game.moves().iter().enumerate() {
@@ -35,7 +37,7 @@ impl History<'_> {
                 },
             );
         }
-        History { solver, ids, moves: game.moves() }
+        History { solver, ids, moves: game.moves(), unjudged }
     }
 
     /// The stone that was played in a position, if any.
@@ -58,9 +60,9 @@ impl History<'_> {
         self.solver.value_of_move(self.ids[index], cell) == Value::Loss
     }
 
-    /// The indices of the positions in which a move was to be chosen, and was.
+    /// The indices of the positions in which a move was to be chosen freely, and was.
     pub fn choices(&self) -> impl DoubleEndedIterator<Item = usize> {
-        (0..self.moves.len()).filter(|&index| self[index].position.turn().is_some())
+        (self.unjudged..self.moves.len()).filter(|&index| self[index].position.turn().is_some())
     }
 
     /// Who is to move in a position, or would be if the game were not over.
@@ -79,9 +81,11 @@ impl History<'_> {
     }
 
     /// Who wins at the end, and the first position of the unbroken run in which that is proven.
+    /// Within an opening the solver's moves may not be allowed.
     pub fn final_win(&self) -> Option<(Player, usize)> {
         let winner = self[self.moves.len()].winner()?;
-        let won = (0..self.ids.len()).rev().take_while(|&index| self.is_won(index, winner));
+        let won =
+            (self.unjudged..self.ids.len()).rev().take_while(|&index| self.is_won(index, winner));
         Some((winner, won.last()?))
     }
 }

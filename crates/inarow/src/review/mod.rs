@@ -5,6 +5,7 @@
 //! | `history`, `opinions` | What is proven about each position, and what the engine thinks of it |
 //! | `verdicts` | Which moves those two make mistakes or doubtful, at any moment |
 //! | `reviewer`, `checks`, `conclusion` | The work: quick proofs and looks, the checks of the advice, and the result |
+//! | `opened` | The opening protocol, whose stones are not judged |
 //! | `steps` | Its order and its budget |
 //! | `findings`, `words`, `remarks`, `notes`, `annotate` | The result as data, as sentences, as text and as SGF |
 
@@ -14,6 +15,7 @@ mod conclusion;
 mod findings;
 mod history;
 mod notes;
+mod opened;
 mod opinions;
 mod remarks;
 mod reviewer;
@@ -22,8 +24,9 @@ mod verdicts;
 mod words;
 
 pub use findings::{Doubt, Mistake, MistakeKind, Review};
+pub use opened::Opened;
 pub use remarks::{Remark, RemarkKind};
-pub use steps::review;
+pub use steps::{review, review_protocol_game};
 
 use inarow_base::threads;
 use inarow_game::Error;
@@ -55,5 +58,5 @@ pub fn review_each<E>(
 
 fn review_record(record: &Record, limits: &Limits) -> Result<Review, Error> {
     let [black, white] = ["black", "white"].map(|side| record.tag(side));
-    Ok(Review { black, white, ..review(&record.game()?, limits)? })
+    Ok(Review { black, white, ..review_protocol_game(&record.protocol_game()?, limits)? })
 }

@@ -82,6 +82,25 @@ impl Review {
         Some(format!("The game turned at move {ply}, where {side} played {played}{effect}."))
     }
 
+    /// What there is to say of the [opening](Review::opening), if the game has one.
+    pub fn on_opening(&self, game: &Game) -> Option<String> {
+        let (opening, words) = (self.opening.as_ref()?, Words::of(self, game));
+        let (title, length) = (opening.protocol.title(), opening.length);
+        let by =
+            opening.opener.map_or(String::new(), |it| format!(" by {}", words.side_in_full(it)));
+        let moves = if length == 1 { "move 1 is".into() } else { format!("moves 1-{length} are") };
+        let mut text = format!("Opened{by} under {title}, so {moves} not judged.");
+        if let Some(chooser) = opening.chooser {
+            let verdict = match self.chance(length, chooser) {
+                0.0 => "which is proven to lose".into(),
+                1.0 => "which is proven to win".into(),
+                chance => format!("with chances of {} by the engine's estimate", percent(chance)),
+            };
+            text += &format!(" {} chose that side, {verdict}.", words.side_in_full(chooser));
+        }
+        (length > 0).then_some(text)
+    }
+
     /// How the game ended, a sentence at a time.
     pub(super) fn summary(&self, game: &Game) -> Vec<String> {
         let mut sentences = vec![result(game, self.winner, &Words::of(self, game))];
@@ -91,7 +110,8 @@ impl Review {
         if self.mistakes.is_empty() {
             let is_clean = self.doubts.is_empty() && self.unresolved.is_empty();
             let verb = if is_clean { "found" } else { "proven" };
-            sentences.push(format!("No mistake was {verb}."));
+            let place = if self.opening.is_some() { " after the opening" } else { "" };
+            sentences.push(format!("No mistake was {verb}{place}."));
         }
         sentences
     }
@@ -103,6 +123,7 @@ impl Review {
         unresolved.retain(|&ply| self.doubts.iter().all(|doubt| doubt.ply != ply));
         let unresolved = (!unresolved.is_empty()).then(|| ranges(&unresolved));
         let lines = [
+            self.on_opening(game),
             self.turning_point(game),
             win.map(|line| format!("The winning line: {line}.")),
             unresolved

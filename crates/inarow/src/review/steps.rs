@@ -2,11 +2,13 @@
 
 use super::findings::Review;
 use super::history::History;
+use super::opened::Opened;
 use super::opinions::Opinions;
 use super::reviewer::Reviewer;
 use inarow_base::budget::Budget;
 use inarow_base::limits::LimitsExt;
 use inarow_game::{Error, Game, Position};
+use inarow_records::ProtocolGame;
 use inarow_search::solver::is_solvable;
 use inarow_search::{Limits, check_size};
 use std::time::Duration;
@@ -42,6 +44,13 @@ const LAST_CHECKS_END: u32 = 97;
 /// # Ok::<(), inarow::Error>(())
 /// ```
 pub fn review(game: &Game, limits: &Limits) -> Result<Review, Error> {
+    review_protocol_game(&game.clone().into(), limits)
+}
+
+/// Like [`review`], but it judges people: the stones of the [opening](Review::opening) are no
+/// mistakes of the side that has their colour.
+pub fn review_protocol_game(game: &ProtocolGame, limits: &Limits) -> Result<Review, Error> {
+    let (opening, unjudged, game) = (Opened::of(game), game.opening_length(), game.game());
     let rules = game.position().rules();
     check_size(&rules)?;
     let least = if is_solvable(&Position::new(rules)) { SOLVABLE_GAME_TIME } else { GAME_TIME };
@@ -52,7 +61,7 @@ pub fn review(game: &Game, limits: &Limits) -> Result<Review, Error> {
     let mut budget = Budget::new(&for_game);
     budget.bytes /= 2;
 
-    let history = History::of(game, budget.bytes);
+    let history = History::of(game, unjudged, budget.bytes);
     let mut reviewer = Reviewer { opinions: Opinions::new(&history), history, limits };
 
     // Step 1. A glance at the large positions shows where wins are likely.
@@ -68,5 +77,5 @@ pub fn review(game: &Game, limits: &Limits) -> Result<Review, Error> {
     // Step 5. Those of the mistakes are checked further, and the small positions are solved.
     reviewer.check(&budget.until(LAST_CHECKS_END), true);
     // Step 6. The verdicts.
-    Ok(reviewer.conclude(&budget))
+    Ok(Review { opening, ..reviewer.conclude(&budget) })
 }

@@ -8,8 +8,8 @@ import { isRecord, state } from "./state.js";
 import { anchorOf, endOf, forksTo, hasNotes, pathTo, plyOf, positionsTo } from "./tree.js";
 
 /** @import { Change } from "./document.js" */
-/** @import { Tree } from "./tree.js" */
-/** @import { Base, Side } from "./types.js" */
+/** @import { Edit, Tree } from "./tree.js" */
+/** @import { Base, Side, Step, View } from "./types.js" */
 
 const NAMES = ["black", "white"];
 /** `tree` is this version and a list of nodes, or `large`. */
@@ -19,9 +19,9 @@ const MOST_TREE_CHARACTERS = 6000;
 
 /** @param {Tree} tree */
 function mainFields(tree) {
-  const { game, setup, moves } = tree.lineTo(endOf(tree.root));
+  const { game, setup, moves, protocol, choices } = tree.lineTo(endOf(tree.root));
   const { a = [], b = [], turn, left } = setup ?? {};
-  return { game, a: a.join(" "), b: b.join(" "), turn, left, moves };
+  return { game, a: a.join(" "), b: b.join(" "), turn, left, moves, protocol, choices };
 }
 
 /** @param {Tree} tree */
@@ -33,8 +33,9 @@ function writeTree(tree) {
   if (nodes.length > MOST_TREE_NODES || nodes.slice(1).some(({ node }) => node.setup || node.fault))
     return "large";
   const rows = nodes.map(({ parent, node }) => {
-    const { move = "", mover = "", comment, marks, labels } = node;
-    return [parent, move, mover, ...(hasNotes(node) ? [{ comment, marks, labels }] : [])];
+    const { move = "", mover = "", comment, marks, labels, choices } = node;
+    const notes = hasNotes(node) || choices ? [{ comment, marks, labels, choices }] : [];
+    return [parent, move, mover, ...notes];
   });
   const bytes = new TextEncoder().encode(JSON.stringify(rows));
   if (bytes.length > (MOST_TREE_CHARACTERS * 3) / 4) return "large";
@@ -54,12 +55,14 @@ function readTree(text) {
   const rows = JSON.parse(new TextDecoder().decode(bytes));
   const texts = (signs = {}) =>
     Object.fromEntries(Object.entries(signs).map(([name, sign]) => [name, String(sign)]));
-  return rows.map(([parent, move, mover, { comment = "", marks, labels } = {}], index) => {
+  return rows.map(([parent, move, mover, notes = {}], index) => {
+    const { comment = "", marks, labels, choices } = notes;
     if (!Number.isInteger(parent) || parent < 0 || parent >= Math.max(index, 1)) throw new Error();
     const played = move && index ? { move: String(move), mover } : {};
     return {
       parent,
       ...played,
+      ...(choices && { choices: String(choices) }),
       comment: String(comment),
       marks: texts(marks),
       labels: texts(labels),
@@ -129,6 +132,7 @@ export async function readAddress(fields) {
     tags: Object.fromEntries(given),
     recorded: faults.length ? undefined : recorded,
   };
+  if (view.protocol && !isRecord(base)) base.protocol = fields.get("protocol") ?? "";
 
   const written = fields.get("tree");
   let isWhole = false;
@@ -142,23 +146,30 @@ export async function readAddress(fields) {
 
   // The moves of one's own game can be undone.
   const played = view.moves.map((move, index) => ({ move, mover: view.movers[index] }));
-  /** @type {Change[]} */
-  const changes = [];
-  for (const [from, fields] of isWhole ? [] : played.entries()) {
-    const name = `move ${from + 1}, ${fields.move}`;
-    if (isRecord(base)) base.nodes.push({ parent: from, ...fields });
-    else
-      changes.push({
-        name,
-        edits: [["add", from, 0, fields]],
-        from,
-        to: from + 1,
-        side: fields.mover,
-      });
-  }
+  const changes = isWhole || isRecord(base) ? [] : changesOf(view);
+  if (!isWhole && isRecord(base))
+    base.nodes.push(...played.map((it, parent) => ({ parent, ...it })));
 
   const [, A = 0, B = 0] = /^([0-5]),([0-5])$/.exec(fields.get("levels") ?? "")?.map(Number) ?? [];
   return { doc: docOf(base, { changes, levels: { A, B } }), isWhole, faults };
+}
+
+/**
+ * The moves and the choices that have led to a view, as if they had been made on the page.
+ * @param {View} view
+ * @returns {Change[]}
+ */
+function changesOf({ moves, movers, protocol }) {
+  /** @type {Step[]} */
+  const steps = protocol?.steps ?? moves.map((move, index) => ({ move, person: movers[index] }));
+  let to = 0;
+  return steps.map(({ person: side, move, choices, told }) => {
+    const from = move ? to++ : to;
+    const name = move ? `move ${to}, ${move}` : `the choice (${told})`;
+    /** @type {Edit} */
+    const edit = move ? ["add", from, 0, { move, mover: movers[from] }] : ["set", to, { choices }];
+    return { name, edits: [edit], from, to, side };
+  });
 }
 
 /**
@@ -172,14 +183,16 @@ async function readLine(fields, faults) {
   const turn = fields.get("turn");
   const left = fields.has("left") ? Number(fields.get("left")) : null;
   const setup = a.length || b.length || turn ? { a, b, turn, left } : undefined;
+  const [protocol, choices] = ["protocol", "choices"].map((key) => fields.get(key) ?? undefined);
   const lines = [
-    { game, setup, moves: fields.get("moves") ?? "" },
+    { game, setup, moves: fields.get("moves") ?? "", protocol, choices },
     { game, moves: "" },
   ];
   for (const line of lines) {
     try {
       const view = await ask("position", line);
       if (view.fault) faults.push(view.fault);
+      else if (line.protocol && !view.protocol) faults.push("its opening protocol does not fit");
       return { view, setup: line.setup };
     } catch (error) {
       if (error instanceof Unreachable) throw error;

@@ -9,8 +9,9 @@ import { Tree } from "./tree.js";
 /**
  * @typedef {{name: string, edits: Edit[], from: number, to: number, side?: Side}} Change
  *   One step of Undo. `from` and `to` are the nodes on show before and after it. A move of the
- *   game has its `side`.
- * @typedef {Record<Side, number>} Levels The engine's level for each side, or 0 for a person.
+ *   game, or a choice of its opening, has the `side` of its person.
+ * @typedef {Record<Side, number>} Levels The engine's level for each side, or 0 for a person. A side
+ *   is the one held at the start, before any swap.
  * @typedef {{base: Base, changes: Change[], done: number, levels: Levels,
  *   isSettingUp: boolean}} Study
  *   One game of a document. Changes beyond the first `done` are undone.
@@ -147,5 +148,10 @@ export function treeOf({ base, changes, done }) {
  * What results are looked up by.
  * @param {Line} line
  */
-export const keyOf = ({ game, setup, moves }) =>
-  JSON.stringify([game, setup && [setup.a, setup.b, setup.turn, setup.left], moves]);
+export const keyOf = ({ game, setup, moves, protocol, choices }) =>
+  JSON.stringify([
+    game,
+    setup && [setup.a, setup.b, setup.turn, setup.left],
+    moves,
+    ...(protocol ? [protocol, choices] : []),
+  ]);

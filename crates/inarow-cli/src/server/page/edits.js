@@ -1,13 +1,13 @@
 // The changes that the user can make to the tree. None alters the game unless it says so.
 
 import { change } from "./changes.js";
-import { isRecord, mover, state } from "./state.js";
+import { isRecord, mover, person, state } from "./state.js";
 import { anchorOf, branchesOf, endOf, findMove, forksTo, isEndMark } from "./tree.js";
 import { pathTo, plyOf } from "./tree.js";
 
 /** @import { Editor } from "./changes.js" */
 /** @import { TreeNode } from "./tree.js" */
-/** @import { Fields, Side } from "./types.js" */
+/** @import { Fields, Side, Step } from "./types.js" */
 
 /**
  * Finds a move after `node`, or adds it. At the end of the game it starts a variation.
@@ -67,7 +67,15 @@ export function play(move) {
     isGameMove
       ? lengthen(edit, node, move, side)
       : branch(edit, inTree(edit, node), { move, mover: side });
-  return change(`move ${plyOf(node) + 1}, ${move}`, add, { side });
+  return change(`move ${plyOf(node) + 1}, ${move}`, add, { side: person() ?? side });
+}
+
+/** @param {Step} step */
+export function takeStep({ person, move, choices, told }) {
+  if (move) return play(move);
+  const choose = (/** @type {Editor} */ edit) =>
+    edit(["set", inTree(edit, state.node).id, { choices }]);
+  return change(`the choice (${told})`, choose, { side: person });
 }
 
 /** Makes a variation of the line that is looked at. */

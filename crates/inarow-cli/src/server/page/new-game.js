@@ -4,12 +4,12 @@
 import { ask } from "./api.js";
 import { focusBoard, revealBoard } from "./board.js";
 import { docOf, emptyBase } from "./document.js";
-import { button, dialog, element, input, make, say } from "./dom.js";
+import { button, dialog, element, input, make, say, select } from "./dom.js";
 import { explain } from "./messages.js";
 import { remember, settings } from "./settings.js";
 import { onShow, showGame, state } from "./state.js";
 import { act } from "./updates.js";
-import { GAMES, LEVELS, gameOf } from "./words.js";
+import { GAMES, LEVELS, PROTOCOLS, gameOf } from "./words.js";
 
 const SIZE = /^\d+(x\d+)?$/i;
 /** @type {Record<string, number>} What wins, in the games that are not won by five. */
@@ -37,6 +37,8 @@ function spec() {
   return rule ? `${rule}:${size.replace("×", "x")}` : size;
 }
 
+const protocol = () => (gameOf(spec()).isFive && select("protocol").value) || undefined;
+
 /** `you` lists the sides that people play. */
 function levels() {
   const [you, level] = [choice("you").value, Number(choice("level").value)];
@@ -52,10 +54,14 @@ function sizeWarning() {
 }
 
 function drawForm() {
-  const { rule, sides } = gameOf(spec());
+  const { rule, sides, isFive } = gameOf(spec());
   say("size-label", rule ? "Size" : "Rows,cols,k");
-  say("you-A", sides.A);
-  say("you-B", sides.B);
+  element("protocols").hidden = !isFive;
+  // Under a protocol, the colours may be settled only later.
+  say("you-A", protocol() ? "First" : sides.A);
+  say("you-B", protocol() ? "Second" : sides.B);
+  say("you-first", protocol() ? "You open" : "Moves first");
+  say("you-second", protocol() ? "You answer" : "Second");
   say("new-fault", sizeWarning());
   element("levels").toggleAttribute("disabled", choice("you").value === "AB");
 }
@@ -66,6 +72,7 @@ function fillForm(game) {
   const { A, B } = settings.levels;
   choice("rule").value = rule;
   input("size").value = size;
+  select("protocol").value = state.tree.protocol ?? "";
   choice("you").value = (A ? "" : "A") + (B ? "" : "B") || "none";
   choice("level").value = String(A || B || 2);
   drawForm();
@@ -79,9 +86,11 @@ async function begin(isLive) {
   try {
     const { rule, size } = gameOf(spec());
     if (rule && !SIZE.test(size)) throw new Error(`A size is 15 or 15x20, not “${size}”.`);
-    const { game } = await ask("position", { game: spec(), moves: "" });
-    remember({ game, levels: levels() });
-    await showGame(docOf(emptyBase(game), { levels: levels() }), 0, () => ({ isLive }));
+    const view = await ask("position", { game: spec(), moves: "", protocol: protocol() });
+    if (protocol() && !view.protocol) throw new Error("This opening needs at least 9×9.");
+    remember({ game: view.game, levels: levels() });
+    const base = { ...emptyBase(view.game), protocol: protocol() };
+    await showGame(docOf(base, { levels: levels() }), 0, () => ({ isLive }));
     return true;
   } catch (error) {
     say("new-fault", explain(error));
@@ -114,6 +123,8 @@ export function wireNewGame() {
     option("rule", rule, make("b", {}, title), make("small", {}, aim)),
   );
   element("new-rules").append(...tiles);
+  const protocols = Object.entries(PROTOCOLS).map(([name, title]) => new Option(title, name));
+  select("protocol").append(...protocols);
   element("new-levels").append(
     ...LEVELS.map((name, index) => option("level", `${index + 1}`, name)),
   );

@@ -3,19 +3,22 @@
 import { ask } from "./api.js";
 import { revealBoard } from "./board.js";
 import { button, element, enable, onChosen, say, select, showChoice } from "./dom.js";
-import { play } from "./edits.js";
+import { play, takeStep } from "./edits.js";
 import { complain, tell } from "./messages.js";
 import { settings } from "./settings.js";
-import { actHere, mover, nextShown, note, show, state } from "./state.js";
+import { actHere, due, mover, nextShown, note, person, show, state } from "./state.js";
 import { forksTo } from "./tree.js";
 import { act, follow, onRedraw } from "./updates.js";
 import { LEVELS, other } from "./words.js";
 
 /** @import { Levels } from "./document.js" */
 
+/** In an opening the engine uses all its time, which below full strength is at most so many seconds. */
+const CASUAL_OPENING = 1;
+
 /** The level of the engine whose turn it is, or 0. */
 function levelOnTurn() {
-  const side = mover();
+  const side = person();
   return side ? state.study.levels[side] : 0;
 }
 
@@ -23,13 +26,17 @@ export const isEngineThinking = () => state.isLive && levelOnTurn() > 0;
 
 const letEngineMove = () => actHere(() => show({ isLive: true }));
 
+/** @param {string} word A move, or in an opening whatever is due. */
+const enter = async (word) =>
+  due() ? takeStep(await ask("act", state.line, { word })) : play(word);
+
 /** @param {string} move */
 export function playByHand(move) {
   if (isEngineThinking()) return;
-  if (!levelOnTurn()) return play(move);
+  if (!levelOnTurn()) return enter(move);
   tell("It is the engine’s turn.", {
     "Let it move": letEngineMove,
-    [`Play ${move} for it`]: () => actHere(() => play(move)),
+    [`Play ${move} for it`]: () => actHere(() => enter(move)),
   });
 }
 
@@ -37,13 +44,15 @@ export function playByHand(move) {
 async function think(signal) {
   const seed = Math.floor(Math.random() * 2 ** 32);
   // The time is that of a turn, which may have several stones.
-  const asked = { level: levelOnTurn(), seed, time: Number(settings.time) / state.view.perTurn };
+  const whole = Number(settings.time) / state.view.perTurn;
+  const time = due() && levelOnTurn() < LEVELS.length ? Math.min(whole, CASUAL_OPENING) : whole;
+  const asked = { level: levelOnTurn(), seed, time };
   const answer = ask("move", state.line, asked, signal);
   await answer.catch(() => {});
   act(async () => {
     if (signal.aborted) return;
     try {
-      await play((await answer).move ?? "pass");
+      for (const step of (await answer).steps) await takeStep(step);
     } catch (error) {
       await show({ isLive: false });
       complain(error);
@@ -61,7 +70,7 @@ const setLevels = (levels, isLive) => note(["levels", state.number, levels], isL
 function setOpponent(level) {
   const { A, B } = state.study.levels;
   if (A || B) return setLevels({ A: A && level, B: B && level });
-  return setLevels({ A: 0, B: 0, [other(state.view.turn ?? "A")]: level }, false);
+  return setLevels({ A: 0, B: 0, [other(person() ?? "A")]: level }, false);
 }
 
 function swapSides() {
@@ -73,7 +82,9 @@ function lineUp() {
   const [{ A, B }, { sides }] = [state.study.levels, state.view];
   if (A && B) return "The engine plays both sides.";
   if (!A && !B) return "You play both sides.";
-  return `You play ${sides[A ? "B" : "A"]}, and the engine plays ${sides[A ? "A" : "B"]}.`;
+  const opener = state.view.protocol?.opener ?? "A";
+  const own = A ? other(opener) : opener;
+  return `You play ${sides[own]}, and the engine plays ${sides[other(own)]}.`;
 }
 
 function drawPlayers() {

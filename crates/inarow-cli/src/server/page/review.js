@@ -28,7 +28,13 @@ const FAULTS = {
 /** The key of the line whose review is under way. */
 let asked = "";
 
-const line = () => state.tree.lineTo(state.tip);
+/** The line on show, with the protocol by which its file says that it was opened. */
+function line() {
+  const own = state.tree.lineTo(state.tip);
+  const [protocol, choices] = state.study.base.opened ?? [];
+  return protocol ? { ...own, protocol, choices } : own;
+}
+
 const review = () => state.doc.reviews.get(keyOf(line()));
 const nodeAfter = (/** @type {number} */ moves) => positionsTo(state.tip)[moves];
 
@@ -113,8 +119,9 @@ function headline({ turned, turningPoint, faults, unresolved }) {
 }
 
 /** @param {Review} found */
-function summary({ winner, wonFrom, win, unresolved }) {
-  const parts = [];
+function summary({ winner, wonFrom, win, unresolved, opening }) {
+  /** @type {HTMLElement[]} */
+  const parts = opening ? [make("span", {}, opening)] : [];
   if (winner && wonFrom) {
     parts.push(
       make("span", {}, `${state.view.sides[winner]}’s win is proven from move ${wonFrom}.`),

@@ -46,12 +46,13 @@ function edited(study) {
     return { origin: id < opened.length ? id : null, parent, move, mover, comment, marks, labels };
   });
   const { game, assumed, root } = tree;
+  const { protocol, choices } = tree.lineTo(endOf(root));
   const hasOtherEnd = endOf(root) !== tree.recordedEnd;
   return {
     game,
     assumed,
     sgf,
-    tags,
+    tags: protocol ? { ...tags, protocol, choices } : tags,
     recorded,
     damaged,
     hasOtherEnd,

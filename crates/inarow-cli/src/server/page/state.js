@@ -45,6 +45,12 @@ export function actHere(action) {
 /** The side that can move now. */
 export const mover = () => (state.view.fault || state.study.isSettingUp ? null : state.view.turn);
 
+/** Who decides now, by the side held at the start. */
+export const person = () => mover() && (state.view.protocol?.person ?? mover());
+
+/** What the opening asks for now. A line that is only looked at asks for nothing. */
+export const due = () => (mover() && !state.node.isGhost && state.view.protocol?.due) || null;
+
 /** The nodes of the line on show, from the root to its end. */
 export const shownPath = () => pathTo(state.node.isGhost ? endOf(state.node) : state.tip);
 

@@ -4,7 +4,7 @@ import { button, element, onChosen, say, select, showChoice } from "./dom.js";
 import { setRule } from "./edits.js";
 import { reread } from "./files.js";
 import { isEngineThinking } from "./play.js";
-import { state } from "./state.js";
+import { due, state } from "./state.js";
 import { act, onRedraw } from "./updates.js";
 import { GAMES, gameOf, gameTitle, outcomeText, players, sentence } from "./words.js";
 
@@ -13,8 +13,9 @@ function status() {
   if (study.isSettingUp) return "Setting up: choose cells to add or remove stones";
   if (view.fault) return sentence(`Not shown: ${view.fault}`);
   const latest = view.moves.length ? `Move ${view.moves.length}: ${view.moves.at(-1)}. ` : "";
-  const thinker = isEngineThinking() && view.turn && view.sides[view.turn];
-  return latest + (thinker ? `${thinker} is thinking…` : standing());
+  const thinker = isEngineThinking() && view.turn && (due() ? "The engine" : view.sides[view.turn]);
+  if (thinker) return `${latest}${thinker} is thinking…`;
+  return latest + (due() ? `Opening by ${view.protocol?.title}` : standing());
 }
 
 /** Who is to move, or how the game ended. Of a game that ended off the board, only what its file says. */
@@ -39,7 +40,7 @@ function drawStatus() {
     doc.games > 1 ? `${file} (${number + 1} of ${doc.games.toLocaleString("en")})` : file;
   say("status", status());
   say("title", gameTitle(view.game));
-  say("opening", view.opening ?? "");
+  say("opening", [view.protocol?.title, view.opening].filter(Boolean).join(" · "));
   say("about", [players(tags), tags.event, tags.date, place].filter(Boolean).join(" · "));
 
   const { rule, isFive } = gameOf(view.game);

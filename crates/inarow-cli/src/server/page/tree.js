@@ -16,8 +16,9 @@ export class Tree {
   nodes = [];
 
   /** @param {Base} base */
-  constructor({ game, assumed = false, nodes }) {
+  constructor({ game, protocol, assumed = false, nodes }) {
     this.game = game;
+    this.protocol = protocol;
     this.assumed = assumed;
     for (const { parent, ...fields } of nodes) this.#add(parent, Infinity, fields);
     this.root = this.nodes[0];
@@ -82,6 +83,8 @@ export class Tree {
       setup: path.findLast(({ setup }) => setup)?.setup,
       moves: path.flatMap(({ move }) => move ?? []).join(" "),
       movers: path.flatMap(({ mover }) => mover ?? []),
+      protocol: this.protocol,
+      choices: path.findLast(({ choices }) => choices)?.choices,
     };
   }
 

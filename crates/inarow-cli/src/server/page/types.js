@@ -4,7 +4,8 @@
  * @typedef {"A" | "B"} Side
  * @typedef {Side | "Draw" | "Pending"} Outcome
  * @typedef {{a: string[], b: string[], turn?: string | null, left?: number | null}} Setup
- * @typedef {{game: string, setup?: Setup, moves: string, movers?: Side[]}} Line
+ * @typedef {{game: string, setup?: Setup, moves: string, movers?: Side[], protocol?: string,
+ *   choices?: string}} Line
  */
 
 /**
@@ -13,20 +14,33 @@
  * @typedef {{game: string, sides: Record<Side, string>, moves: string[], movers: Side[],
  *   fault: string | null, rows: Point[][], turn: Side | null, left: number, perTurn: number,
  *   result: Outcome, reason: string | null, opening: string | null, small: boolean,
- *   landings: (string | null)[] | null}} View
+ *   landings: (string | null)[] | null, protocol: ProtocolView | null}} View
  *   The position after the legal `moves` of a line; `fault` is what is wrong with the next one.
  *   Under gravity, `landings` has the next cell of each column that is not full.
  */
 
 /**
+ * A person goes by the side held at the start, so the opener is A.
+ * @typedef {{person: Side, move?: string, choices?: string, told?: string, isOffer?: boolean}} Step
+ *   A move, or a choice with all the choices up to it.
+ * @typedef {{prompt: string, cells: string[], buttons: {label: string, word: string}[],
+ *   offers: string[]}} Due What the opening asks for: one of the `cells`, or of the `buttons`.
+ * @typedef {{title: string, opener: Side, person: Side | null, steps: Step[],
+ *   due: Due | null}} ProtocolView `opener` is the side that the opener holds now.
+ */
+
+/**
  * @typedef {{move?: string, mover?: Side, comment?: string, marks?: Record<string, string>,
- *   labels?: Record<string, string>, setup?: Setup, fault?: string,
- *   proven?: {winner: Side, game: string}}} Fields Those of a node.
+ *   labels?: Record<string, string>, setup?: Setup, fault?: string, choices?: string,
+ *   proven?: {winner: Side, game: string}}} Fields Those of a node. Its `choices` are all
+ *   that were made up to the next move.
  * @typedef {{game: string, assumed?: boolean, nodes: (Fields & {parent: number})[],
  *   sgf?: string | null, tags: Record<string, string>, recorded?: Outcome | null,
- *   ending?: string | null, file?: string, damaged?: boolean,
+ *   ending?: string | null, file?: string, damaged?: boolean, protocol?: string,
+ *   opened?: [protocol: string, choices: string] | null,
  *   ambiguity?: string | null, error?: string | null}} Base
- *   A game as it was opened. If it is `damaged`, its file has more that could not be read.
+ *   A game as it was opened. If it is `damaged`, its file has more that could not be read. A game that is
+ *   played here keeps to its `protocol`. How one of a file was `opened` matters only to its review.
  */
 
 /**
@@ -36,7 +50,7 @@
  *   branchPoint: number}} Fault The variation starts after `branchPoint` moves of the game.
  * @typedef {{chances: number[], faults: Fault[], turned?: number | null,
  *   turningPoint?: string | null, winner: Side | null, wonFrom: number | null,
- *   win: string[] | null, unresolved: number[]}} Review
+ *   win: string[] | null, unresolved: number[], opening?: string | null}} Review
  */
 
 /**
@@ -57,7 +71,8 @@
 /**
  * @typedef {{
  *   position: View,
- *   move: {move: string | null},
+ *   act: Step,
+ *   move: {steps: Step[]},
  *   lines: {depth: number, lines: BestLine[]},
  *   defences: Defences | null,
  *   values: {values: Record<string, string>},

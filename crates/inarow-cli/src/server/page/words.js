@@ -20,6 +20,19 @@ export const GAMES = [
   { rule: "", title: "Other", size: "7,7,5", aim: "Any k in a row" },
 ];
 
+/** The opening protocols, by their names. */
+export const PROTOCOLS = {
+  "": "Free",
+  pro: "Pro",
+  "long-pro": "Long Pro",
+  swap: "Swap",
+  swap2: "Swap2",
+  rif: "RIF",
+  yamaguchi: "Yamaguchi",
+  soosyrv8: "Soosyrv-8",
+  taraguchi10: "Taraguchi-10",
+};
+
 /** The engine's levels, from 1. */
 export const LEVELS = ["Beginner", "Casual", "Club", "Strong", "Full"];
 

@@ -43,6 +43,7 @@ mod _native {
     use super::matches::{Finished, Standings, play_match};
     #[pymodule_export]
     use super::problems::{finish, judge};
+    #[pymodule_export]
     use super::protocols::ProtocolGame;
     #[pymodule_export]
     use super::puzzles::{find_puzzles, puzzle_reply, write_puzzles};

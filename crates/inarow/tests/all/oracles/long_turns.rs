@@ -19,7 +19,7 @@ const VCF: Allowance = Allowance { turns: None, unforcing: 0 };
 const VCT: Allowance = Allowance { turns: None, unforcing: 1 };
 
 /// With more empty cells, it takes too long to settle every first stone.
-const MOST_LISTED_CELLS: usize = 10;
+const MOST_LISTED_CELLS: usize = 9;
 
 /// Exhaustive search, in which both sides try every stone on every cell.
 struct Oracle {

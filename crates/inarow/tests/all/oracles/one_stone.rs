@@ -198,21 +198,25 @@ fn the_shortest_vcf_is_that_of_brute_force() {
 #[test]
 fn the_first_moves_of_wins_by_threats_are_those_of_brute_force() {
     let mut random = fastrand::Rng::with_seed(32);
-    let mut coverage = Coverage::default();
+    let mut boards: Vec<Naive> = stored("barely-won.tsv").into_iter().map(|it| it.1).collect();
+    boards.retain(|board| board.rules.stones_per_turn() == 1 && board.empties().len() <= 10);
     for spec in ["6,6,4", "standard:8", "caro:8", "renju:8"] {
         for stones in [1, 5] {
             let is_wanted = |position: &_| has_shortest(position, stones, false);
-            for board in edge_cases(spec, 2, 9, &mut random, is_wanted) {
-                let [by_fours, by_threats] = [Threats::Vcf, Threats::Vct].map(|threats| {
-                    let listed = first_moves(&position_of(&board), threats);
-                    let expected = Oracle::default().first_moves(&board, threats);
-                    assert_eq!(listed, expected, "{threats:?} {}", record(&board));
-                    listed.len()
-                });
-                coverage.note("several fours", by_fours > 1);
-                coverage.note("a threat that is no four", by_threats > by_fours);
-            }
+            boards.extend(edge_cases(spec, 2, 9, &mut random, is_wanted));
         }
     }
-    coverage.require(1, "first moves");
+
+    let mut coverage = Coverage::default();
+    for board in boards {
+        let [by_fours, by_threats] = [Threats::Vcf, Threats::Vct].map(|threats| {
+            let listed = first_moves(&position_of(&board), threats);
+            let expected = Oracle::default().first_moves(&board, threats);
+            assert_eq!(listed, expected, "{threats:?} {}", record(&board));
+            listed.len()
+        });
+        coverage.note("several fours", by_fours > 1);
+        coverage.note("a threat that is no four", by_threats > by_fours);
+    }
+    coverage.require(10, "first moves");
 }

@@ -1,7 +1,7 @@
 //! The length of a puzzle, its only move, its line and the trainer's replies, against plain minimax.
 
 use super::Coverage;
-use super::positions::{edge_cases, position_of, record};
+use super::positions::{edge_cases, family, position_of, record};
 use crate::naive::{Key, Naive, random_position, rules};
 use inarow::puzzles::{Finder, Kind, Options, Puzzle, Reply, reply};
 use inarow::{Cell, Game, Limits, Outcome, Player, Position, Record};
@@ -76,17 +76,18 @@ fn puzzle_in(position: &Position, least: u32, most: u32, nodes: u64) -> Option<P
     finder.puzzles().pop()
 }
 
-/// There must be a puzzle exactly if one turn wins soonest, in 2 to `most` turns.
-fn check(board: &Naive, most: u32, coverage: &mut Coverage) {
+/// There must be a puzzle exactly if one turn wins soonest, in 2 to `most` turns. Returns that length.
+fn check(board: &Naive, most: u32, coverage: &mut Coverage) -> Option<u32> {
     if board.outcome != Outcome::Pending || board.left != board.rules.stones_per_turn() {
-        return;
+        return None;
     }
     let context = record(board);
     let mut oracle = Oracle { attacker: board.turn, known: HashMap::new() };
     let found = puzzle_in(&position_of(board), 2, most, u64::MAX);
     coverage.note("no puzzle", found.is_none());
     let Some(length) = oracle.length(board, most).filter(|&length| length > 1) else {
-        return assert_eq!(found, None, "{context}");
+        assert_eq!(found, None, "{context}");
+        return None;
     };
 
     let mut winning = Vec::new();
@@ -114,6 +115,7 @@ fn check(board: &Naive, most: u32, coverage: &mut Coverage) {
         assert!(oracle.is_best_play(board, &puzzle.solution, length), "{context}");
         check_kind(board, &puzzle);
     }
+    Some(length)
 }
 
 fn check_kind(board: &Naive, puzzle: &Puzzle) {
@@ -162,4 +164,20 @@ fn puzzles_that_barely_hold_are_those_of_brute_force() {
         }
         coverage.require(2, spec);
     }
+}
+
+#[test]
+fn long_wins_with_two_stones_a_turn_are_those_of_brute_force() {
+    let mut coverage = Coverage::default();
+    for rows in [
+        "OOOO.XXO XXOOX.OO XOOO...O OOOOX.OO XXOX..XX OO.XXX.. X.XOOOXO ...OOOXX",
+        "OO.OOXXX X.X..O.X OOO.O.OX .XX.X.OO O.O.XOOX XXX.OOOO OXXXOOXO .OOOOXXO",
+    ] {
+        let mut board = Naive { left: 2, ..Naive::new(rules("connect6:8")) };
+        let owner = |mark| [Player::A, Player::B].get("XO".find(mark)?).copied();
+        board.cells = rows.replace(' ', "").chars().map(owner).collect();
+        assert_eq!(check(&board, 3, &mut coverage), Some(3));
+        check(&family(&board)[1], 3, &mut coverage);
+    }
+    coverage.require(2, "connect6:8");
 }

@@ -32,12 +32,14 @@ from inarow._search import (
 )
 from inarow._standings import Standing, standings
 from inarow._step import Step
+from inarow._strategy import Defence, Strategy
 
 __all__ = [
     "Analysis",
     "Batch",
     "Contest",
     "Continuation",
+    "Defence",
     "Doubt",
     "Engine",
     "Exploration",
@@ -57,6 +59,7 @@ __all__ = [
     "Solution",
     "Standing",
     "Step",
+    "Strategy",
     "Verified",
     "__version__",
     "analyse",

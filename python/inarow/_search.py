@@ -96,6 +96,13 @@ class Verified:
     steps: int
 
 
+def certificate(proof: str | bytes | os.PathLike[str]) -> bytes | Path:
+    """The text of a proof, or its path."""
+    if isinstance(proof, str) and ("\n" in proof or proof.startswith("inarow-proof ")):
+        return proof.encode()
+    return proof if isinstance(proof, bytes) else Path(proof)
+
+
 def verify(
     proof: str | bytes | os.PathLike[str], *, memory: int = 1024, threads: int = 1
 ) -> Verified:
@@ -106,10 +113,7 @@ def verify(
     >>> verify(solve("tictactoe", proof=True).proof).value
     'draw'
     """
-    if isinstance(proof, str) and ("\n" in proof or proof.startswith("inarow-proof ")):
-        proof = proof.encode()
-    source = proof if isinstance(proof, bytes) else Path(proof)
-    found = result(_native.verify(source, (None, None, memory, threads)))
+    found = result(_native.verify(certificate(proof), (None, None, memory, threads)))
     return Verified(Game._of(found["game"]), found["turn"], found["value"], found["steps"])
 
 
@@ -251,11 +255,15 @@ def analyse(
     if lines < 1:
         raise ValueError("lines must be at least 1")
     bounds = (time, nodes, memory, threads)
-    found = json.loads(result(_native.analyse(native_game(game), bounds, lines, defences)))
+    return analysis_of(result(_native.analyse(native_game(game), bounds, lines, defences)))
+
+
+def analysis_of(text: bytes) -> Analysis:
+    found = json.loads(text)
     found["lines"] = [
         Line(tuple(line["move"]), line["chance"], line["value"], [*map(tuple, line["variation"])])
         for line in found["lines"]
     ]
-    for key in ("defences", "unsettled") if defences else ():
+    for key in ("defences", "unsettled") if found["defences"] is not None else ():
         found[key] = [*map(tuple, found[key])]
     return Analysis(**found)

@@ -43,6 +43,7 @@ def run(*command, text=""):
         "._search",
         "._engine",
         "._files",
+        "._strategy",
         ".pettingzoo",
         ".gymnasium",
     ],
@@ -53,7 +54,7 @@ def test_docstring_examples(name):
 
 
 @pytest.mark.filterwarnings("ignore:.*passed over variations")
-@pytest.mark.parametrize("page", ["python.md", "training.md"])
+@pytest.mark.parametrize("page", ["python.md", "strategy.md", "training.md"])
 def test_manual_examples(tmp_path, monkeypatch, page):
     monkeypatch.chdir(tmp_path)
     names = {}

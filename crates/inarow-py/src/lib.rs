@@ -13,6 +13,7 @@ mod quick;
 mod records;
 mod search;
 mod shared;
+mod strategy;
 mod tree;
 
 use pyo3::prelude::*;
@@ -51,6 +52,8 @@ mod _native {
     use super::records::{Explorer, Library, Reader, Record};
     #[pymodule_export]
     use super::search::{Engine, analyse, likely_moves, review, solve, verify};
+    #[pymodule_export]
+    use super::strategy::Strategy;
     #[pymodule_export]
     use super::tree::Node;
     #[pymodule_export]

@@ -148,6 +148,15 @@ pub enum Certificate {
     Path(PathBuf),
 }
 
+impl Certificate {
+    pub fn open(self, py: Python) -> PyResult<Box<dyn Read + Send>> {
+        Ok(match self {
+            Certificate::Bytes(bytes) => Box::new(Cursor::new(bytes)),
+            Certificate::Path(path) => Box::new(open(py, &path)?),
+        })
+    }
+}
+
 /// The fields of Python's `Verified`.
 #[derive(IntoPyObject)]
 struct Verified {
@@ -159,10 +168,7 @@ struct Verified {
 
 #[pyfunction]
 pub fn verify(py: Python, proof: Certificate, bounds: Bounds) -> PyResult<Job> {
-    let proof: Box<dyn Read + Send> = match proof {
-        Certificate::Bytes(bytes) => Box::new(Cursor::new(bytes)),
-        Certificate::Path(path) => Box::new(open(py, &path)?),
-    };
+    let proof = proof.open(py)?;
     Job::start(bounds, move |limits| {
         let mut options = inarow::VerifyOptions::default();
         options.limits = limits;

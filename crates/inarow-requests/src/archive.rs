@@ -2,10 +2,11 @@
 
 use crate::line;
 use crate::reading::Reading;
-use crate::request::{Refusal, Request};
+use crate::request::{MOST_TIME, Refusal, Request};
 use crate::words::advice;
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use inarow::{Error, ErrorKind, Input, Notice, NoticeKind, Outcome, ReadOptions, Reader, Record};
+use inarow::{Game, Player, Strategy};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use siphasher::sip128::SipHasher13;
@@ -15,6 +16,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 const MOST_GAMES: usize = 500_000;
 const MOST_MOVES: usize = 30_000_000;
 const MOST_UNPACKED_MIB: u32 = 128;
+/// Half of it holds the steps of a proof, which for Gomoku take 110 MiB.
+const PROOF_MIB: usize = 512;
 /// The archives of so many pages are kept.
 const MOST_ARCHIVES: usize = 2;
 /// As many as the page has room for.
@@ -24,6 +27,8 @@ pub struct Archive {
     id: String,
     pub reading: Reading,
     pub games: Vec<Entry>,
+    /// If the file is a proof. Its position is then the one game.
+    pub strategy: Option<Strategy>,
 }
 
 pub struct Entry {
@@ -86,6 +91,12 @@ fn id_of(request: &Request) -> String {
 
 pub fn open(request: &Request) -> anyhow::Result<Value> {
     let inputs = inputs(&request.body)?;
+    if let Some(Input::File { name, bytes }) = inputs.iter().find(|input| is_proof(input)) {
+        ensure!(inputs.len() == 1, "{name} is a proof, which must be opened alone");
+        return open_proof(request, bytes)
+            .with_context(|| format!("{name} is no proof that can be used"));
+    }
+
     let mut options = ReadOptions::default();
     (options.game, options.encoding) = (request.parameter("game")?, request.parameter("encoding")?);
     options.max_unpacked_mib = Some(MOST_UNPACKED_MIB);
@@ -121,11 +132,37 @@ pub fn open(request: &Request) -> anyhow::Result<Value> {
 
     let id = id_of(request);
     let reply = json!({ "id": id, "games": games.len(), "isCut": is_cut, "notices": notices });
-    let mut kept = kept();
-    kept.retain(|archive| archive.id != id);
-    kept.push_front(Arc::new(Archive { id, reading, games }));
-    kept.truncate(MOST_ARCHIVES);
+    keep(Archive { id, reading, games, strategy: None });
     Ok(reply)
+}
+
+fn is_proof(input: &Input) -> bool {
+    matches!(input, Input::File { bytes, .. } if Strategy::recognises(&bytes[..]))
+}
+
+fn open_proof(request: &Request, bytes: &[u8]) -> anyhow::Result<Value> {
+    let mut limits = request.limits(MOST_TIME);
+    limits.memory_mib = PROOF_MIB;
+    let strategy = Strategy::read_with(bytes, &limits)?;
+
+    let sides: Vec<Player> =
+        [Player::A, Player::B].into_iter().filter(|&it| strategy.plays(it)).collect();
+    let proof = json!({ "winner": strategy.winner(), "sides": sides, "isVerified": strategy.is_verified() });
+    let id = id_of(request);
+    let reply = json!({ "id": id, "games": 1, "notices": [], "proof": proof });
+
+    let start = strategy.position();
+    let entry =
+        Entry { record: Record::from(&Game::from(start.clone())), outcome: Ok(start.outcome()) };
+    keep(Archive { id, reading: Reading::stated(), games: vec![entry], strategy: Some(strategy) });
+    Ok(reply)
+}
+
+fn keep(archive: Archive) {
+    let mut kept = kept();
+    kept.retain(|other| other.id != archive.id);
+    kept.push_front(Arc::new(archive));
+    kept.truncate(MOST_ARCHIVES);
 }
 
 /// Why not even the first move of a game can be read, if it cannot.

@@ -9,6 +9,7 @@ mod games;
 mod line;
 mod notes;
 mod opening;
+mod proof;
 mod puzzles;
 mod reading;
 mod request;
@@ -30,6 +31,7 @@ pub const HANDLERS: &[Handler] = &[
     Handler::new("games", Lane::Files, games::list),
     Handler::new("explore", Lane::Files, games::explore),
     Handler::new("study", Lane::Files, study::study),
+    Handler::new("proof", Lane::Files, proof::follow),
     Handler::new("sgf", Lane::Files, saving::sgf),
     Handler::new("move", Lane::Searches, analysis::engine_move),
     Handler::new("lines", Lane::Searches, analysis::lines),

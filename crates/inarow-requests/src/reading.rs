@@ -35,6 +35,11 @@ impl Fit {
 }
 
 impl Reading {
+    /// For an input that states its game.
+    pub fn stated() -> Reading {
+        Reading { options: ReadOptions::default(), guess: None }
+    }
+
     /// `board` is the game on show. Moves that are pasted are meant for it.
     pub fn of(
         inputs: &[Input],

@@ -9,9 +9,21 @@ import { filesName } from "./words.js";
 /** @import { Parameters } from "./types.js" */
 
 const MOST_MIB = 64;
+const MOST_PROOF_MIB = 400;
 
 /** @type {WeakMap<Archive, Promise<Archive>>} The latest time that its files were sent again. */
 const resent = new WeakMap();
+
+/**
+ * A proof that is too large is compressed, to about a sixth.
+ * @param {File} file
+ */
+async function fitted(file) {
+  const isLarge = file.size > MOST_MIB * 2 ** 20 && file.size < MOST_PROOF_MIB * 2 ** 20;
+  if (!isLarge || !(await file.slice(0, 20).text()).startsWith("inarow-proof")) return file;
+  const packed = new Response(file.stream().pipeThrough(new CompressionStream("gzip")));
+  return new File([await packed.blob()], file.name);
+}
 
 /**
  * A copy of the files, as they may change on the disk.
@@ -20,6 +32,7 @@ const resent = new WeakMap();
  */
 export async function bundle(files) {
   if (files.length === 1 && !files[0].size) throw new Error(`The file ${files[0].name} is empty.`);
+  files = await Promise.all(files.map(fitted));
   const list = JSON.stringify(files.map(({ name, size }) => ({ name, size })));
   const body = new Blob([list, "\n", ...files]);
   if (body.size > MOST_MIB * 2 ** 20) throw new Error(`The page opens up to ${MOST_MIB} MiB.`);
@@ -38,7 +51,7 @@ export async function readFiles({ bytes }, reading) {
 }
 
 /**
- * @template {"study" | "games" | "explore" | "sgf"} Name
+ * @template {"study" | "games" | "explore" | "sgf" | "proof"} Name
  * @param {Pick<Doc, "files" | "archive">} doc
  * @param {Name} name
  * @param {object} subject

@@ -19,11 +19,13 @@ function choose(changes) {
 /** Only a document of several games can be explored, and puzzles come only when they are asked for. */
 export function shownTab() {
   if (settings.tab === "puzzles" && !puzzleList()) return "analyse";
+  if (settings.tab === "proof" && !state.doc.archive?.proof) return "play";
   return settings.tab === "games" && state.doc.games < 2 ? "files" : settings.tab;
 }
 
 function drawTabs() {
   element("tab-games").hidden = state.doc.games < 2;
+  element("tab-proof").hidden = !state.doc.archive?.proof;
   element("tab-puzzles").hidden = !puzzleList();
   for (const tab of tabs()) {
     const isShown = tab.value === shownTab();

@@ -7,14 +7,14 @@ import { Doc, treeOf } from "./document.js";
 import { button, element, input, onChosen, say, showChoice, textArea } from "./dom.js";
 import { tell } from "./messages.js";
 import { remember } from "./settings.js";
-import { isRecord, onShow, show, showGame, state } from "./state.js";
+import { isRecord, note, onShow, show, showGame, state } from "./state.js";
 import { anchorOf, endOf, positionsTo } from "./tree.js";
 import { act, onRedraw, redraw } from "./updates.js";
-import { quoted } from "./words.js";
+import { LEVELS, quoted } from "./words.js";
 
 /** @import { Archive, Entry, Files, Reading, Study } from "./document.js" */
 /** @import { Tree } from "./tree.js" */
-/** @import { Base } from "./types.js" */
+/** @import { Base, Proof } from "./types.js" */
 
 /** @type {{files: Files, reading: Reading, beside: Doc} | undefined} Another reading may open them. */
 let refused;
@@ -41,8 +41,19 @@ async function showNew(files, archive, number = 0) {
   // Pasted text is nowhere else.
   doc.isChanged = Boolean(archive.reading.pasted);
   if (archive.games > 1) remember({ tab: "games" });
+  if (archive.proof) remember({ tab: "proof" });
   await showGame(doc, number, entrance);
+  if (archive.proof) await seat(archive.proof);
   revealBoard();
+}
+
+/**
+ * The proof takes the engine's place, as the second player if it can play both.
+ * @param {Proof} proof
+ */
+function seat({ sides }) {
+  const levels = { A: 0, B: 0, [sides.at(-1) ?? "B"]: LEVELS.length };
+  return note(["levels", 0, levels], true);
 }
 
 /** @param {Archive | undefined} archive */

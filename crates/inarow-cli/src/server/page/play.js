@@ -5,6 +5,7 @@ import { revealBoard } from "./board.js";
 import { button, element, enable, onChosen, say, select, showChoice } from "./dom.js";
 import { play, takeStep } from "./edits.js";
 import { complain, tell } from "./messages.js";
+import { proofMove } from "./proof.js";
 import { settings } from "./settings.js";
 import { actHere, due, mover, nextShown, note, person, show, state } from "./state.js";
 import { forksTo } from "./tree.js";
@@ -47,7 +48,10 @@ async function think(signal) {
   const whole = Number(settings.time) / state.view.perTurn;
   const time = due() && levelOnTurn() < LEVELS.length ? Math.min(whole, CASUAL_OPENING) : whole;
   const asked = { level: levelOnTurn(), seed, time };
-  const answer = ask("move", state.line, asked, signal);
+  const { line } = state;
+  const answer = proofMove(signal).then((move) =>
+    move ? { move } : ask("move", line, asked, signal),
+  );
   await answer.catch(() => {});
   act(async () => {
     if (signal.aborted) return;

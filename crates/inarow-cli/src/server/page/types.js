@@ -64,6 +64,12 @@
  */
 
 /**
+ * @typedef {{winner: Side | null, sides: Side[], isVerified: boolean}} Proof It plays the `sides`.
+ * @typedef {{move?: string, length?: number | null, defences?: {move: string, length: number}[],
+ *   uncovered?: string}} Advice A `length` is the most moves that the winner still needs.
+ */
+
+/**
  * @typedef {{ply: number, task: string, length: number, solution: string[], missed: boolean,
  *   played: string[], pattern: string}} Puzzle Duplicates have the same `pattern`.
  */
@@ -80,7 +86,8 @@
  *   review: Review,
  *   puzzles: Puzzle[],
  *   reply: {verdict: "loses" | "refutes" | "unknown", moves: string[]},
- *   open: {id: string, games: number, isCut?: boolean, notices: string[]},
+ *   open: {id: string, games: number, isCut?: boolean, notices: string[], proof?: Proof},
+ *   proof: Advice,
  *   study: Base,
  *   games: {games: Listed[], from: number, count: number},
  *   explore: Exploration,

@@ -8,6 +8,7 @@
 """
 
 from inarow._batch import Batch
+from inarow._deepening import analyse_tree
 from inarow._engine import Engine
 from inarow._files import Continuation, Exploration, Match, explore, read, write
 from inarow._game import Game, Node, Record, finish
@@ -63,6 +64,7 @@ __all__ = [
     "Verified",
     "__version__",
     "analyse",
+    "analyse_tree",
     "explore",
     "finish",
     "judge",

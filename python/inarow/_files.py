@@ -116,7 +116,7 @@ def read(
     return (wrapped_record(native, passed_over) for native in natives)
 
 
-def _native_record(item: Writable) -> tuple[_native.Record, list[str]]:
+def native_record(item: Writable) -> tuple[_native.Record, list[str]]:
     """Also gives what a `Record` loses because its fields were changed."""
     if isinstance(item, Record):
         whole, lost = item._current()
@@ -143,7 +143,7 @@ def named_natives(
             games, partial(_native.Reader, games, game, None, None, None, (False, False), None), {}
         )
         return ((native, native.source, native.index) for native in natives)
-    return ((_native_record(it)[0], *_name(it, index)) for index, it in enumerate(games))
+    return ((native_record(it)[0], *_name(it, index)) for index, it in enumerate(games))
 
 
 class _Losses:
@@ -232,7 +232,7 @@ def write(
         ):
             for index, item in enumerate(items):
                 try:
-                    native, lost = _native_record(item)
+                    native, lost = native_record(item)
                     text, left_out = (b"", library.add(native)) if library else native.write(format)
                 except ValueError as error:
                     losses.refused(item, index, error)

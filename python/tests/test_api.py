@@ -42,6 +42,7 @@ def run(*command, text=""):
         "._batch",
         "._search",
         "._engine",
+        "._deepening",
         "._files",
         "._strategy",
         ".pettingzoo",

@@ -49,9 +49,10 @@ def test_only_a_valid_proof_opens(tmp_path):
         inarow.Strategy(inarow.solve("3,4,3", proof=True).proof.replace("value win", "value loss"))
 
 
+@pytest.mark.filterwarnings("ignore:.*passed over variations")
 def test_a_copy_and_a_library_have_the_same_moves(won, tmp_path):
     assert pickle.loads(pickle.dumps(won)).variation("5,6,4") == won.variation("5,6,4")
     (tmp_path / "won.sgf").write_bytes(won.library())
-    (record,) = inarow.read(tmp_path / "won.sgf", variations=False)
+    (record,) = inarow.read(tmp_path / "won.sgf")
     assert record.moves == won.variation("5,6,4")[: len(record.moves)]
     assert len(record.moves) > 2

@@ -148,6 +148,11 @@ impl InputArgs {
         self.moves.is_none() && self.paths.is_empty() && record.source() == MOVES
     }
 
+    /// The same, with each tree as one record.
+    pub fn whole(&self) -> InputArgs {
+        InputArgs { variations: false, ..self.clone() }
+    }
+
     /// The same options for another input.
     pub fn with_path(&self, path: &Path) -> InputArgs {
         InputArgs { paths: vec![path.into()], ..self.clone() }

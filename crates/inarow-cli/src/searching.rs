@@ -54,6 +54,10 @@ pub struct AtArgs {
 }
 
 impl AtArgs {
+    pub fn count(&self) -> Option<usize> {
+        self.at
+    }
+
     pub fn game(&self, record: &Record) -> Result<Game, Error> {
         let game = record.game()?;
         Ok(self.at.map(|at| game.at(at)).unwrap_or(game))

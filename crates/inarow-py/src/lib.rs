@@ -1,6 +1,7 @@
 //! `inarow._native`: thin bindings, which the package in `python/inarow` dresses for Python.
 
 mod batch;
+mod deepening;
 mod errors;
 mod game;
 mod job;
@@ -32,6 +33,8 @@ fn pbrain(py: Python, args: Vec<std::ffi::OsString>) {
 mod _native {
     #[pymodule_export]
     use super::batch::Batch;
+    #[pymodule_export]
+    use super::deepening::analyse_tree;
     #[pymodule_export]
     use super::errors::IllegalMove;
     #[pymodule_export]

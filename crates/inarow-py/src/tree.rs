@@ -114,23 +114,7 @@ impl Node {
     }
 
     fn game(&self) -> PyResult<Game> {
-        let tree = self.own_tree()?;
-        let sets_up = |node| {
-            let is_setup = |(name, _): &(String, _)| matches!(&name[..], "AB" | "AW" | "AE" | "PL");
-            node != tree.root() && tree.properties(node).iter().any(is_setup)
-        };
-        let path = std::iter::successors(Some(self.node), |&node| tree.parent(node));
-        let main_start = tree.main_line().take_while(|&node| tree.played(node).is_none());
-        if path.chain(main_start).any(sets_up) {
-            // This line has a start of its own, which the reader works out.
-            let mut own = tree.clone();
-            own.promote(self.node);
-            let game = self.with_tree(own).game().map_err(raise)?;
-            return Ok(Game(game.at(tree.moves(self.node).len())));
-        }
-        let mut game = inarow::Game::from(self.record.first_position().map_err(raise)?);
-        tree.moves(self.node).into_iter().try_for_each(|mv| game.play(mv)).map_err(raise)?;
-        Ok(Game(game))
+        Ok(Game(self.record.game_at(&*self.own_tree()?, self.node).map_err(raise)?))
     }
 
     /// The move is JSON.

@@ -5,10 +5,11 @@ use crate::options::ReadOptions;
 use crate::record::Record;
 use crate::record::extras::{Extra, Origin};
 use crate::tree::nodes::Form;
+use crate::tree::property::Property;
 use crate::tree::{Node, Tree};
-use inarow_game::Error;
 use inarow_game::prelude::*;
 use inarow_game::turn::Turn;
+use inarow_game::{Error, Game};
 use std::sync::Arc;
 
 /// The most nodes and values on all the lines of one tree together. Lines share their starts, so a
@@ -48,6 +49,36 @@ impl Record {
         }
         edited.extras.origin = Origin::Tree(Arc::new(tree));
         *self = edited;
+    }
+
+    /// The game up to `node` of `tree`, which is this record's [tree](Record::tree), or an edit of it.
+    pub fn game_at(&self, tree: &Tree, node: Node) -> Result<Game, Error> {
+        let sets_up = |node| {
+            let is_setup = |it: &Property| matches!(&it.key, b"AB  " | b"AW  " | b"AE  " | b"PL  ");
+            node != tree.root() && tree.spelt(node).iter().any(is_setup)
+        };
+        let main_start = tree.main_line().take_while(|&node| tree.played(node).is_none());
+        if !tree.ancestry(node).chain(main_start).any(sets_up) {
+            let mut played: Vec<_> = tree.ancestry(node).filter_map(|it| tree.played(it)).collect();
+            let mut game = Game::from(self.first_position()?);
+            while let Some((player, mv)) = played.pop() {
+                if game.position().turn() != Some(player) || game.play(mv).is_err() {
+                    return self.read_line(tree, node);
+                }
+            }
+            return Ok(game);
+        }
+        self.read_line(tree, node)
+    }
+
+    /// The reader works out a start of the line's own, and what is wrong with a move.
+    fn read_line(&self, tree: &Tree, node: Node) -> Result<Game, Error> {
+        let mut line = self.clone();
+        // With no `PL`, the first move tells whose turn it is.
+        let mut below = std::iter::successors(Some(node), |&node| tree.children(node).next());
+        let has_moves = |&node: &Node| tree.ancestry(node).any(|it| tree.played(it).is_some());
+        line.set_tree(tree.line(below.find(has_moves).unwrap_or(node)));
+        Ok(line.game()?.at(tree.moves(node).len()))
     }
 
     /// The tree, unless that is only the start of a game, which must not be written as if it were all.

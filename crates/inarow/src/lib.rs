@@ -72,6 +72,7 @@ mod verify;
 mod win;
 
 pub use analysis::{AnalyseOptions, Analysis, Line, analyse, analyse_with};
+pub use analysis::{Places, TreeAnalysis, analyse_tree};
 pub use batch::{Batch, View};
 pub use count::{Count, count};
 pub use explore::{Continuation, Exploration, Explorer, Match, Opening, Results};

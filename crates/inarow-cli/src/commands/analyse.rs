@@ -4,10 +4,11 @@ use crate::input::InputArgs;
 use crate::searching::{self, AtArgs, MemoryArgs, names, pass_draws, phrase_for};
 use crate::status::Status;
 use crate::{interrupt, report, strategy};
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use inarow::{
     AnalyseOptions, Analysis, Engine, Error, Game, Line, Position, Record, Strategy, analyse_with,
 };
+use inarow::{Format, NoticeKind, Places, Watch, analyse_tree};
 use indicatif::ProgressBar;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -22,7 +23,8 @@ Examples:
   inarow analyse --game renju --moves 'h8 i9 j8'
   inarow analyse --game renju --at 20 --time 10 game.psq
   inarow analyse --game freestyle --moves 'h8 a1 i8 a3 j8' --defences
-  inarow analyse --strategy gomoku.proof --moves 'h8 i9'")]
+  inarow analyse --strategy gomoku.proof --moves 'h8 i9'
+  inarow analyse --sgf --variations --time 60 library.sgf > deeper.sgf")]
 pub struct Args {
     #[command(flatten)]
     input: InputArgs,
@@ -56,6 +58,10 @@ pub struct Args {
     /// Print one JSON object per position
     #[arg(long)]
     json: bool,
+
+    /// Print the games as SGF, with the analysis as a comment; with --variations, at every leaf
+    #[arg(long, conflicts_with_all = ["json", "defences", "strategy"])]
+    sgf: bool,
 }
 
 /// The text cuts a longer line to `SHOWN_MOVES`.
@@ -71,6 +77,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     options.limits.nodes = args.nodes;
     options.lines = args.lines.unwrap_or(if args.strategy.is_some() { 1 } else { 3 }).into();
     options.defences = args.defences;
+    if args.sgf {
+        return annotate(args, &options, &watch);
+    }
 
     let mut strategy = None;
     if let Some(path) = &args.strategy {
@@ -130,6 +139,43 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     })
 }
 
+/// Writes each tree whole, also after Ctrl-C, so that the output can take the place of the input.
+fn annotate(args: &Args, options: &AnalyseOptions, watch: &Watch) -> anyhow::Result<Status> {
+    let places = match (args.input.options().variations, args.at.count()) {
+        (true, Some(_)) => bail!("with --sgf, --variations analyses the leaves: leave out --at"),
+        (true, None) => Places::Leaves,
+        (false, at) => at.map_or(Places::End, Places::At),
+    };
+    let mut left = 0;
+    let status = args.input.whole().each_record_without(&[NoticeKind::Variations], |record| {
+        let bar = report::progress_bar("{wide_bar} {pos}/{len} positions, {eta} left");
+        let analysed = analyse_tree(&record, places, options, |done, all| {
+            bar.set_length(all as u64);
+            bar.set_position(done as u64);
+        });
+        bar.finish_and_clear();
+
+        let mut sgf = Vec::new();
+        let written = analysed.and_then(|it| it.record.write(Format::Sgf, &mut sgf).map(|()| it));
+        report::tame_for_terminal(&mut sgf);
+        io::stdout().write_all(&sgf)?;
+        Ok(match written {
+            Ok(analysed) => {
+                left += analysed.left;
+                let faults = analysed.faults.iter().map(|error| report::invalid(&record, error));
+                faults.fold(Status::Done, Status::max)
+            }
+            Err(error) => {
+                report::fault(&record, format_args!("left out: {}", report::explained(&error)))
+            }
+        })
+    })?;
+    if left > 0 {
+        report::say(format_args!("positions still to do: {left}; run this on the output to go on"));
+    }
+    Ok(if watch.is_stopped() { Status::Interrupted } else { status })
+}
+
 fn search(
     engine: &mut Engine,
     position: &Position,
@@ -168,14 +214,6 @@ fn show(live: &ProgressBar, position: &Position, so_far: &Analysis) {
     }
 }
 
-fn worth(line: &Line) -> String {
-    match line.value {
-        Some(value) => value.to_string(),
-        // A rounded estimate must not look like a proof.
-        None => format!("{:.0}%", (100.0 * line.chance).clamp(1.0, 99.0)),
-    }
-}
-
 fn text(position: &Position, analysis: &Analysis) -> String {
     let rules = position.rules();
     let Analysis { turn, depth, nodes, time, .. } = analysis;
@@ -196,7 +234,7 @@ fn text(position: &Position, analysis: &Analysis) -> String {
             line.variation.split_at(if length > LONGEST_WHOLE_LINE { SHOWN_MOVES } else { length });
         let more =
             if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        out += &format!("  {:>4}  {}{more}\n", worth(line), names(rules, shown));
+        out += &format!("  {:>4}  {}{more}\n", line.worth(), names(rules, shown));
     }
     if let (Some(defences), Some(unsettled)) = (&analysis.defences, &analysis.unsettled) {
         let mut losing: Vec<_> = position.legal_moves().collect();

@@ -3,6 +3,7 @@
 mod analyse;
 mod checkpoints;
 mod common;
+mod deepening;
 mod docs;
 mod explore;
 mod faults;

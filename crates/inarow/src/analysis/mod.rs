@@ -5,8 +5,10 @@ mod lines;
 mod report;
 mod schedule;
 mod stages;
+mod tree;
 
 pub use report::{AnalyseOptions, Analysis, Line};
+pub use tree::{Places, TreeAnalysis, analyse_tree};
 
 use inarow_engine::Engine;
 use inarow_game::{Error, Position};

@@ -70,6 +70,17 @@ pub struct Line {
     pub variation: Vec<Cell>,
 }
 
+impl Line {
+    /// Its value, or else its chance as a percentage.
+    pub fn worth(&self) -> String {
+        match self.value {
+            Some(value) => value.to_string(),
+            // A rounded estimate must not look like a proof.
+            None => format!("{:.0}%", (100.0 * self.chance).clamp(1.0, 99.0)),
+        }
+    }
+}
+
 fn as_seconds<S: Serializer>(time: &Duration, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_f64(time.as_nanos() as f64 / 1e9)
 }

@@ -49,9 +49,7 @@ async function think(signal) {
   const time = due() && levelOnTurn() < LEVELS.length ? Math.min(whole, CASUAL_OPENING) : whole;
   const asked = { level: levelOnTurn(), seed, time };
   const { line } = state;
-  const answer = proofMove(signal).then((move) =>
-    move ? { move } : ask("move", line, asked, signal),
-  );
+  const answer = proofMove(signal).then((proven) => proven ?? ask("move", line, asked, signal));
   await answer.catch(() => {});
   act(async () => {
     if (signal.aborted) return;

@@ -22,12 +22,14 @@ const advice = lookup(
 );
 
 /**
- * The proof's move, if the document is a proof that has one here.
+ * The proof's move as the engine would give it, if the document is a proof that has one here.
  * @param {AbortSignal} signal
  */
 export async function proofMove(signal) {
-  const { doc, line } = state;
-  return doc.archive?.proof && (await askArchive(doc, "proof", line, {}, signal)).move;
+  const [{ doc, line }, person] = [state, mover()];
+  if (!doc.archive?.proof || !person) return undefined;
+  const { move } = await askArchive(doc, "proof", line, {}, signal);
+  return move ? { steps: [{ person, move }] } : undefined;
 }
 
 /** The defences of each length, longest first. */

@@ -57,10 +57,9 @@ def _played(engines: list[_Entrant], options: dict[str, object]) -> Generator[tu
     def waiting() -> Iterator[tuple[Record, Score]]:
         nonlocal index
         while taken := finished.take():
-            native, (pairs, games, share, margin, llr, passed) = taken
-            score = Score(tuple(pairs), games, share, margin, llr, passed)
+            native, score = taken
             index += 1
-            yield replace(wrapped_record(native, {}), index=index - 1), score
+            yield replace(wrapped_record(native, {}), index=index - 1), Score(**score)
 
     try:
         while not job.wait(POLL_SECONDS):
@@ -104,7 +103,7 @@ def match(
 ) -> Contest:
     """Let engines play each other, with the options of `inarow match`.
 
-    An engine is `"level:N"`, or a command that speaks the Gomocup protocol. `time`,
+    An engine is `"level:N"`, `"proof:FILE"`, or a command that speaks the Gomocup protocol. `time`,
     `nodes`, `memory` and `engine_threads` are one value for all engines, or a list with one for
     each. `openings` is a path, which is read with `game`, or games.
 

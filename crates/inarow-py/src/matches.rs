@@ -45,8 +45,16 @@ impl Standings {
     }
 }
 
-/// The fields of Python's `Score`, in order.
-type Scored = ([u64; 5], u64, f64, f64, Option<f64>, Option<bool>);
+/// The fields of Python's `Score`.
+#[derive(IntoPyObject)]
+struct Scored {
+    pairs: (u64, u64, u64, u64, u64),
+    games: u64,
+    share: f64,
+    margin: f64,
+    llr: Option<f64>,
+    passed: Option<bool>,
+}
 
 /// The games of a match that have ended, and have not been taken.
 #[pyclass(frozen)]
@@ -55,8 +63,14 @@ pub struct Finished(Shared<Receiver<(inarow::Record, Score)>>);
 #[pymethods]
 impl Finished {
     fn take(&self) -> PyResult<Option<(Record, Scored)>> {
-        let scored =
-            |it: Score| (it.pairs, it.games(), it.share(), it.margin(), it.llr(), it.passed());
+        let scored = |it: Score| Scored {
+            pairs: it.pairs.into(),
+            games: it.games(),
+            share: it.share(),
+            margin: it.margin(),
+            llr: it.llr(),
+            passed: it.passed(),
+        };
         Ok(self.0.lock()?.try_recv().ok().map(|(record, score)| (Record(record), scored(score))))
     }
 }

@@ -27,7 +27,7 @@ Examples:
   inarow match level:5 ./pbrain-rapfi --game renju --openings book.txt --time 0.05,0.4 > games.sgf
   inarow match ./new 'python3 old.py' --game standard --random-openings --sprt > games.sgf")]
 pub struct Args {
-    /// level:N, or a command that speaks the Gomocup protocol. No shell runs it
+    /// level:N, proof:FILE, or a command that speaks the Gomocup protocol. No shell runs it
     #[arg(value_name = "ENGINE", required = true, num_args = 1..)]
     engines: Vec<Entrant>,
 

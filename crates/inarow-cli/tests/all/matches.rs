@@ -222,6 +222,21 @@ fn points_follow_the_answers_to_swap2board() {
 }
 
 #[test]
+fn a_proof_plays_the_winning_side_from_its_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("won.proof").display().to_string();
+    assert_eq!(inarow(&["solve", "-g", "4,4,3", "--moves", "b2 a4", "--proof", &path], "").code, 0);
+    let engines = ["level:5", &format!("proof:{path}")];
+
+    let run = play(&engines, "--games 4 --names l,p --nodes 1000", "");
+    assert_eq!(results(&run), ["p l A A"; 4]);
+    assert!(run.err.contains("l scores 0.0%"), "{}", run.err);
+    for options in ["--game renju", "--protocol swap2", "--game 4,4,3 --openings -"] {
+        assert_eq!(play(&engines, options, "a1").code, 2);
+    }
+}
+
+#[test]
 fn a_match_that_cannot_be_played_is_refused() {
     let levels = ["level:1", "level:2"];
     let gomocup_only = script("ABOUT|GAME*) echo UNKNOWN;;");
@@ -242,6 +257,7 @@ fn a_match_that_cannot_be_played_is_refused() {
     refused(&levels, "--openings -", "a1\na1 b1 a2 b2 a3", "opening 2: the game is over");
     refused(&levels, "--protocol pro --openings -", "a1", "opening 1: move 1");
     refused(&levels, "--protocol pro --random-openings", "", "would break the opening protocol");
+    refused(&["level:1", "proof:no-such-file"], "", "", "no-such-file");
     if cfg!(unix) {
         refused(&["level:1", &gomocup_only], "", "", "does not play tictactoe:3");
     }

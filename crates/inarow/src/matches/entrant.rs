@@ -1,5 +1,6 @@
 //! Who plays in a match.
 
+use crate::strategy::Strategy;
 use inarow_base::limits::Limits;
 use inarow_base::text::quote;
 use inarow_engine::Engine;
@@ -8,12 +9,14 @@ use inarow_game::prelude::*;
 use std::ffi::OsString;
 use std::path::Path;
 use std::str::FromStr;
+use std::sync::Arc;
 
 /// As at Gomocup.
 const USUAL_MEMORY_MIB: usize = 350;
 
-/// An engine in a match. It is parsed from `level:N`, or from a command that speaks the Gomocup
-/// protocol. The words of a command may be quoted as in a shell, but no shell runs it.
+/// An engine in a match. It is parsed from `level:N`, from `proof:FILE`, which reads the file, or
+/// from a command that speaks the Gomocup protocol. The words of a command may be quoted as in a
+/// shell, but no shell runs it.
 #[derive(Clone, Debug)]
 pub struct Entrant {
     /// Its name in the records: by default, the text that it was parsed from.
@@ -27,8 +30,18 @@ pub struct Entrant {
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
     Level(u8),
+    Proof(Arc<Strategy>),
     /// A program, and its arguments.
     Command(OsString, Vec<String>),
+}
+
+impl Entrant {
+    pub(super) fn strategy(&self) -> Option<&Strategy> {
+        match &self.kind {
+            Kind::Proof(strategy) => Some(strategy),
+            _ => None,
+        }
+    }
 }
 
 impl FromStr for Entrant {
@@ -37,6 +50,7 @@ impl FromStr for Entrant {
     fn from_str(spec: &str) -> Result<Entrant, Error> {
         let kind = match spec.split_once(':') {
             Some(("level", number)) => level(number),
+            Some(("proof", path)) => Ok(Kind::Proof(Arc::new(Strategy::open(path)?))),
             _ => command(spec),
         };
         let kind = kind.map_err(|error| error.within(quote(spec.as_bytes())))?;
@@ -58,7 +72,8 @@ fn command(text: &str) -> Result<Kind, Error> {
         return Ok(Kind::Command(Path::new(".").join(text).into(), Vec::new()));
     }
     let words = shlex::split(text).ok_or_else(|| Error::syntax("a quote is not closed"))?;
-    let (program, arguments) =
-        words.split_first().ok_or_else(|| Error::syntax("an engine is level:N or a command"))?;
+    let (program, arguments) = words
+        .split_first()
+        .ok_or_else(|| Error::syntax("an engine is level:N, proof:FILE or a command"))?;
     Ok(Kind::Command(program.into(), arguments.into()))
 }

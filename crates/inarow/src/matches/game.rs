@@ -6,6 +6,7 @@ use super::options::MatchOptions;
 use super::platform::Process;
 use super::program::Program;
 use crate::protocols::decide;
+use crate::strategy::Strategy;
 use inarow_base::limits::{Limits, LimitsExt, Watch};
 use inarow_engine::Engine;
 use inarow_game::prelude::*;
@@ -76,6 +77,10 @@ impl<'a> Referee<'a> {
 
         let (level, mover) = match &entrant.kind {
             Kind::Level(level) => (*level, Mover::Engine),
+            Kind::Proof(strategy) => {
+                strategy.covers(game.colour(seat), game.game())?;
+                (Engine::FULL_STRENGTH, Mover::Proof(strategy))
+            }
             Kind::Command(program, arguments) => {
                 let process = Process::start(program, arguments).map_err(|error| {
                     Error::new(ErrorKind::Io, format!("it cannot be started: {error}"))
@@ -99,12 +104,14 @@ struct Contestant<'a> {
 
 enum Mover<'a> {
     Engine,
+    Proof(&'a Strategy),
     Program(Program<'a>),
 }
 
 impl Contestant<'_> {
     fn decide(&mut self, game: &ProtocolGame) -> Result<Vec<Action>, Halt> {
         match &mut self.mover {
+            Mover::Proof(strategy) => Ok(vec![place(strategy.choose(game.game())?)]),
             Mover::Program(program) if !game.is_in_opening() => {
                 Ok(vec![place(program.choose(game.game())?)])
             }

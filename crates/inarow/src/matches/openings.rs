@@ -21,7 +21,8 @@ const SIDE: u32 = 7;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Openings {
-    /// The empty board.
+    /// The empty board, or if a proof plays, the position that it proves. The default rules then
+    /// stand for those of the proof.
     Empty(Rules),
     /// A new [`random_opening`] each time.
     Random(Rules),

@@ -8,7 +8,7 @@ use super::score::Score;
 use inarow_base::limits::Watch;
 use inarow_base::platform::threads::{self, lock};
 use inarow_game::prelude::*;
-use inarow_game::{Error, Game, Outcome, Player};
+use inarow_game::{Error, Game, Outcome, Player, Rules};
 use inarow_records::{ProtocolGame, Record, RecordEdit};
 use inarow_search::check_size;
 use std::collections::{HashMap, HashSet};
@@ -53,8 +53,9 @@ pub fn play_match(
     let work = || {
         let next = || lock(&fixtures).next().filter(|_| !watch.is_stopped());
         while let Some(fixture) = next() {
-            let opening = fixture.opening.get_or_init(|| opening(options, fixture.round));
-            let entrants = fixture.sides.map(|side| &entrants[side]);
+            let opening =
+                fixture.opening.get_or_init(|| opening(&entrants, options, fixture.round));
+            let entrants = seated(fixture.sides.map(|side| &entrants[side]));
             let referee = Referee { entrants, options, watch: &watch, seed: fixture.seed };
             let played = opening.clone().and_then(|opening| referee.play(opening));
             if let Some(record) = played.inspect_err(|_| watch.stop())?
@@ -80,6 +81,10 @@ fn check(entrants: &[Entrant], options: &MatchOptions) -> Result<(), Error> {
         require(is_sound, "the sequential test needs a lower and a higher Elo, within ±1000")?;
     }
     if options.protocol.is_some() {
+        require(
+            entrants.iter().all(|it| it.strategy().is_none()),
+            "a proof plays no opening protocol",
+        )?;
         let is_random = matches!(options.openings, Openings::Random(_));
         require(!is_random, "random openings would break the opening protocol")?;
     }
@@ -147,9 +152,27 @@ fn fixtures(entrants: usize, options: &MatchOptions) -> impl Iterator<Item = Fix
     })
 }
 
-fn opening(options: &MatchOptions, round: u64) -> Result<ProtocolGame, Error> {
+/// A proof has only a side that it plays.
+fn seated([first, second]: [&Entrant; 2]) -> [&Entrant; 2] {
+    let plays = |entrant: &Entrant, side| entrant.strategy().is_none_or(|it| it.plays(side));
+    if plays(first, Player::A) && plays(second, Player::B) {
+        [first, second]
+    } else {
+        [second, first]
+    }
+}
+
+fn opening(
+    entrants: &[Entrant],
+    options: &MatchOptions,
+    round: u64,
+) -> Result<ProtocolGame, Error> {
     let game = match &options.openings {
-        Openings::Empty(rules) => Game::new(*rules),
+        Openings::Empty(rules) => {
+            let proven = entrants.iter().find_map(Entrant::strategy).map(|it| it.position());
+            let start = proven.filter(|it| [it.rules(), Rules::default()].contains(rules));
+            start.map_or(Game::new(*rules), |position| position.clone().into())
+        }
         // Seeds that are near each other must not share their openings.
         Openings::Random(rules) => random_opening(*rules, options.seed.rotate_left(32) ^ round)?,
         Openings::Book(games) => games[(round % games.len() as u64) as usize].clone(),

@@ -5,6 +5,7 @@ use inarow_game::{Cell, Error, ErrorKind, Game, Move, Player, Position};
 use inarow_proof::{Outlook, Playbook, is_certificate};
 use inarow_search::Limits;
 use std::cmp::Reverse;
+use std::fmt;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -40,6 +41,12 @@ use std::path::Path;
 /// | [`OutOfTurn`](ErrorKind::OutOfTurn) | The proof has nothing of the kind for the side to move |
 /// | [`AfterEnd`](ErrorKind::AfterEnd) | The game is over |
 pub struct Strategy(Playbook);
+
+impl fmt::Debug for Strategy {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Strategy").field("position", self.position()).finish_non_exhaustive()
+    }
+}
 
 /// A move against a win, and how long it holds out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

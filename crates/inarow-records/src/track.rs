@@ -134,10 +134,10 @@ impl Tracker {
             Ok(Some(place)) => {
                 let position = &self.games[place].position;
                 let [.., forbidden] = fields.values;
-                let reply = match self.openings.get(&place) {
-                    Some(stage) => describe_opening(position, stage, describe(position, reply)),
-                    None => describe(position, reply),
-                };
+                let mut reply = describe(position, reply);
+                if let Some(stage) = self.openings.get(&place) {
+                    reply = describe_opening(position, stage, reply);
+                }
                 match forbidden.and_then(Value::boolean) {
                     Some(true) => reply.field("forbidden", &position.forbidden()),
                     _ => reply,
@@ -229,7 +229,7 @@ impl Tracker {
             check(position, game, player, stones)?;
             let mv = mv.map(|mv| read_next_move(position, mv, options)).transpose()?;
             if stage.is_some() || protocol.is_some() || choice.is_some() {
-                return play_under(protocol, position, stage, mv, choice);
+                follow_opening(protocol, position, stage, mv, choice)?;
             }
             Ok(mv.map_or(Ok(()), |mv| position.play_recorded(mv))?)
         };
@@ -319,11 +319,11 @@ impl Tracker {
     }
 }
 
-/// Carries out a move or a choice in a game that has a protocol, or that the sender thinks has one.
+/// Takes the opening a step further, in a game that has a protocol or that the sender thinks has one.
 #[inline(never)]
-fn play_under(
+fn follow_opening(
     named: Option<Protocol>,
-    position: &mut Position,
+    position: &Position,
     stage: Option<&mut Stage>,
     mv: Option<Move>,
     choice: Option<Value>,
@@ -335,12 +335,10 @@ fn play_under(
         return Err(Refused::out_of_sync(format!("this game is {}, not {named}", stage.protocol)));
     } else if let Some(choice) = choice {
         stage.take_told(Action::of_choice(&stage.rules, &choice.text())?)?;
-    } else if let Some(mv) = mv {
-        if !stage.is_over() {
-            position.clone().play_recorded(mv)?;
-            stage.take_told(Action::Move(mv))?;
-        }
-        position.play_recorded(mv)?;
+    } else if let Some(mv) = mv.filter(|_| !stage.is_over()) {
+        // A move that the referee will refuse must leave the opening as it is.
+        position.clone().play(mv)?;
+        stage.take_told(Action::Move(mv))?;
     }
     Ok(())
 }
@@ -393,7 +391,7 @@ fn check(
     }
 }
 
-#[inline]
+#[inline(always)]
 fn describe<'a>(position: &Position, reply: Object<'a>) -> Object<'a> {
     let stones = position.stones();
     if let Some(turn) = position.turn() {

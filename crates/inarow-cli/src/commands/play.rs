@@ -1,15 +1,15 @@
 //! `inarow play`: a game in the terminal.
 
-use crate::input::{GameArgs, InputArgs};
+use crate::input::{GameArgs, InputArgs, ProtocolArgs};
 use crate::output::{check_writable, write_whole};
 use crate::searching::{AtArgs, seconds};
 use crate::status::Status;
 use crate::{report, strategy};
 use anyhow::{Context, bail, ensure};
+use inarow::{Action, Decision, ProtocolGame, Seat, Strategy, decide, draw, printable};
 use inarow::{
     Cell, Engine, Error, ErrorKind, Format, Game, Limits, Move, Player, Position, Record,
 };
-use inarow::{Strategy, draw, printable};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ use std::time::Duration;
 Examples:
   inarow play
   inarow play --game renju --level 2
+  inarow play --protocol swap2
   inarow play --game connect6 -x engine -o person
   inarow play --game freestyle -o person
   inarow play --game renju --at 20 game.psq
@@ -40,6 +41,9 @@ pub struct Args {
     #[command(flatten)]
     game: GameArgs,
 
+    #[command(flatten)]
+    protocol: ProtocolArgs,
+
     /// Who plays X, the side that moves first [default: person, or engine if the proof is X's]
     #[arg(short, long, visible_alias = "black", value_name = "WHO")]
     x: Option<Who>,
@@ -49,7 +53,7 @@ pub struct Args {
     o: Option<Who>,
 
     /// The engine plays by this proof, from the proof's position
-    #[arg(long, value_name = "PROOF")]
+    #[arg(long, value_name = "PROOF", conflicts_with = "protocol")]
     strategy: Option<PathBuf>,
 
     /// The engine's level, from 1 (a beginner) to 5 (full strength)
@@ -81,6 +85,11 @@ b2         place a stone: the column's letter, then the row's number
 pass       end the turn without a stone
 ";
 const DISC_HELP: &str = "d or 4     drop a disc into that column\n";
+const OPENING_HELP: &str = "\
+swap, keep exchange the colours, or keep yours; X is Black, and O is White
+add        in Swap2, place two more stones and leave the choice to the opener
+3          name the number of fifth moves; then each cell is an offer
+";
 const HELP: &str = "\
 undo       take back your last move, and the engine's answer
 hint       ask the engine for a move, at full strength
@@ -105,7 +114,7 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
         // A board too large for the engine is refused before anyone has moved.
         let mut limits = Limits::default();
         limits.time = Some(Duration::ZERO);
-        Engine::new(1, 0).choose(table.game.position(), &limits)?;
+        Engine::new(1, 0).choose(table.position(), &limits)?;
     }
     let example = if table.has_gravity() { "a column such as d or 4" } else { "a cell such as b2" };
     writeln!(out, "Type {example}, or undo, hint, save FILE, help or quit.")?;
@@ -113,11 +122,9 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
     loop {
         while table.to_move() == Some(Who::Engine) {
             out.flush()?;
-            table.engine_moves()?;
-            write!(out, "{}", table.picture())?;
+            write!(out, "{}", table.engine_moves()?)?;
         }
-        let prompt = table.game.position().turn().map_or("game over", mark);
-        write!(out, "{prompt}> ")?;
+        write!(out, "{}", table.prompt())?;
         out.flush()?;
         let line = read_line(&mut input)?;
         // Only a terminal echoes what was typed.
@@ -133,13 +140,13 @@ pub fn run(args: &Args) -> anyhow::Result<Status> {
 }
 
 /// The game to go on from.
-fn opening(args: &Args, strategy: Option<&Strategy>) -> anyhow::Result<Game> {
+fn opening(args: &Args, strategy: Option<&Strategy>) -> anyhow::Result<ProtocolGame> {
     let start = strategy.map(Strategy::position);
-    let rules = args.game.or(start.map(Position::rules));
+    let rules = args.game.or(start.map(Position::rules)).under(args.protocol);
     if let (Some(start), None, None) = (start, &args.path, &args.moves) {
         let (named, own) = (rules.options().rules(), start.rules());
         ensure!(named == own, "the proof is of {own}, and not of {named}");
-        return Ok(start.clone().into());
+        return Ok(Game::from(start.clone()).into());
     }
 
     let mut game = None;
@@ -150,7 +157,11 @@ fn opening(args: &Args, strategy: Option<&Strategy>) -> anyhow::Result<Game> {
                 "play goes on from one game, and {} holds more",
                 record.source()
             );
-            Ok(match args.at.game(&record) {
+            let found = match record.protocol().filter(|_| strategy.is_none()) {
+                Some(_) => args.at.protocol_game(&record),
+                None => args.at.game(&record).map(ProtocolGame::from),
+            };
+            Ok(match found {
                 Ok(found) => {
                     game = Some(found);
                     Status::Done
@@ -177,7 +188,8 @@ fn mark(player: Player) -> &'static str {
 }
 
 struct Table {
-    game: Game,
+    game: ProtocolGame,
+    /// By seat.
     sides: [Who; 2],
     engine: Engine,
     /// It moves in place of the engine, for the sides that it plays.
@@ -187,7 +199,7 @@ struct Table {
 }
 
 impl Table {
-    fn new(args: &Args, game: Game, strategy: Option<Strategy>) -> Table {
+    fn new(args: &Args, game: ProtocolGame, strategy: Option<Strategy>) -> Table {
         let is_for_x = strategy.as_ref().is_some_and(|it| {
             it.plays(Player::A) && (!it.plays(Player::B) || args.o == Some(Who::Person))
         });
@@ -198,9 +210,10 @@ impl Table {
         let mut limits = Limits::default();
         limits.time = args.time;
         limits.nodes = args.nodes;
+        let by_colour = [x, args.o.unwrap_or(other)];
         Table {
+            sides: [Seat::First, Seat::Second].map(|seat| by_colour[game.colour(seat) as usize]),
             game,
-            sides: [x, args.o.unwrap_or(other)],
             strategy,
             engine: Engine::new(args.level, seed),
             seed,
@@ -209,32 +222,60 @@ impl Table {
     }
 
     fn to_move(&self) -> Option<Who> {
-        self.game.position().turn().map(|player| self.sides[player as usize])
+        self.game.seat().map(|seat| self.sides[seat as usize])
+    }
+
+    fn position(&self) -> &Position {
+        self.game.game().position()
     }
 
     fn is_engine(&self, side: Player) -> bool {
-        self.sides[side as usize] == Who::Engine
+        self.sides[self.game.holder(side) as usize] == Who::Engine
     }
 
     fn has_gravity(&self) -> bool {
-        self.game.position().rules().has_gravity()
+        self.position().rules().has_gravity()
     }
 
     fn picture(&self) -> String {
-        format!("\n{}", draw::text(&self.game, report::wants_colour()))
+        format!("\n{}", draw::text(self.game.game(), report::wants_colour()))
     }
 
-    fn engine_moves(&mut self) -> anyhow::Result<()> {
-        let position = self.game.position();
-        let cell = match self
-            .strategy
-            .as_ref()
-            .filter(|it| position.turn().is_some_and(|side| it.plays(side)))
-        {
-            Some(strategy) => Some(strategy.choose(&self.game).map_err(strategy::failure)?),
-            None => self.engine.choose(position, &self.limits)?,
-        };
-        Ok(self.game.play(cell.context("the game is over")?)?)
+    /// Returns what there is to show of it.
+    fn engine_moves(&mut self) -> anyhow::Result<String> {
+        let turn = self.position().turn();
+        let actions =
+            match self.strategy.as_ref().filter(|it| turn.is_some_and(|side| it.plays(side))) {
+                Some(proof) => {
+                    let cell = proof.choose(self.game.game()).map_err(strategy::failure)?;
+                    vec![Action::Move(cell.into())]
+                }
+                None => decide(&mut self.engine, &self.game, &self.limits, self.seed)?,
+            };
+        let (seat, names) = (self.game.seat().context("the game is over")?, self.names(&actions));
+        actions.iter().try_for_each(|&action| self.game.act(action))?;
+        let side = mark(self.game.colour(seat));
+        Ok(match actions[..] {
+            [Action::Swap] => format!("The engine swaps, and is now {side}.\n"),
+            [Action::Keep] => format!("The engine keeps {side}.\n"),
+            [Action::Count(_)] => format!("The engine sets the number of offers to {names}.\n"),
+            [Action::Offer(_), ..] => format!("The engine offers {names}.\n"),
+            _ => self.picture(),
+        })
+    }
+
+    fn names(&self, actions: &[Action]) -> String {
+        let rules = self.position().rules();
+        actions.iter().map(|action| action.name(&rules)).collect::<Vec<_>>().join(" ")
+    }
+
+    /// It names the side that the person on turn holds now, after a line on what an opening asks for.
+    fn prompt(&self) -> String {
+        let side = self.game.seat().map_or("game over", |seat| mark(self.game.colour(seat)));
+        match self.game.protocol().zip(self.game.prompt()) {
+            Some((protocol, due)) => format!("{}: {due}.\n{side}> ", protocol.title()),
+            None => format!("{side}> "),
+        }
     }
 
     /// The sides for which the proof moves in place of the engine.
@@ -247,7 +288,7 @@ impl Table {
     /// Fails unless the proof can go on from here, wherever it is to.
     fn check_proof(&self) -> Result<(), Error> {
         let Some(strategy) = &self.strategy else { return Ok(()) };
-        self.sides_of_proof().try_for_each(|side| strategy.covers(side, &self.game))
+        self.sides_of_proof().try_for_each(|side| strategy.covers(side, self.game.game()))
     }
 
     /// Fails unless a proof that is given can go on from here, for one of the engine's sides.
@@ -257,7 +298,7 @@ impl Table {
             (&self.strategy, engine, self.sides_of_proof().next())
         {
             let refusal = || format!("the proof cannot play {}", mark(side));
-            strategy.covers(side, &self.game).with_context(refusal)?;
+            strategy.covers(side, self.game.game()).with_context(refusal)?;
         }
         self.check_proof().map_err(strategy::failure)
     }
@@ -279,20 +320,33 @@ impl Table {
         let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         Ok(Some(match (&word.to_ascii_lowercase()[..], rest.trim()) {
             ("", _) => String::new(),
-            ("q", "") if self.game.position().cell("q").is_ok() => self.play(line)?,
+            ("q", "") if self.position().cell("q").is_ok() => self.play(line)?,
             ("quit" | "exit" | "q", "") => return Ok(None),
+            ("help" | "?", _) if self.game.is_in_opening() => {
+                [STONE_HELP, OPENING_HELP, HELP].concat()
+            }
             ("help" | "?", _) if self.has_gravity() => [DISC_HELP, HELP].concat(),
             ("help" | "?", _) => [STONE_HELP, HELP].concat(),
             ("undo", "") => self.undo()?,
             ("hint", "") => self.hint()?,
             ("save", "") => bail!("name a file, as in: save game.sgf"),
             ("save", name) => self.save(Path::new(name))?,
+            _ if !matches!(self.game.decision(), None | Some(Decision::Move)) => {
+                self.choose(line)?
+            }
             _ => self.play(line)?,
         }))
     }
 
+    /// Takes one of the choices of an opening.
+    fn choose(&mut self, text: &str) -> anyhow::Result<String> {
+        let action = self.game.action(text)?;
+        self.game.act(action)?;
+        Ok(if let Action::Move(_) = action { self.picture() } else { String::new() })
+    }
+
     fn play(&mut self, text: &str) -> anyhow::Result<String> {
-        let position = self.game.position();
+        let position = self.position();
         let rules = position.rules();
         ensure!(position.turn().is_some(), "the game is over: undo, save FILE or quit");
         let mv = match text {
@@ -314,7 +368,7 @@ impl Table {
         if let Some(cell) = mv.cell().filter(|cell| position.forbidden().contains(cell)) {
             bail!("{} is forbidden for X: choose another cell, or pass", rules.name(cell));
         }
-        self.game.play(mv)?;
+        self.game.act(Action::Move(mv))?;
         if let Err(error) = self.check_proof() {
             self.game.undo();
             return Err(error.into());
@@ -334,18 +388,20 @@ impl Table {
     }
 
     fn hint(&self) -> anyhow::Result<String> {
-        let position = self.game.position();
+        let position = self.position();
         let by_proof = |strategy: &Strategy| {
             let longest =
-                || strategy.defences(&self.game).ok()?.first().map(|defence| defence.cell);
-            strategy.choose(&self.game).ok().or_else(longest)
+                || strategy.defences(self.game.game()).ok()?.first().map(|defence| defence.cell);
+            strategy.choose(self.game.game()).ok().or_else(longest)
         };
         if let Some(cell) = self.strategy.as_ref().and_then(by_proof) {
             return Ok(format!("try {}\n", position.rules().name(cell)));
         }
         // An engine of its own, so that asking does not change the opponent's choices.
-        let cell = Engine::new(Engine::FULL_STRENGTH, self.seed).choose(position, &self.limits)?;
-        Ok(format!("try {}\n", position.rules().name(cell.context("the game is over")?)))
+        let mut engine = Engine::new(Engine::FULL_STRENGTH, self.seed);
+        let actions = decide(&mut engine, &self.game, &self.limits, self.seed)?;
+        ensure!(!actions.is_empty(), "the game is over");
+        Ok(format!("try {}\n", self.names(&actions)))
     }
 
     fn save(&self, path: &Path) -> anyhow::Result<String> {
@@ -361,6 +417,8 @@ impl Table {
         Record::from(&self.game).write(format, &mut content)?;
         check_writable(path)?;
         write_whole(path, &content)?;
-        Ok(format!("saved {}\n", printable(&path.to_string_lossy())))
+        let is_lossy = format == Format::Text && self.game.protocol().is_some();
+        let loss = if is_lossy { ", without its protocol and its choices" } else { "" };
+        Ok(format!("saved {}{loss}\n", printable(&path.to_string_lossy())))
     }
 }

@@ -57,6 +57,57 @@ fn track_follows_an_opening_whether_or_not_it_hears_the_choices() {
 }
 
 #[test]
+fn two_people_play_an_opening_and_go_on_from_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.sgf").display().to_string();
+    let typed =
+        format!("a1\nh8\nh9\nh10\nh7\nblack\nh7\n9\n2\nswap\nundo\nkeep\ng8\ni8\nsave {path}\n");
+    let out = inarow(&["play", "--protocol", "soosyrv8", "-o", "person"], typed).out;
+    for said in ["in the centre, h8, not a1", "no place for h7", "not 9", "i8 mirrors g8"] {
+        assert!(out.contains(said), "{said}: {out}");
+    }
+    assert_eq!(inarow(&["judge", "--json", &path], "").json()[0]["choices"], "swap 2 keep g8");
+
+    // The person is Black, whoever has opened.
+    let out = inarow(&["play", "--nodes", "1000", &path], "i9\n").out;
+    assert!(out.contains("offer 1 more") && out.contains("move 6 was"), "{out}");
+}
+
+#[test]
+fn the_engine_plays_itself_under_each_protocol() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.json").display().to_string();
+    for protocol in
+        ["pro", "long-pro", "swap", "swap2", "rif", "yamaguchi", "soosyrv8", "taraguchi10"]
+    {
+        let args = ["play", "--protocol", protocol, "--game=renju:9", "--level=1", "--nodes=500"];
+        inarow(&[&args[..], &["-x", "engine", "-o", "engine"]].concat(), format!("save {path}\n"));
+        let game = &inarow(&["judge", "--json", &path], "").json()[0];
+        assert_eq!((&game["protocol"], &game["error"]), (&json!(protocol), &Value::Null));
+        assert!(game["result"] != "Pending" && game["opener"].is_string(), "{game}");
+    }
+}
+
+#[test]
+fn review_blames_nobody_for_the_stones_of_an_opening() {
+    let review = |args: &[&str], game: &str| {
+        let run = inarow(&[&["review", "--json", "--nodes", "1000"], args].concat(), game);
+        let found = run.json().remove(0);
+        let plies: Vec<_> =
+            found["mistakes"].as_array().unwrap().iter().map(|it| &it["ply"]).collect();
+        json!([plies, found["opening"]["length"], found["opening"]["chooser"]])
+    };
+    // Move 2 loses, and move 5 gives the win away.
+    let game = |rest: &str| format!(r#"{{"game":"tictactoe","moves":"b2 b3 a1 c3 c1"{rest}}}"#);
+    assert_eq!(review(&[], &game(""))[0][0], 2);
+    let swapped = game(r#","protocol":"swap2","choices":"swap""#);
+    assert_eq!(review(&[], &swapped), json!([[5, 5], 3, "A"]));
+    assert_eq!(review(&["--at", "4"], &swapped), json!([[], 3, "A"]));
+    assert_eq!(review(&["--protocol", "swap2"], &game("")), json!([[], 5, null]));
+    assert_eq!(review(&[], &game(r#","tags":{"opening_rule":"Swap"}"#)), json!([[5, 5], 3, null]));
+}
+
+#[test]
 #[ignore = "needs ../shared"]
 fn the_playok_archive_is_swap2_in_each_format() {
     let path = shared("records/playok/archive.txt");

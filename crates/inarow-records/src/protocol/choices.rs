@@ -20,7 +20,11 @@ pub(crate) fn follow(
     choices: &str,
     mut note: impl FnMut(Entry),
 ) -> Result<(), Error> {
-    let mut words = choices.split_whitespace().peekable();
+    // A comma parts words too, but for that of `[row,col]`.
+    let words = choices
+        .split_whitespace()
+        .flat_map(|word| word.split(move |c| c == ',' && !word.starts_with('[')));
+    let mut words = words.filter(|word| !word.is_empty()).peekable();
     loop {
         let read = |word: &&str| match *word {
             UNTOLD => Ok(None),

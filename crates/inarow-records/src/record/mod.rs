@@ -204,7 +204,11 @@ impl Record {
 
     #[inline(never)]
     fn judge_with_protocol(&self) -> Result<Position, Refusal> {
-        self.judge_moves().and_then(|position| self.stage().map(|_| position))
+        match (self.judge_moves(), self.stage()) {
+            // A name that we do not know comes first, as it would have chosen the board.
+            (_, Err(refusal)) if self.protocol().is_none() => Err(refusal),
+            (judged, stage) => judged.and_then(|position| stage.map(|_| position)),
+        }
     }
 
     /// Where the moves and the choices leave the protocol. A setup has no order of stones to check.

@@ -25,7 +25,7 @@ fn legal_openings_tell_who_ends_with_which_colour() {
         ("swap2", "a1 o15 b2 c3 d5 e7", "add", None),
         ("rif", "h8 i9 f6 a1 o15", "", None),
         ("rif", "h8 i9 f6 pass o15", "", None),
-        ("rif", "h8 h9 h10 g8 i8", "swap g7 i8", Some(B)),
+        ("rif", "h8 h9 h10 g8 i8", "swap, g7,i8", Some(B)),
         // Only symmetries of the whole board count.
         ("rif", "h8 h9 i9 i8 g7", "keep g7 j7", Some(A)),
         ("yamaguchi", "h8 h9 i9 o1 b12", &format!("11 swap {ten} b12"), Some(B)),
@@ -106,7 +106,7 @@ fn only_the_options_or_the_record_ask_for_a_check() {
             "",
             Some("opening"),
         ),
-        (r#"{"protocol":"swap3","moves":"a1"}"#, "", Some("syntax")),
+        (r#"{"protocol":"swap3","moves":"h8"}"#, "", Some("syntax")),
         (r#"{"protocol":"swap","moves":"a1","choices":"sawp"}"#, "", Some("syntax")),
         ("a1", "protocol=pro game=tictactoe", Some("limit")),
         ("a1", "protocol=swap2 game=connect6", Some("limit")),

@@ -11,7 +11,7 @@ from random import Random
 from bench import inputs
 from bench.compare import Job, command
 from bench.measure import Bench, BenchError, Run
-from bench.report import Row
+from bench.report import Row, skip
 
 GAMES = 1_000_000
 MOST_SECONDS = 2
@@ -99,6 +99,9 @@ def run(bench: Bench) -> Iterator[Row]:
 
 
 def jobs(earlier: Bench) -> Iterator[Job]:
+    if not any(b"standings" in line for line in earlier.inarow("--help", once=True).lines()):
+        skip("standings", "the earlier build lacks it")
+        return
     count = earlier.sized(GAMES)
     path = inputs.cached(archive, count, PLAYERS[0])
     yield command(f"standings, {count:,} games", "standings", str(path))

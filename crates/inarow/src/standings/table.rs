@@ -2,6 +2,7 @@
 
 use super::groups::groups;
 use super::ratings::{Pairing, ratings};
+use compact_str::CompactString;
 use hashbrown::HashMap;
 use inarow_game::{Error, Outcome, Player};
 use inarow_records::Record;
@@ -24,7 +25,8 @@ use std::cmp::Reverse;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Standings {
-    numbers: HashMap<String, u32>,
+    /// A short name lies in the table itself, which spares a cache miss among many players.
+    numbers: HashMap<CompactString, u32>,
     /// For two players, the lower number first: that one's wins, draws and losses.
     results: HashMap<(u32, u32), [u64; 3]>,
 }
@@ -94,7 +96,7 @@ impl Standings {
             Outcome::Win(Player::B) => [0, 0, 1],
             Outcome::Pending => return Ok(Counted::NoResult),
         };
-        let players = (self.number(black), self.number(white));
+        let players = (self.number(black.into()), self.number(white.into()));
         self.count(players, results);
         Ok(counted)
     }
@@ -114,7 +116,7 @@ impl Standings {
     pub fn table(&self) -> Vec<Standing> {
         let mut rows = vec![Standing::default(); self.numbers.len()];
         for (name, &number) in &self.numbers {
-            rows[number as usize].player.clone_from(name);
+            rows[number as usize].player = name.to_string();
         }
         let mut pairings = Vec::with_capacity(self.results.len());
         for (&(one, other), &results) in &self.results {
@@ -145,7 +147,7 @@ impl Standings {
         })
     }
 
-    fn number(&mut self, name: String) -> u32 {
+    fn number(&mut self, name: CompactString) -> u32 {
         let next = self.numbers.len() as u32;
         *self.numbers.entry(name).or_insert(next)
     }

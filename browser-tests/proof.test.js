@@ -24,6 +24,7 @@ function proofOf(game, moves) {
 check("a proof answers each defence, and names the longest", "", async (page) => {
   await open(page, proofOf("3,4,3", ""));
   await shows(page, "#promise", "Black wins. The proof has been checked.");
+  await shows(page, "#about", /won.proof.gz/);
   await sees(page, "#proof-verdict", "Try any defence");
   assert.equal(await page.locator("#proof-defences button").count(), 11);
   await hears(page, /loses within \d moves/);

@@ -46,7 +46,7 @@ class Strategy:
         source = certificate(proof)
         self._native = result(_native.Strategy.read(source, (None, None, memory, threads)))
         self._source = source if isinstance(source, bytes) else source.absolute()
-        self._limits = {"memory": memory, "threads": threads}
+        self._memory, self._threads = memory, threads
 
     def game(self) -> Game:
         """A new game from the proof's position."""
@@ -104,7 +104,7 @@ class Strategy:
         return content
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(type(self), **self._limits), (self._source,)
+        return partial(type(self), memory=self._memory, threads=self._threads), (self._source,)
 
     def __repr__(self) -> str:
         promise = f"{self.winner} wins" if self.winner else "a draw"

@@ -6,7 +6,7 @@ use crate::request::{MOST_TIME, Refusal, Request};
 use crate::words::advice;
 use anyhow::{Context, bail, ensure};
 use inarow::{Error, ErrorKind, Input, Notice, NoticeKind, Outcome, ReadOptions, Reader, Record};
-use inarow::{Game, Player, Strategy};
+use inarow::{Format, Game, Player, Strategy};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use siphasher::sip128::SipHasher13;
@@ -93,7 +93,7 @@ pub fn open(request: &Request) -> anyhow::Result<Value> {
     let inputs = inputs(&request.body)?;
     if let Some(Input::File { name, bytes }) = inputs.iter().find(|input| is_proof(input)) {
         ensure!(inputs.len() == 1, "{name} is a proof, which must be opened alone");
-        return open_proof(request, bytes)
+        return open_proof(request, name, bytes)
             .with_context(|| format!("{name} is no proof that can be used"));
     }
 
@@ -140,7 +140,7 @@ fn is_proof(input: &Input) -> bool {
     matches!(input, Input::File { bytes, .. } if Strategy::recognises(&bytes[..]))
 }
 
-fn open_proof(request: &Request, bytes: &[u8]) -> anyhow::Result<Value> {
+fn open_proof(request: &Request, name: &str, bytes: &[u8]) -> anyhow::Result<Value> {
     let mut limits = request.limits(MOST_TIME);
     limits.memory_mib = PROOF_MIB;
     let strategy = Strategy::read_with(bytes, &limits)?;
@@ -151,9 +151,13 @@ fn open_proof(request: &Request, bytes: &[u8]) -> anyhow::Result<Value> {
     let id = id_of(request);
     let reply = json!({ "id": id, "games": 1, "notices": [], "proof": proof });
 
-    let start = strategy.position();
-    let entry =
-        Entry { record: Record::from(&Game::from(start.clone())), outcome: Ok(start.outcome()) };
+    // Read back, the position has the file's name.
+    let (start, mut text) = (strategy.position(), Vec::new());
+    Record::from(&Game::from(start.clone())).write(Format::Json, &mut text)?;
+    let input = Input::File { name: name.into(), bytes: text.into() };
+    let record =
+        Reader::new(vec![input], ReadOptions::default()).next().context("it has no position")??;
+    let entry = Entry { record, outcome: Ok(start.outcome()) };
     keep(Archive { id, reading: Reading::stated(), games: vec![entry], strategy: Some(strategy) });
     Ok(reply)
 }

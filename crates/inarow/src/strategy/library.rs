@@ -194,15 +194,17 @@ impl<'a> Writer<'a> {
     }
 
     fn finish(mut self) -> Tree {
+        // RenLib has no other place for the rule.
+        let rules = self.start.position().rules();
         let loses_to = match self.kind {
-            _ if self.start.position().rules().has_gravity() => "at once",
+            _ if rules.has_gravity() => "at once",
             WinKind::Quiet => "to threats",
             WinKind::Threats => "to fours",
             WinKind::Fours => "at once",
         };
         let side = ["The first player", "The second player"][self.winner.index()];
         let legend = format!(
-            "{side} wins. The longest defence comes first. One that is not here mirrors one that is, \
+            "{side} wins in {rules}. The longest defence comes first. One that is not here mirrors one that is, \
             is named in a comment as being answered likewise, or loses {loses_to}."
         );
         self.tree.add_comment(self.first, &legend);

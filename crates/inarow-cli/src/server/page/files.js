@@ -94,7 +94,11 @@ function openFiles(files, pasted) {
   const bundled = bundle(files);
   // Its failure is told in its turn.
   bundled.catch(() => {});
-  act(async () => open(await bundled, { board: state.view.game, pasted }));
+  act(async () => {
+    // A large proof is being compressed.
+    tell("Opening…");
+    await open(await bundled, { board: state.view.game, pasted });
+  });
 }
 
 /** @param {Base} base */

@@ -20,6 +20,7 @@ pub type Var = usize;
 enum Op {
     Sum { terms: Range<usize>, scale: f32 },
     Clamp { input: Var, most: f32 },
+    Max { terms: Range<usize> },
     Product(Var, Var),
     Linear { bias: Var, input: Var, matrix: Var },
 }
@@ -51,6 +52,8 @@ pub struct Tape<const B: usize> {
     ops: Vec<Op>,
     /// Those of all sums.
     terms: Vec<Var>,
+    /// By its first row, each matrix that `backward` has used since the weights last changed.
+    transposes: Vec<(Var, Vec<Row<B>>)>,
     /// How often `backward` has run.
     pub(crate) passes: usize,
 }
@@ -64,12 +67,14 @@ impl<const B: usize> Tape<B> {
             gradients: vec![Row::ZERO; weights.len()],
             ops: Vec::new(),
             terms: Vec::new(),
+            transposes: Vec::new(),
             passes: 0,
         }
     }
 
     /// The weights, and their gradient as the passes so far have summed it.
     pub(crate) fn parameters(&mut self) -> (&mut [Row<B>], &mut [Row<B>]) {
+        self.transposes.clear();
         (&mut self.values[..self.rows], &mut self.gradients[..self.rows])
     }
 
@@ -100,6 +105,19 @@ impl<const B: usize> Tape<B> {
                 sum = sum + &self.values[term];
             }
             self.push(Op::Sum { terms, scale }, (sum * scale).store())
+        })
+    }
+
+    /// Lane by lane, the greatest of the terms and 0.
+    pub fn max(&mut self, terms: &[Var]) -> Var {
+        let start = self.terms.len();
+        self.terms.extend(terms);
+        dispatch!(self.level, simd => {
+            let mut most = Row::ZERO.load(simd);
+            for &term in terms {
+                most = most.max(self.values[term].load(simd));
+            }
+            self.push(Op::Max { terms: start..self.terms.len() }, most.store())
         })
     }
 
@@ -180,7 +198,7 @@ impl<const B: usize> Tape<B> {
 
     /// Ends one example: adds the gradient of its losses to that of the weights, and drops its vectors.
     pub fn backward(&mut self) {
-        let Tape { values, gradients, rows, .. } = self;
+        let Tape { values, gradients, rows, transposes, .. } = self;
         dispatch!(self.level, simd => for (index, op) in self.ops.iter().enumerate().rev() {
             let error = gradients[*rows + index].load(simd);
             match *op {
@@ -192,16 +210,29 @@ impl<const B: usize> Tape<B> {
                 Op::Clamp { input, most } => {
                     gradients[input] += error.where_between(values[input].load(simd), most);
                 }
+                Op::Max { ref terms } => {
+                    // Of equal terms, the first takes the error.
+                    let most = values[*rows + index].load(simd);
+                    let mut left = error;
+                    for &term in &self.terms[terms.clone()] {
+                        let passed_on = left.where_below(values[term].load(simd), most);
+                        gradients[term] += left + passed_on * -1.0;
+                        left = passed_on;
+                    }
+                }
                 Op::Product(one, other) => {
                     gradients[one] += error * &values[other];
                     gradients[other] += error * &values[one];
                 }
                 Op::Linear { bias, input, matrix } => {
                     gradients[bias] += error;
-                    for (lane, &factor) in values[input].iter().enumerate() {
-                        gradients[matrix + lane] += error * factor;
-                        gradients[input][lane] += error.dot(&values[matrix + lane]);
+                    let slopes = &mut gradients[matrix..][..Row::<B>::WIDTH];
+                    for (slope, &factor) in slopes.iter_mut().zip(values[input].iter()) {
+                        *slope += error * factor;
                     }
+                    let transpose = transpose(transposes, values, matrix);
+                    let earlier = gradients[input].load(simd);
+                    gradients[input] = earlier.plus_product(&error.store(), transpose).store();
                 }
             }
         });
@@ -211,4 +242,22 @@ impl<const B: usize> Tape<B> {
         self.terms.clear();
         self.passes += 1;
     }
+}
+
+/// The transpose of the matrix of `weights` whose first row is `matrix`.
+fn transpose<'a, const B: usize>(
+    known: &'a mut Vec<(Var, Vec<Row<B>>)>,
+    weights: &[Row<B>],
+    matrix: Var,
+) -> &'a [Row<B>] {
+    let place = known.iter().position(|(first, _)| *first == matrix).unwrap_or_else(|| {
+        let column = |lane: usize| {
+            let mut column = Row::ZERO;
+            column.iter_mut().zip(&weights[matrix..]).for_each(|(place, row)| *place = row[lane]);
+            column
+        };
+        known.push((matrix, (0..Row::<B>::WIDTH).map(column).collect()));
+        known.len() - 1
+    });
+    &known[place].1
 }

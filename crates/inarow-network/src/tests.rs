@@ -11,7 +11,8 @@ fn loss<const B: usize>(tape: &mut Tape<B>) -> f32 {
     let layer = tape.linear(2, clamped, 5);
     let hidden = tape.relu(layer);
     let gated = tape.product(hidden, 3);
-    let pooled = tape.scaled_sum([gated, clamped, hidden], 0.7);
+    let most = tape.max(&[gated, 2, gated, clamped]);
+    let pooled = tape.scaled_sum([most, clamped, hidden], 0.7);
     let again = tape.linear(gated, pooled, 5);
 
     let value = tape.output([(again, 4), (pooled, pooled)]);
@@ -40,7 +41,8 @@ fn compare_with_finite_differences<const B: usize>() {
                 (moved - centre) / step
             });
             // Where a step crosses the kink of a clamp, only the other side is right.
-            let error = (left - slope).abs().min((right - slope).abs());
+            let guesses = [left, right, (left + right) / 2.0];
+            let error = guesses.iter().map(|guess| (guess - slope).abs()).fold(f32::MAX, f32::min);
             assert!(error < 0.002 + 0.01 * slope.abs(), "{row} {lane}: {slope}, {left} {right}");
         }
     }

@@ -20,6 +20,12 @@ pub trait Model<const B: usize> {
 
     fn first_weights(random: &mut Rng) -> Vec<Row<B>>;
 
+    /// How many rounds an earlier run has done, and its weights. Those rounds are gathered again, but
+    /// not fitted.
+    fn resume(&self) -> io::Result<Option<(usize, Vec<Row<B>>)>> {
+        Ok(None)
+    }
+
     /// The new examples of a round, of which there must be some.
     fn gather(&mut self, round: usize, weights: &[Row<B>]) -> io::Result<Vec<Self::Example>>;
 
@@ -79,14 +85,16 @@ pub fn random_rows<const B: usize>(rows: usize, most: f32, random: &mut Rng) -> 
     rows
 }
 
-/// Trains `model` from nothing.
+/// Trains `model` from nothing, or from where it resumes.
 pub fn train<const B: usize, M: Model<B>>(
     mut model: M,
     rounds: usize,
     report: Report,
 ) -> io::Result<()> {
-    let mut random = Rng::with_seed(0);
-    let mut tape = Tape::new(&M::first_weights(&mut random));
+    let (done, resumed) = model.resume()?.unzip();
+    let done = done.unwrap_or(0);
+    let mut random = Rng::with_seed(done as u64);
+    let mut tape = Tape::new(&resumed.unwrap_or_else(|| M::first_weights(&mut random)));
     let mut optimiser = Adam::new(M::FORMAT.rows);
     // Each with its round, oldest first.
     let mut examples = Vec::new();
@@ -98,6 +106,9 @@ pub fn train<const B: usize, M: Model<B>>(
         examples.retain(|&(gathered, _)| gathered + window > round);
         let old = examples.len();
         examples.extend(new.into_iter().map(|example| (round, example)));
+        if round <= done {
+            continue;
+        }
 
         let mut draw = |model: &mut M, tape: &mut Tape<B>, from, passes, losses: &mut Losses| {
             tape.passes = 0;

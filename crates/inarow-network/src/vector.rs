@@ -88,6 +88,18 @@ impl<S: Simd, const B: usize> Vector<S, B> {
         each_block!(self, |_, block| block.min(most))
     }
 
+    #[inline(always)]
+    pub(crate) fn max(self, other: Self) -> Self {
+        each_block!(self, |index, block| block.max(other.0[index]))
+    }
+
+    /// Zero wherever `other` is not below `bar`.
+    #[inline(always)]
+    pub(crate) fn where_below(self, other: Self, bar: Self) -> Self {
+        let zero = f32x16::splat(self.0[0].simd, 0.0);
+        each_block!(self, |index, block| other.0[index].simd_lt(bar.0[index]).select(block, zero))
+    }
+
     /// Zero wherever `other` is not strictly between 0 and `most`.
     #[inline(always)]
     pub(crate) fn where_between(self, other: Self, most: f32) -> Self {

@@ -1,15 +1,22 @@
-//! Trains one of the networks from nothing, and writes its weights to FILE after each round.
+//! Trains one of the networks from nothing, and writes its weights to FILE after each round. Or
+//! fills Connect Four's opening table.
 
 use inarow_base::platform::write_whole;
-use inarow_engine::five;
+use inarow_engine::nnue::{Family, train_network};
 use inarow_network::train;
-use inarow_search::{exact, gravity, threat};
+use inarow_search::{exact, gravity, opening_solver, threat};
 
 const USAGE: &str = "usage: train vct|breaker|connect4 ROUNDS FILE
-       train engine ROUNDS FILE DIRECTORY THREADS";
+       train five|six ROUNDS FILE DIRECTORY THREADS
+       train openings FILE";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let [table, file] = &arguments[..]
+        && table == "openings"
+    {
+        return Ok(opening_solver::solve_openings(file.as_ref())?);
+    }
     let [network, rounds, file, rest @ ..] = &arguments[..] else { return Err(USAGE.into()) };
     let rounds = rounds.parse()?;
     let report = &mut |line: &str, weights: &[u8]| {
@@ -20,8 +27,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("vct", []) => train(threat::GuideModel, rounds, report)?,
         ("breaker", []) => train(exact::GuideModel, rounds, report)?,
         ("connect4", []) => train(gravity::GuideModel::default(), rounds, report)?,
-        ("engine", [directory, threads]) => {
-            five::train_network(rounds, directory.as_ref(), threads.parse()?, report)?;
+        (name @ ("five" | "six"), [directory, threads]) => {
+            let family = if name == "five" { Family::Five } else { Family::Six };
+            train_network(family, rounds, directory.as_ref(), threads.parse()?, report)?;
         }
         _ => return Err(USAGE.into()),
     }

@@ -3,9 +3,9 @@
 use crate::context::{Context, Line, Search};
 use crate::deepening::deepen_alone;
 use crate::estimate::realised;
-use crate::five::{self, FiveSearch, Network};
 use crate::general::GeneralSearch;
 use crate::memory::{History, Memory, Transpositions};
+use crate::nnue::{Family, Network, NetworkSearch};
 use crate::score::{DECIDED, ODDS_UNIT, Score, WIN};
 use inarow_base::budget::Meter;
 use inarow_base::portable;
@@ -66,8 +66,8 @@ impl EngineAdviser<'_> {
         let context = &mut Context::new(self.table, self.history, meter);
         // No game lasts longer.
         let depth = position.empty_count() as u32;
-        let line = if five::plays(&position.rules()) {
-            let search = FiveSearch::new(position, Network::trained());
+        let line = if let Some(family) = Family::of(&position.rules()) {
+            let search = NetworkSearch::new(position, Network::trained(family));
             deepen_alone(
                 &mut if is_proving { search.proving() } else { search },
                 context,
@@ -93,8 +93,8 @@ impl Adviser for EngineAdviser<'_> {
     }
 
     fn sort(&mut self, position: &Position, moves: &mut [Point]) {
-        if five::plays(&position.rules()) {
-            FiveSearch::new(position, Network::trained()).sort(moves);
+        if let Some(family) = Family::of(&position.rules()) {
+            NetworkSearch::new(position, Network::trained(family)).sort(moves);
         } else {
             GeneralSearch::new(position).sort(moves);
         }

@@ -3,9 +3,9 @@
 use crate::context::Line;
 use crate::deepening::{Goal, MAX_DEPTH, Ranking, deepen};
 use crate::estimate::{Estimate, EstimateOptions};
-use crate::five::{self, FiveSearch, Network};
 use crate::general::GeneralSearch;
 use crate::memory::Memory;
+use crate::nnue::{Family, Network, NetworkSearch};
 use crate::score::{Score, is_decided};
 use inarow_base::budget::Budget;
 use inarow_base::limits::LimitsExt;
@@ -14,7 +14,7 @@ use inarow_game::geometry::{Point, Points, cell, point};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Position, Rules, Value};
 use inarow_search::solver::{Id, Question, Scope, Solver, is_solvable};
-use inarow_search::{Limits, check_size};
+use inarow_search::{Limits, check_size, openings};
 use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Duration;
@@ -39,6 +39,9 @@ const GRAVITY_PERCENT: u32 = 88;
 const LEAST_EXACT_TIME: Duration = Duration::from_millis(2);
 const LEAST_EXACT_NODES: u64 = 4096;
 
+/// To choose among moves that the opening table finds equal.
+const GLANCE_NODES: u64 = 20_000;
+
 /// On a larger board the first stone goes to the centre with no search.
 const CENTRE_ABOVE: u64 = 64;
 
@@ -57,7 +60,7 @@ impl Shares {
     /// The search for five in a row finds most threats by itself, and the general one needs help.
     /// Under gravity there is none.
     fn of(rules: &Rules) -> Shares {
-        if five::plays(rules) || rules.has_gravity() {
+        if Family::of(rules) == Some(Family::Five) || rules.has_gravity() {
             Shares { threats: 5, safety: 0 }
         } else {
             Shares { threats: 14, safety: 22 }
@@ -180,7 +183,9 @@ impl Engine {
         if position.turn().is_none() {
             return Ok(None);
         }
-        let moves = self.moves_in_question(position);
+        let mut moves = self.moves_in_question(position);
+        let best = openings::best_moves(position).filter(|_| self.level == Engine::FULL_STRENGTH);
+        best.iter().for_each(|best| moves.retain(|cell| best.contains(cell)));
         if let [only] = moves[..] {
             return Ok(Some(only));
         }
@@ -192,6 +197,10 @@ impl Engine {
         // The solver gets the other half.
         budget.bytes /= 2;
         self.memory.prepare(position.rules(), budget.bytes, budget.threads);
+        if best.is_some() {
+            let glance = budget.with_nodes(GLANCE_NODES);
+            return Ok(Some(self.likely_move(position, &moves, &glance)));
+        }
         let solved = self.solvers_move(position, &budget);
         Ok(Some(solved.unwrap_or_else(|| self.likely_move(position, &moves, &budget))))
     }
@@ -310,8 +319,8 @@ impl Engine {
             report(ranking);
             ControlFlow::Continue(())
         };
-        if five::plays(&position.rules()) {
-            let mut search = FiveSearch::new(position, Network::trained());
+        if let Some(family) = Family::of(&position.rules()) {
+            let mut search = NetworkSearch::new(position, Network::trained(family));
             deepen(&mut search, &mut self.memory, budget, goal, report)
         } else {
             deepen(&mut GeneralSearch::new(position), &mut self.memory, budget, goal, report)

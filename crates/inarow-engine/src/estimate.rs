@@ -2,7 +2,7 @@
 
 use crate::context::Line;
 use crate::deepening::Ranking;
-use crate::five;
+use crate::nnue::Family;
 use crate::score::{self, Score, WIN, is_decided};
 use inarow_base::budget::Budget;
 use inarow_game::geometry::cell;
@@ -85,16 +85,17 @@ impl EstimatedLine {
     }
 }
 
-/// The part of a score that turns into points, by `duel calibrate`. The network for five in a row
-/// learns from its own search, so it is surer than its games bear out.
+/// The part of a score that turns into points, by the example `calibrate`. A network learns from its
+/// own search, so it is surer than its games bear out.
 pub(crate) fn realised(score: Score, rules: &Rules) -> Score {
-    const NETWORK_PERCENT: Score = 62;
+    /// By family.
+    const NETWORK_PERCENTS: [Score; 2] = [67, 62];
     const ONE_STONE_PERCENT: Score = 135;
     const SEVERAL_STONES_PERCENT: Score = 90;
-    let percent = match rules.stones_per_turn() {
-        _ if five::plays(rules) => NETWORK_PERCENT,
-        1 => ONE_STONE_PERCENT,
-        _ => SEVERAL_STONES_PERCENT,
+    let percent = match (Family::of(rules), rules.stones_per_turn()) {
+        (Some(family), _) => NETWORK_PERCENTS[family as usize],
+        (None, 1) => ONE_STONE_PERCENT,
+        (None, _) => SEVERAL_STONES_PERCENT,
     };
     (score * percent / 100).clamp(-score::MOST_ESTIMATE, score::MOST_ESTIMATE)
 }

@@ -5,9 +5,9 @@ mod context;
 mod deepening;
 mod engine;
 mod estimate;
-pub mod five;
 mod general;
 mod memory;
+pub mod nnue;
 mod score;
 
 pub use adviser::EngineAdvisers;

@@ -1,6 +1,6 @@
 //! What an engine keeps from one search to the next: its table and its history of good moves.
 
-use crate::score::{Score, Window, is_decided};
+use crate::score::{Evaluation, Score, Window, is_decided};
 use inarow_base::bits::Bits;
 use inarow_base::budget::Budget;
 use inarow_base::busy::BusyMoves;
@@ -95,18 +95,42 @@ impl Transpositions {
     }
 }
 
-/// Which moves have refuted others, as one thread saw it.
+/// Which moves have refuted others, as one thread saw it, and the positions that it has evaluated.
 #[derive(Clone)]
 pub struct History {
     /// For each side and point, between ±[`History::MOST`].
     scores: [[i16; POINTS]; 2],
     /// For each side and each move of the other: the reply that last refuted it.
     countermoves: [[Option<Point>; POINTS]; 2],
+    /// Each has 36 bits of a key, then 12 of the error and 16 of the score.
+    evaluations: Vec<u64>,
 }
 
 impl History {
     pub const MOST: i32 = 4096;
-    const BLANK: History = History { scores: [[0; POINTS]; 2], countermoves: [[None; POINTS]; 2] };
+    const EVALUATIONS: usize = 1 << 15;
+
+    fn new() -> History {
+        History {
+            scores: [[0; POINTS]; 2],
+            countermoves: [[None; POINTS]; 2],
+            evaluations: vec![0; History::EVALUATIONS],
+        }
+    }
+
+    #[inline(always)]
+    pub fn evaluation(&self, key: Key) -> Option<Evaluation> {
+        let entry = self.evaluations[key.0 as usize % History::EVALUATIONS];
+        let evaluation =
+            Evaluation { score: (entry as i16).into(), error: (entry >> 16 & 0xfff) as Score };
+        (entry != 0 && (entry ^ key.1) >> 28 == 0).then_some(evaluation)
+    }
+
+    #[inline(always)]
+    pub fn set_evaluation(&mut self, key: Key, Evaluation { score, error }: Evaluation) {
+        let entry = key.1 >> 28 << 28 | (error as u64) << 16 | u64::from(score as u16);
+        self.evaluations[key.0 as usize % History::EVALUATIONS] = entry;
+    }
 
     #[inline(always)]
     pub fn score(&self, side: usize, point: Point) -> i32 {
@@ -158,7 +182,7 @@ impl Memory {
         if threads != self.histories.len() {
             self.transpositions.busy = BusyMoves::new(threads);
         }
-        self.histories.resize(threads, History::BLANK);
+        self.histories.resize_with(threads, History::new);
     }
 
     /// Grows the table with the search, so that a short one never pays for a large table.

@@ -31,6 +31,14 @@ pub fn chance(score: Score) -> f32 {
     1.0 / (1.0 + portable::exp(-score as f32 / ODDS_UNIT))
 }
 
+/// What the network makes of a position.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Evaluation {
+    pub score: Score,
+    /// How far a short search is expected to move the score.
+    pub error: Score,
+}
+
 /// A search need not tell apart the scores up to `alpha`, nor those from `beta` on.
 #[derive(Clone, Copy)]
 pub struct Window {

@@ -6,6 +6,9 @@ mod distance;
 pub mod exact;
 mod first_moves;
 pub mod gravity;
+#[cfg(feature = "training")]
+pub mod opening_solver;
+pub mod openings;
 mod output;
 mod question;
 pub mod quiet;

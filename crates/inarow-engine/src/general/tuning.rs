@@ -1,4 +1,4 @@
-//! The weights and margins of the general search, tuned by self-play at Connect6.
+//! The weights and margins of the general search, tuned by self-play with six in a row and two stones a turn.
 //!
 //! Depths are in sixteenths of a stone.
 

@@ -5,7 +5,7 @@
 //! is counted in steps.
 
 /// work of a piece of advice = ADVICE_WORK + ADVISER_NODE * the adviser's nodes.
-pub const ADVISER_NODE: u64 = 2;
+pub const ADVISER_NODE: u64 = 3;
 pub const ADVICE_WORK: u64 = 100;
 
 // Proving an easy position: `replay`.

@@ -108,8 +108,9 @@ impl Search for Gravity {
         Method::Exact
     }
 
-    fn can_help(&self, _: &Problem, question: &Question) -> bool {
+    fn can_help(&self, problem: &Problem, question: &Question) -> bool {
         !matches!(question.goal, Goal::Length { .. } | Goal::OnlyMove)
+            && !problem.is_answered(question.goal)
     }
 
     fn attempt(

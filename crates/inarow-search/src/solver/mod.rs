@@ -11,7 +11,7 @@
 //! | `problem`, `problems` | What is proven about one position, and what follows for its neighbours |
 //! | `schedule` | Which searches suit a question, and their shares of the effort and the memory |
 //! | `search` | The interface of a search |
-//! | `exact`, `gravity`, `threats`, `quiet`, `distance` | Each search behind that interface |
+//! | `exact`, `gravity`, `openings`, `threats`, `quiet`, `distance` | Each search behind that interface |
 //! | `rounds` | The solver itself: whose turn it is |
 //! | `variation`, `files` | Best play; the checkpoint and the certificate |
 
@@ -19,6 +19,7 @@ mod distance;
 mod exact;
 mod files;
 mod gravity;
+mod openings;
 mod problem;
 mod problems;
 mod question;

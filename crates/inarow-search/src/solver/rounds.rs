@@ -3,6 +3,7 @@
 use super::distance::Distance;
 use super::exact::{Exact, steal_strategy};
 use super::gravity::Gravity;
+use super::openings::Openings;
 use super::problem::Problem;
 use super::problems::Problems;
 use super::question::{Goal, Id, Question, Scope};
@@ -84,6 +85,12 @@ impl Solver {
         };
         solver.move_on(root.clone());
         solver
+    }
+
+    /// The same solver, which looks Connect Four's early positions up. It then has no steps for them.
+    pub fn with_openings(mut self) -> Solver {
+        self.searches.insert(0, Box::new(Openings));
+        self
     }
 
     /// Like [`Solver::new`], but the solver that is `kept` goes on if its table serves any position of

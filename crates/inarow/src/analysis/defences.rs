@@ -27,7 +27,7 @@ pub(super) fn find(position: &Position, budget: &Budget) -> Defences {
 
     let opponent = position.mover().other();
     let answers = threads::each(shares, |(moves, budget): (Vec<Cell>, Budget)| {
-        let mut solver = Solver::new(position, None, budget.bytes);
+        let mut solver = Solver::new(position, None, budget.bytes).with_openings();
         let ids: Vec<Id> = moves.iter().map(|&cell| solver.after(Id::ROOT, cell)).collect();
         let questions: Vec<_> = ids.iter().map(|&id| Question::win(id, opponent, scope)).collect();
         solver.answer(&questions, &budget);

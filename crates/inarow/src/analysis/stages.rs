@@ -10,10 +10,13 @@ use inarow_base::limits::LimitsExt;
 use inarow_engine::{Engine, EngineExt, Estimate, EstimateOptions};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, Position, Value};
+use inarow_search::openings;
 use inarow_search::solver::{Id, Question, Scope, Solver, is_small};
 use std::time::Duration;
 
 const USUAL_TIME: Duration = Duration::from_secs(1);
+/// On Connect Four's usual board an analysis ends once every move is solved, which is worth waiting for.
+const SOLVING_TIME: Duration = Duration::from_secs(60);
 /// An analysis that ends with a depth has no budget to share. A stage of proving then takes as long
 /// as all before it, within these bounds.
 const LEAST_PROOF_TIME: Duration = Duration::from_millis(20);
@@ -38,6 +41,7 @@ pub fn analyse(
 ) -> Result<Analysis, Error> {
     let limits = match options.depth {
         Some(_) => options.limits.clone(),
+        None if openings::has_table(&position.rules()) => options.limits.or_time(SOLVING_TIME),
         None => options.limits.or_time(USUAL_TIME),
     };
     // The engine's table and the solver's are there at once.
@@ -48,7 +52,7 @@ pub fn analyse(
         options,
         report,
         engine,
-        solver: Solver::new(position, advisers(), budget.bytes),
+        solver: Solver::new(position, advisers(), budget.bytes).with_openings(),
         budget: &budget,
         moves: position.legal_moves().filter(|cell| !options.excluded.contains(cell)).collect(),
         deepest: None,

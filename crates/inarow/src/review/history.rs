@@ -26,7 +26,7 @@ impl Index<usize> for History<'_> {
 
 impl History<'_> {
     pub fn of(game: &Game, unjudged: usize, bytes: usize) -> History<'_> {
-        let mut solver = Solver::new(game.at(0).position(), advisers(), bytes);
+        let mut solver = Solver::new(game.at(0).position(), advisers(), bytes).with_openings();
         let mut ids = vec![Id::ROOT];
         for (index, played) in game.moves().iter().enumerate() {
             // A record may let the winner finish the turn.

@@ -9,6 +9,7 @@ mod fuzzed;
 mod layers;
 mod limits;
 mod naive;
+mod opening_table;
 mod oracles;
 mod protocols;
 mod puzzles;

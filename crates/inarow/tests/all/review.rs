@@ -119,8 +119,13 @@ fn assert_chances_fit(game: &Game, review: &Review) {
 fn on_large_boards_lines_win_and_better_moves_are_better() {
     let (mut kinds, mut doubts) = (Vec::new(), 0);
     let specs = ["freestyle:11", "renju:11", "caro:11", "9,9,4", "connect6:11"];
-    for (seed, spec) in (0..).zip(specs.repeat(2)) {
-        let game = weak_game(rules(spec), seed);
+    let games = (0..).zip(specs.repeat(2)).map(|(seed, spec)| weak_game(rules(spec), seed));
+    // Even weak engines seldom leave an open three unused.
+    let mut unused = Game::new(rules("freestyle:11"));
+    for name in "e6 a1 f6 k1 g6 a11 k11 h6".split(' ') {
+        unused.play(unused.position().cell(name).unwrap()).unwrap();
+    }
+    for game in games.chain([unused]) {
         let review = review(&game, &with_nodes(2000)).unwrap();
         assert_chances_fit(&game, &review);
         doubts += review.doubts.len();

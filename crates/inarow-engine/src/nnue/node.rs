@@ -3,7 +3,7 @@
 use super::evaluator::NAT;
 use super::tuning::*;
 use crate::memory::{Entry, History, PLY};
-use crate::score::{Score, Window, is_decided};
+use crate::score::{Evaluation, Score, Window, is_decided};
 use inarow_game::geometry::Point;
 
 #[derive(Clone, Copy)]
@@ -18,8 +18,17 @@ pub struct Node {
 }
 
 impl Node {
+    /// The node after a move that ends the turn.
     pub fn child(self, last: Option<Point>, depth: i32) -> Node {
         Node { depth, ply: self.ply + 1, last, expects_cut: !self.expects_cut }
+    }
+
+    /// The evaluations at which it is searched, although they may lie outside `window`.
+    pub fn unpruned(self, window: Window) -> Window {
+        Window {
+            alpha: window.alpha - RAZOR_BASE - RAZOR_PER_PLY * self.depth / PLY,
+            beta: window.beta + FUTILITY * self.depth / PLY,
+        }
     }
 
     /// The greatest surprisal of a move that is tried.
@@ -52,4 +61,16 @@ impl Node {
     pub fn history_bonus(self) -> i32 {
         (2 * PLY + 4 * self.depth).clamp(0, History::MOST / 4)
     }
+}
+
+/// What the moves of a node gain in depth where its evaluation is likely to be wrong, less what they
+/// lose where no likely error would take it across the window.
+#[inline(always)]
+pub fn depth_by_error(Evaluation { score, error }: Evaluation, window: Window) -> i32 {
+    let gain = ((error - USUAL_ERROR) * ERROR_DEPTH / USUAL_ERROR).min(MOST_ERROR_GAIN);
+    if window.is_open() || is_decided(window.beta) {
+        return gain;
+    }
+    let loss = (score - window.beta).abs() * DISTANCE_DEPTH / (error + LEAST_ERROR);
+    gain - loss.min(MOST_DISTANCE_LOSS)
 }

@@ -1,17 +1,21 @@
-//! Principal variation search for five in a row. The network's policy decides how deep each move
+//! Principal variation search, one stone at a time. The network's policy decides how deep each move
 //! is searched, and whether at all. The margins are in `tuning.rs`.
 
 use super::board::Board;
-use super::evaluator::{Evaluation, Evaluator, NAT};
+use super::evaluator::{Evaluator, NAT};
 use super::fours::Fours;
 use super::moves::{self, Moves};
 use super::network::Network;
-use super::node::Node;
+use super::node::{Node, depth_by_error};
+use super::patterns::Family;
 use super::shapes::class;
+use super::threat_counts::Urgency;
 use super::tuning::*;
 use crate::context::{Context, MAX_PLY, Search};
 use crate::memory::{Entry, History, PLY};
-use crate::score::{DECIDED, INFINITE, ProofPenalty, Score, Window, is_decided, win_at};
+use crate::score::{
+    DECIDED, Evaluation, INFINITE, ProofPenalty, Score, Window, is_decided, win_at,
+};
 use inarow_base::accelerated;
 use inarow_base::budget::Stopped;
 use inarow_game::Position;
@@ -31,7 +35,7 @@ struct Progress {
 }
 
 #[derive(Clone)]
-pub struct FiveSearch<'a> {
+pub struct NetworkSearch<'a> {
     pub(super) board: Board,
     pub(super) evaluator: Evaluator<'a>,
     fours: Fours,
@@ -41,7 +45,7 @@ pub struct FiveSearch<'a> {
     prover: Option<usize>,
 }
 
-impl Search for FiveSearch<'_> {
+impl Search for NetworkSearch<'_> {
     fn root(
         &mut self,
         context: &mut Context,
@@ -83,9 +87,9 @@ impl Search for FiveSearch<'_> {
     }
 }
 
-impl<'a> FiveSearch<'a> {
-    pub fn new(position: &Position, network: &'a Network) -> FiveSearch<'a> {
-        FiveSearch {
+impl<'a> NetworkSearch<'a> {
+    pub fn new(position: &Position, network: &'a Network) -> NetworkSearch<'a> {
+        NetworkSearch {
             board: Board::new(position),
             evaluator: Evaluator::new(network, &position.rules()),
             fours: Fours::default(),
@@ -96,7 +100,7 @@ impl<'a> FiveSearch<'a> {
 
     /// The same search, which prefers the wins of the side to move that leave few replies to refute.
     pub fn proving(self) -> Self {
-        FiveSearch { prover: Some(self.board.mover()), ..self }
+        NetworkSearch { prover: Some(self.board.mover()), ..self }
     }
 
     /// What the move just played costs its side.
@@ -121,8 +125,7 @@ impl<'a> FiveSearch<'a> {
         let usual: Points = usual.iter().map(|&(point, _)| usize::from(point)).collect();
 
         let mut moves: Moves = allowed.iter().map(|&point| (point, 0)).collect();
-        let evaluation = self.evaluator.evaluate(&self.board);
-        self.evaluator.rate(&self.board, &evaluation, &mut moves);
+        self.evaluator.rate(&self.board, &mut moves);
         for (_, policy) in moves.iter_mut().filter(|(point, _)| !usual.has(usize::from(*point))) {
             *policy -= UNGENERATED;
         }
@@ -138,29 +141,24 @@ impl<'a> FiveSearch<'a> {
         window: Window,
     ) -> Result<Score, Stopped> {
         context.enter(node.ply)?;
-        let own = self.board.threat_counts(self.board.mover());
-        let other = self.board.threat_counts(self.board.other());
 
         // Step 1. Take a win, or block a four. Neither costs depth.
-        if own.fives() > 0 {
-            return Ok(win_at(node.ply + 1));
-        } else if node.ply >= MAX_PLY {
-            return Ok(0);
-        } else if other.fives() > 0 {
-            return self.block(context, node, window);
-        } else if own.has_open_four() {
-            return Ok(win_at(node.ply + 3));
-        }
+        let is_threatened = match moves::urgency(&self.board) {
+            Urgency::WinsIn(stones) => return Ok(win_at(node.ply + stones)),
+            _ if node.ply >= MAX_PLY => return Ok(0),
+            Urgency::MustBlock => return self.block(context, node, window),
+            Urgency::MustAnswer => true,
+            Urgency::Free => false,
+        };
 
         // Step 2. Stop if a win is known that is as quick as any from here.
         if window.alpha >= win_at(node.ply + 5) {
             return Ok(window.alpha);
         }
 
-        // Step 3. At a leaf, trust the evaluation unless fours win. An open three is answered first.
-        let faces_three = other.has_open_four();
-        if node.depth <= if faces_three { -LEAF_ANSWERS } else { 0 } {
-            let score = self.evaluator.evaluate(&self.board).score;
+        // Step 3. At a leaf, trust the evaluation unless fours win. A threat is answered first.
+        if node.depth <= if is_threatened { -LEAF_ANSWERS } else { 0 } {
+            let score = self.evaluate(context, Some(window)).score;
             let win = if score < window.beta { self.win_by_fours(context, node) } else { None };
             return Ok(win.unwrap_or(score));
         }
@@ -177,10 +175,12 @@ impl<'a> FiveSearch<'a> {
         }
 
         // Step 5. Futility: so far above beta that the depth left will not bring it down.
-        let evaluation = self.evaluator.evaluate(&self.board);
-        let may_prune = !window.is_open() && !faces_three && !is_decided(window.beta);
-        if may_prune && evaluation.score - FUTILITY * node.depth / PLY >= window.beta {
-            return Ok(evaluation.score);
+        let may_prune = !window.is_open() && !is_threatened && !is_decided(window.beta);
+        let unpruned = node.unpruned(window);
+        let evaluation = self.evaluate(context, may_prune.then_some(unpruned));
+        let Evaluation { score, error } = evaluation;
+        if may_prune && score >= unpruned.beta {
+            return Ok(score);
         }
 
         // Step 6. Look for a win by fours, on the first visit.
@@ -192,17 +192,12 @@ impl<'a> FiveSearch<'a> {
         }
 
         // Step 7. Razoring: so far below alpha that only those fours could have helped.
-        if may_prune
-            && evaluation.score + RAZOR_BASE + RAZOR_PER_PLY * node.depth / PLY <= window.alpha
-        {
-            return Ok(evaluation.score);
+        if may_prune && score + error * RAZOR_ERROR / 100 <= unpruned.alpha {
+            return Ok(score);
         }
 
         // Step 8. Null move: beta is reached even after a pass.
-        if may_prune
-            && evaluation.score >= window.beta
-            && self.holds_after_pass(context, node, window)?
-        {
+        if may_prune && score >= window.beta && self.holds_after_pass(context, node, window)? {
             return Ok(window.beta);
         }
 
@@ -215,12 +210,14 @@ impl<'a> FiveSearch<'a> {
             node.depth -= PLY;
         }
 
-        // Step 10. Try the table's move, deeper if no other comes near it.
+        // Step 10. Try the table's move, deeper if no other comes near it. All moves get more depth
+        // where the evaluation is in doubt.
         let mut progress = self.start(node, window);
+        progress.next_depth += depth_by_error(evaluation, window);
         if let Some((entry, first)) = known.zip(first) {
             let mut extension = 0;
             if let Some(bar) = node.singular_beta(entry) {
-                let rival = self.best_rival(context, node, &evaluation, first, bar)?;
+                let rival = self.best_rival(context, node, first, bar)?;
                 if rival < bar {
                     extension = SINGULAR_EXTENSION;
                 } else if bar >= window.beta {
@@ -233,13 +230,38 @@ impl<'a> FiveSearch<'a> {
 
         // Step 11. Try the other moves, the likeliest first.
         if progress.score < window.beta {
-            self.try_others(context, &mut progress, &evaluation, first)?;
+            self.try_others(context, &mut progress, first)?;
         }
 
         // Step 12. Remember the result.
         let entry = Entry::new(progress.score, window, node.depth, progress.best.or(first));
         context.table.put(key, node.ply, entry);
         Ok(progress.score)
+    }
+
+    #[inline(always)]
+    fn is_threatened(&self) -> bool {
+        moves::urgency(&self.board) == Urgency::MustAnswer
+    }
+
+    /// The evaluation, or only a bound on it if a glance shows that it lies outside `window`.
+    #[inline(always)]
+    fn evaluate(&mut self, context: &mut Context, window: Option<Window>) -> Evaluation {
+        let key = self.board.key();
+        if let Some(known) = context.history.evaluation(key) {
+            return known;
+        } else if let Some(Window { alpha, beta }) = window {
+            let Evaluation { score, error } = self.evaluator.glance(&self.board);
+            let margin = GLANCE_BASE + error * GLANCE_ERROR / 100;
+            if score - margin >= beta {
+                return Evaluation { score: score - margin, error: 0 };
+            } else if score + margin <= alpha {
+                return Evaluation { score: score + margin, error: 0 };
+            }
+        }
+        let evaluation = self.evaluator.evaluate(&self.board);
+        context.history.set_evaluation(key, evaluation);
+        evaluation
     }
 
     /// The score of a position in which the other side threatens five.
@@ -272,6 +294,9 @@ impl<'a> FiveSearch<'a> {
     }
 
     fn win_by_fours(&mut self, context: &mut Context, node: Node) -> Option<Score> {
+        if self.board.family() != Family::Five {
+            return None;
+        }
         let stones = self.fours.win(&mut self.board);
         // Each four brings its block.
         context.meter.nodes += 2 * self.fours.played;
@@ -284,7 +309,7 @@ impl<'a> FiveSearch<'a> {
         node: Node,
         window: Window,
     ) -> Result<bool, Stopped> {
-        if node.depth < NULL_MOVE_DEPTH || node.last.is_none() {
+        if node.depth < NULL_MOVE_DEPTH || node.last.is_none() || self.board.is_mid_turn() {
             return Ok(false);
         }
         let depth = node.depth * 3 / 4 - NULL_MOVE_REDUCTION;
@@ -299,19 +324,19 @@ impl<'a> FiveSearch<'a> {
         &mut self,
         context: &mut Context,
         node: Node,
-        evaluation: &Evaluation,
         first: Point,
         bar: Score,
     ) -> Result<Score, Stopped> {
         let mut progress =
             self.start(Node { depth: node.depth / 2, ..node }, Window::above(bar - 1));
-        self.try_others(context, &mut progress, evaluation, Some(first))?;
+        self.try_others(context, &mut progress, Some(first))?;
         Ok(progress.score)
     }
 
     fn start(&self, node: Node, window: Window) -> Progress {
-        let faces_three = self.board.threat_counts(self.board.other()).has_open_four();
-        let next_depth = node.depth - if faces_three { ANSWER_COST } else { QUIET_COST };
+        let is_threatened = self.is_threatened();
+        let answer_cost = ANSWER_COSTS[self.board.family() as usize];
+        let next_depth = node.depth - if is_threatened { answer_cost } else { QUIET_COST };
         Progress { node, window, next_depth, score: -INFINITE, best: None, tried: 0 }
     }
 
@@ -320,19 +345,20 @@ impl<'a> FiveSearch<'a> {
         &mut self,
         context: &mut Context,
         progress: &mut Progress,
-        evaluation: &Evaluation,
         skipped: Option<Point>,
     ) -> Result<(), Stopped> {
         let node = progress.node;
         let mover = self.board.mover();
-        let faces_three = self.board.threat_counts(self.board.other()).has_open_four();
+        let is_threatened = self.is_threatened();
 
         let mut moves = self.spare_lists.pop().unwrap_or_default();
         moves::generate(&self.board, &mut moves);
-        self.evaluator.rate(&self.board, evaluation, &mut moves);
+        if moves.len() > 1 {
+            self.evaluator.rate(&self.board, &mut moves);
+        }
         let reply = node.last.and_then(|last| context.history.countermove(mover, last));
         accelerated! {
-            let most = if faces_three { i32::MAX } else { node.width() + WIDTH_WHEN_LOST };
+            let most = if is_threatened { i32::MAX } else { node.width() + WIDTH_WHEN_LOST };
             moves::to_surprisals(&mut moves, most);
             for (point, surprisal) in &mut moves {
                 *surprisal -= context.history.score(mover, *point) * HISTORY_BONUS / History::MOST;
@@ -342,9 +368,9 @@ impl<'a> FiveSearch<'a> {
         self.try_list(context, progress, &mut moves, skipped)?;
         self.put_away(moves);
 
-        // With no move at all, the three wins, or else the board is dead.
+        // With no move at all, the threat wins, or else the board is dead.
         if progress.tried == 0 {
-            progress.score = if faces_three { -win_at(node.ply + 4) } else { 0 };
+            progress.score = if is_threatened { -win_at(node.ply + 4) } else { 0 };
         }
         Ok(())
     }
@@ -360,7 +386,7 @@ impl<'a> FiveSearch<'a> {
     ) -> Result<(), Stopped> {
         let node = progress.node;
         let mover = self.board.mover();
-        let faces_three = self.board.threat_counts(self.board.other()).has_open_four();
+        let is_threatened = self.is_threatened();
         let busy = &context.table.busy;
         let mut deferred = Moves::new();
 
@@ -371,7 +397,7 @@ impl<'a> FiveSearch<'a> {
             let Some((point, surprisal)) = moves::pick(&mut moves[index..]) else { break };
             let is_lost = progress.score <= -DECIDED;
             let widest = node.width() + if is_lost { WIDTH_WHEN_LOST } else { 0 };
-            if progress.tried > 0 && surprisal > widest && !(is_lost && faces_three) {
+            if progress.tried > 0 && surprisal > widest && !(is_lost && is_threatened) {
                 break;
             } else if Some(point) == skipped {
                 continue;
@@ -414,13 +440,14 @@ impl<'a> FiveSearch<'a> {
             return Ok(());
         }
         let node = progress.node;
-        let child = node.child(Some(point), progress.next_depth + extension);
+        let mut child = node.child(Some(point), progress.next_depth + extension);
         let reduction = (progress.tried > 0).then(|| node.reduction(progress.window, surprisal));
 
         if child.depth > 0 {
             context.table.prefetch(self.board.key_after(point));
         }
         self.board.play(point);
+        child.expects_cut ^= self.board.is_mid_turn();
         let penalty = self.penalty();
         let score = self.search_child(context, child, penalty.before(progress.window), reduction);
         self.board.undo();
@@ -454,18 +481,34 @@ impl<'a> FiveSearch<'a> {
         reduction: Option<i32>,
     ) -> Result<Score, Stopped> {
         if let Some(reduction) = reduction {
-            let null_window = -Window::above(window.alpha);
-            let reduced = Node { depth: child.depth - reduction, expects_cut: true, ..child };
-            let mut score = -self.search(context, reduced, null_window)?;
+            let null_window = Window::above(window.alpha);
+            let expects_cut = !self.board.is_mid_turn();
+            let reduced = Node { depth: child.depth - reduction, expects_cut, ..child };
+            let mut score = self.search_for_last(context, reduced, null_window)?;
             if score > window.alpha && reduction > 0 && child.depth > 0 && score < DECIDED {
-                score = -self.search(context, child, null_window)?;
+                score = self.search_for_last(context, child, null_window)?;
             }
             if score <= window.alpha || !window.is_open() {
                 return Ok(score);
             }
         }
         let expects_cut = child.expects_cut && !window.is_open();
-        Ok(-self.search(context, Node { expects_cut, ..child }, -window)?)
+        self.search_for_last(context, Node { expects_cut, ..child }, window)
+    }
+
+    /// A search whose window and score are those of the side that placed the last stone.
+    #[inline(always)]
+    fn search_for_last(
+        &mut self,
+        context: &mut Context,
+        node: Node,
+        window: Window,
+    ) -> Result<Score, Stopped> {
+        if self.board.is_mid_turn() {
+            self.search(context, node, window)
+        } else {
+            Ok(-self.search(context, node, -window)?)
+        }
     }
 
     fn put_away(&mut self, mut list: Moves) {

@@ -2,49 +2,29 @@
 
 use super::board::Board;
 use super::evaluator::NAT;
-use super::shapes::class;
+use super::patterns::Family;
+use super::threat_counts::Urgency;
+use super::{five, six};
 use inarow_game::geometry::Point;
 
 /// Moves, each with a number: first its policy, then its surprisal.
 pub type Moves = Vec<(Point, i32)>;
 
-/// Adds the moves that can be best, of which some may be forbidden. Only the threats on the board
-/// narrow them: a win is taken, and a threat to win is stopped or put off by a four.
-pub fn generate(board: &Board, moves: &mut Moves) {
-    let own = board.threat_counts(board.mover());
-    let other = board.threat_counts(board.other());
-    let add = |point| moves.push((point, 0));
-
-    if own.fives() > 0 {
-        board.each_of(board.mover(), class::FIVE, add);
-    } else if other.fives() > 0 {
-        board.each_defence(board.any_of(board.other(), class::FIVE), class::FIVE, add);
-    } else if own.has_open_four() {
-        board.each_of(board.mover(), class::OPEN_FOUR, add);
-    } else if other.has_open_four() {
-        answer_three(board, moves);
-    } else {
-        board.each_of_either([class::QUIET; 2], add);
+#[inline(always)]
+pub fn urgency(board: &Board) -> Urgency {
+    match board.family() {
+        Family::Five => five::urgency(board),
+        Family::Six => six::urgency(board),
     }
 }
 
-/// The cells that stop every open four of the other side, and the mover's own fours.
-fn answer_three(board: &Board, moves: &mut Moves) {
-    let mut threats = 0;
-    board.each_of(board.other(), class::OPEN_FOUR, |threat| {
-        board.each_defence(threat, class::OPEN_FOUR, |defence| {
-            if threats == 0 {
-                moves.push((defence, 1));
-            } else if let Some((_, stopped)) = moves.iter_mut().find(|known| known.0 == defence) {
-                *stopped += 1;
-            }
-        });
-        threats += 1;
-    });
-
-    let is_four = |point| board.class(board.mover(), point) >= class::FOUR;
-    moves.retain(|&(point, stopped)| stopped == threats && !is_four(point));
-    board.each_of(board.mover(), class::FOUR, |point| moves.push((point, 0)));
+/// Adds the moves that can be best, of which some may be forbidden. Only the threats on the board
+/// narrow them.
+pub fn generate(board: &Board, moves: &mut Moves) {
+    match board.family() {
+        Family::Five => five::generate(board, moves),
+        Family::Six => six::generate(board, moves),
+    }
 }
 
 /// Turns policies into surprisals, and drops the moves whose surprisal is surely above `most`.

@@ -1,9 +1,10 @@
 //! What a stone would make along one line, and on all four together.
 //!
 //! Each shape is defined by what one more stone makes of it, down to the rule's own word on what
-//! wins. So an overline, or a five that Caro's defender can close, needs no case of its own.
+//! wins. So an overline, or a five that Caro's defender can close, needs no case of its own. Connect6
+//! has simpler shapes of its own, at the end.
 
-use super::code::{self, Arm, CODES, Code, PLACES};
+use super::code::{self, Arm, CODES, Code, MOST_K, PLACES};
 use inarow_base::bits::ones;
 use inarow_game::prelude::*;
 use inarow_game::{Player, Rules};
@@ -32,7 +33,7 @@ pub enum Shape {
 use Shape::*;
 
 pub const SHAPES: usize = ALL.len();
-pub const ALL: [Shape; 13] = [
+const ALL: [Shape; 13] = [
     Dead,
     ClosedOne,
     OpenOne,
@@ -48,14 +49,14 @@ pub const ALL: [Shape; 13] = [
     Foul,
 ];
 
-/// The shape that `player` would make, for every code.
-pub fn of_all_codes(rules: &Rules, player: Player, arms: &[Arm]) -> Vec<Shape> {
+/// The number of the shape that `player` would make, for every code.
+pub fn of_all_codes(rules: &Rules, player: Player, arms: &[Arm]) -> Vec<u8> {
     let mut shapes = vec![Dead; CODES];
     // One more stone has a higher code.
     for code in (0..CODES as Code).rev() {
         shapes[code as usize] = shape(rules, player, Arm::pair(arms, code), code, &shapes);
     }
-    shapes
+    shapes.into_iter().map(|shape| shape as u8).collect()
 }
 
 fn shape(rules: &Rules, player: Player, arms: [&Arm; 2], code: Code, known: &[Shape]) -> Shape {
@@ -124,12 +125,14 @@ pub mod class {
     /// A four that also makes an open two or a closed three, so that more fours may follow.
     pub const BUILDING_FOUR: Class = 5;
     pub const FOUR_THREE: Class = 6;
-    /// An open four, or two fours.
+    /// An open four, or two fours. In Connect6, the last stone but one of a row.
     pub const OPEN_FOUR: Class = 7;
+    /// It wins.
     pub const FIVE: Class = 8;
 }
 
-pub fn class_of(mut lines: [Shape; 4], has_fouls: bool) -> class::Class {
+pub fn class_of(numbers: [usize; 4], has_fouls: bool) -> class::Class {
+    let mut lines = numbers.map(|number| ALL[number]);
     lines.sort_unstable();
     let [.., second, best] = lines;
     let count = |low, high| lines.iter().filter(|&&shape| low <= shape && shape <= high).count();
@@ -153,5 +156,28 @@ pub fn class_of(mut lines: [Shape; 4], has_fouls: bool) -> class::Class {
         class::QUIET
     } else {
         class::IDLE
+    }
+}
+
+/// Connect6's shapes, for every code: 0 if no window is live, and else twice the stones in the fullest,
+/// plus 1 if it is the only such and 2 if not.
+pub fn six_of_all_codes(player: Player, arms: &[Arm]) -> Vec<u8> {
+    let shape = |code: Code| {
+        let mut by_stones = [0; MOST_K];
+        for stones in Arm::windows(Arm::pair(arms, code), player.index(), MOST_K as u32) {
+            by_stones[stones as usize] += 1;
+        }
+        let most = by_stones.iter().rposition(|&windows| windows > 0);
+        most.map_or(0, |stones| 2 * stones as u8 + by_stones[stones].min(2))
+    };
+    (0..CODES as Code).map(shape).collect()
+}
+
+pub fn six_class_of(numbers: [usize; 4]) -> class::Class {
+    match numbers.into_iter().max().unwrap_or(0).saturating_sub(1) / 2 {
+        0 => class::IDLE,
+        4 => class::OPEN_FOUR,
+        5 => class::FIVE,
+        _ => class::QUIET,
     }
 }

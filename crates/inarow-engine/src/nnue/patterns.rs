@@ -1,17 +1,42 @@
 //! The tables that say, under one rule, what the code of a line means.
 
-use super::code::{Arm, CODES, Code, LINE_PATTERNS};
+use super::code::{Arm, CODES, Code};
 use super::shapes::class::{self, Class};
-use super::shapes::{self, Shape, class_of};
+use super::shapes::{self, SHAPES};
 use inarow_game::prelude::*;
 use inarow_game::{Player, Rules};
 use std::sync::OnceLock;
 
 const PLAYERS: [Player; 2] = [Player::A, Player::B];
 
-/// All that sets one rule for five in a row apart from the others.
+/// The games that share a network.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Family {
+    /// Five in a row with one stone a turn, under any rule for what wins.
+    Five,
+    /// Six in a row with two stones a turn.
+    Six,
+}
+
+impl Family {
+    pub(crate) fn of(rules: &Rules) -> Option<Family> {
+        match (rules.k(), rules.stones_per_turn(), rules.first_turn_stones()) {
+            _ if rules.has_gravity() => None,
+            (5, 1, 1) => Some(Family::Five),
+            (6, 2, 1 | 2) => Some(Family::Six),
+            _ => None,
+        }
+    }
+
+    pub(super) fn k(self) -> u32 {
+        if self == Family::Six { 6 } else { 5 }
+    }
+}
+
+/// All that sets one rule apart from the others.
 #[derive(Clone, Copy)]
 pub struct RuleTraits {
+    pub family: Family,
     /// An overline does not win for A.
     pub exact: bool,
     pub closable: bool,
@@ -21,18 +46,20 @@ pub struct RuleTraits {
 
 impl RuleTraits {
     /// How many values [`RuleTraits::index`] has.
-    pub const COUNT: usize = 8;
+    pub const COUNT: usize = 9;
 
     pub fn of(rules: &Rules) -> RuleTraits {
         RuleTraits {
-            exact: !rules.run_wins(Player::A, 6, || false),
+            family: if rules.has_long_turns() { Family::Six } else { Family::Five },
+            exact: !rules.run_wins(Player::A, rules.k() + 1, || false),
             closable: rules.has_closable_lines(),
             fouls: rules.has_fouls(Player::A),
         }
     }
 
     pub fn index(self) -> usize {
-        usize::from(self.exact) | usize::from(self.closable) << 1 | usize::from(self.fouls) << 2
+        let bits = [self.exact, self.closable, self.fouls, self.family == Family::Six];
+        bits.into_iter().rev().fold(0, |index, bit| index << 1 | usize::from(bit))
     }
 }
 
@@ -47,10 +74,10 @@ pub struct Pattern {
 }
 
 /// What the network is told of a line. Arrays have an item for each side.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Feature {
-    pub line_patterns: [u16; 2],
-    pub shapes: [Shape; 2],
+    pub spans: [u16; 2],
+    pub shapes: [u8; 2],
 }
 
 /// By four shapes, as the digits of a number in base 16.
@@ -72,24 +99,27 @@ impl Patterns {
     }
 
     fn new(rules: &Rules) -> Patterns {
-        let arms = Arm::all();
-        let shapes = PLAYERS.map(|player| shapes::of_all_codes(rules, player, &arms));
+        let (traits, k) = (RuleTraits::of(rules), rules.k());
+        let arms = Arm::all(k);
+        let shapes = PLAYERS.map(|player| match traits.family {
+            Family::Five => shapes::of_all_codes(rules, player, &arms),
+            Family::Six => shapes::six_of_all_codes(player, &arms),
+        });
 
         let mut features = Features::new();
         let pattern = |code: usize| {
             let arms = Arm::pair(&arms, code as Code);
             let shapes = [shapes[0][code], shapes[1][code]];
-            let line_patterns = [0, 1].map(|side| Arm::line_pattern(arms, side) as u16);
-            let is_blank = arms.iter().all(|arm| arm.is_blank());
-            let feature =
-                if is_blank { 0 } else { features.number(Feature { line_patterns, shapes }) };
-            Pattern { shapes: shapes.map(|shape| shape as u8), feature }
+            let spans = [0, 1].map(|side| Arm::span(arms, side, k));
+            let is_blank = arms.iter().all(|arm| arm.is_blank);
+            let feature = if is_blank { 0 } else { features.number(Feature { spans, shapes }) };
+            Pattern { shapes, feature }
         };
         let by_code: Box<[Pattern]> = (0..CODES).map(pattern).collect();
         let by_code = by_code.try_into().expect("there is a pattern for each code");
 
-        let classes = PLAYERS.map(|player| classes(rules.has_fouls(player)));
-        Patterns { traits: RuleTraits::of(rules), by_code, classes, features: features.all }
+        let classes = PLAYERS.map(|player| classes(traits.family, rules.has_fouls(player)));
+        Patterns { traits, by_code, classes, features: features.all }
     }
 
     #[inline(always)]
@@ -98,14 +128,17 @@ impl Patterns {
     }
 }
 
-fn classes(has_fouls: bool) -> &'static Classes {
-    static BUILT: [OnceLock<Box<Classes>>; 2] = [const { OnceLock::new() }; 2];
-    BUILT[usize::from(has_fouls)].get_or_init(|| {
+fn classes(family: Family, has_fouls: bool) -> &'static Classes {
+    static BUILT: [OnceLock<Box<Classes>>; 3] = [const { OnceLock::new() }; 3];
+    BUILT[2 * family as usize + usize::from(has_fouls)].get_or_init(|| {
         let mut classes = Box::new([class::IDLE; 1 << 16]);
         for (number, class) in classes.iter_mut().enumerate() {
-            let lines = [0, 4, 8, 12].map(|shift| shapes::ALL.get(number >> shift & 15).copied());
-            if let [Some(a), Some(b), Some(c), Some(d)] = lines {
-                *class = class_of([a, b, c, d], has_fouls);
+            let lines = [0, 4, 8, 12].map(|shift| number >> shift & 15);
+            if lines.iter().all(|&shape| shape < SHAPES) {
+                *class = match family {
+                    Family::Five => shapes::class_of(lines, has_fouls),
+                    Family::Six => shapes::six_class_of(lines),
+                };
             }
         }
         classes
@@ -115,18 +148,20 @@ fn classes(has_fouls: bool) -> &'static Classes {
 /// Numbers the distinct features as they turn up.
 struct Features {
     all: Vec<Feature>,
-    /// By A's line pattern. They differ only by what the fifth cells do to the shapes, so they are few.
+    /// By a hash of the spans.
     numbers: Vec<Vec<u16>>,
 }
 
 impl Features {
+    const BUCKETS: usize = 1 << 13;
+
     fn new() -> Features {
-        let blank = Feature { line_patterns: [0; 2], shapes: [Shape::Dead; 2] };
-        Features { all: vec![blank], numbers: vec![Vec::new(); LINE_PATTERNS] }
+        Features { all: vec![Feature::default()], numbers: vec![Vec::new(); Features::BUCKETS] }
     }
 
     fn number(&mut self, feature: Feature) -> u16 {
-        let numbers = &mut self.numbers[usize::from(feature.line_patterns[0])];
+        let [of_a, of_b] = feature.spans.map(usize::from);
+        let numbers = &mut self.numbers[(67 * of_a + of_b) % Features::BUCKETS];
         let known = numbers.iter().find(|&&number| self.all[usize::from(number)] == feature);
         known.copied().unwrap_or_else(|| {
             let number = self.all.len() as u16;

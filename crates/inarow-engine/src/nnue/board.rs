@@ -4,8 +4,8 @@
 //! it back, and lets the evaluation catch up only when it is asked.
 
 use super::code::{self, Code, PLACES, REACH};
-use super::lines::Lines;
-use super::patterns::{Pattern, Patterns};
+use super::lines::{Lines, Window};
+use super::patterns::{Family, Pattern, Patterns};
 use super::shapes::Shape;
 use super::shapes::class::{self, Class};
 use super::threat_counts::ThreatCounts;
@@ -18,8 +18,14 @@ use inarow_game::geometry::{Point, STRIDES, cell, point};
 use inarow_game::prelude::*;
 use inarow_game::{Player, Position, renju};
 
-/// Part of the key while B is to move.
-const B_TO_MOVE: Key = Key(0x6a09_e667_f3bc_c908, 0xbb67_ae85_84ca_a73b);
+/// Part of the key, by the side to move and by whether it is in the middle of its turn.
+const TURN_KEYS: [[Key; 2]; 2] = [
+    [Key(0, 0), Key(0x3c6e_f372_fe94_f82b, 0xa54f_f53a_5f1d_36f1)],
+    [
+        Key(0x6a09_e667_f3bc_c908, 0xbb67_ae85_84ca_a73b),
+        Key(0x510e_527f_ade6_82d1, 0x9b05_688c_2b3e_6c1f),
+    ],
+];
 
 /// A stone changes at most this many cells.
 const MOST_CHANGES: usize = 4 * 2 * REACH;
@@ -49,6 +55,26 @@ pub struct Change {
     direction: u8,
 }
 
+#[derive(Clone, Copy)]
+struct Turn {
+    mover: usize,
+    /// Whether the side has one stone left of two.
+    is_half_over: bool,
+}
+
+impl Turn {
+    #[inline(always)]
+    fn after_stone(self, family: Family) -> Turn {
+        let goes_on = family == Family::Six && !self.is_half_over;
+        Turn { mover: self.mover ^ usize::from(!goes_on), is_half_over: goes_on }
+    }
+
+    #[inline(always)]
+    fn key(self) -> Key {
+        TURN_KEYS[self.mover % 2][usize::from(self.is_half_over)]
+    }
+}
+
 /// A stone, with what it replaced.
 #[derive(Clone, Copy)]
 pub struct Stone {
@@ -57,7 +83,7 @@ pub struct Stone {
     pub point: Point,
     /// Where its changes start and end in the log.
     pub changes: (usize, usize),
-    side: usize,
+    turn: Turn,
     classes: [Class; 2],
     threat_counts: [ThreatCounts; 2],
     key: Key,
@@ -75,7 +101,7 @@ pub struct Board {
     squares: Box<[Square; POINTS]>,
     classes: Box<[[Class; POINTS]; 2]>,
     threat_counts: [ThreatCounts; 2],
-    mover: usize,
+    turn: Turn,
     key: Key,
     stones: Vec<Stone>,
     /// The changes of all stones, and then spare room.
@@ -99,8 +125,8 @@ impl Board {
     pub fn new(position: &Position) -> Board {
         let rules = position.rules();
         let patterns = Patterns::of(&rules);
-        // The fifth cell matters only where it can spoil a five.
-        let sees_ends = patterns.traits.exact || patterns.traits.closable;
+        // The fifth cell matters only to a six, or where it can spoil a five.
+        let sees_ends = rules.k() > 5 || patterns.traits.exact || patterns.traits.closable;
         let mut board = Board {
             patterns,
             level: Level::new(),
@@ -110,7 +136,10 @@ impl Board {
             squares: Box::new([Square::default(); POINTS]),
             classes: Box::new([[class::IDLE; POINTS]; 2]),
             threat_counts: Default::default(),
-            mover: position.mover().index(),
+            turn: Turn {
+                mover: position.mover().index(),
+                is_half_over: position.stones_left() < rules.stones_per_turn(),
+            },
             key: Key::default(),
             stones: Vec::new(),
             log: Vec::new(),
@@ -140,13 +169,13 @@ impl Board {
     }
 
     pub fn play(&mut self, point: Point) {
-        self.place(point, self.mover);
-        self.pass();
+        self.place(point, self.turn.mover);
+        self.turn = self.turn.after_stone(self.family());
     }
 
-    /// Hands the move to the other side. A second pass takes the first back.
+    /// Hands a whole turn to the other side. A second pass takes the first back.
     pub fn pass(&mut self) {
-        self.mover ^= 1;
+        self.turn.mover ^= 1;
     }
 
     fn place(&mut self, point: Point, side: usize) {
@@ -160,7 +189,7 @@ impl Board {
             serial: self.serial,
             point,
             changes: (start, start),
-            side,
+            turn: Turn { mover: side, ..self.turn },
             classes: [self.classes[0][at], self.classes[1][at]],
             threat_counts: self.threat_counts,
             key: self.key,
@@ -258,27 +287,35 @@ impl Board {
         }
         restore_classes(usize::from(stone.point) % POINTS, stone.classes);
 
-        self.lines.flip(stone.point, stone.side);
+        self.lines.flip(stone.point, stone.turn.mover);
         self.threat_counts = stone.threat_counts;
         self.key = stone.key;
-        self.mover = stone.side;
+        self.turn = stone.turn;
     }
 
     pub fn mover(&self) -> usize {
-        self.mover % 2
+        self.turn.mover % 2
     }
 
     pub fn other(&self) -> usize {
         1 - self.mover()
     }
 
+    pub fn is_mid_turn(&self) -> bool {
+        self.turn.is_half_over
+    }
+
+    pub fn family(&self) -> Family {
+        self.patterns.traits.family
+    }
+
     pub fn key(&self) -> Key {
-        if self.mover == 0 { self.key } else { self.key.plus(B_TO_MOVE) }
+        self.key.plus(self.turn.key())
     }
 
     pub fn key_after(&self, point: Point) -> Key {
         let key = self.key.plus(Key::stone(point, self.mover()));
-        if self.mover == 0 { key.plus(B_TO_MOVE) } else { key }
+        key.plus(self.turn.after_stone(self.family()).key())
     }
 
     pub fn threat_counts(&self, side: usize) -> ThreatCounts {
@@ -346,6 +383,15 @@ impl Board {
         let mut both = [Class::MAX; 2];
         both[side] = least;
         self.each_of_either(both, visit);
+    }
+
+    /// Visits the windows that hold at least two stones of `side`, and none of the other's.
+    #[inline(always)]
+    pub fn each_window(&self, side: usize, visit: impl FnMut(Window)) {
+        match self.family() {
+            Family::Five => self.lines.each_window(side, 5, visit),
+            Family::Six => self.lines.each_window(side, 6, visit),
+        }
     }
 
     /// One of the cells where `side` has at least this class. There must be one.

@@ -40,3 +40,15 @@ impl ThreatCounts {
         self.0 >> 48 != 0
     }
 }
+
+/// What the threats on the board ask of the side to move.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Urgency {
+    /// Nothing can stop its win, which takes so many stones of both sides.
+    WinsIn(usize),
+    /// It faces a four, which has one block, or in Caro a few.
+    MustBlock,
+    /// It faces an open three, or in Connect6 any threat. That leaves a choice.
+    MustAnswer,
+    Free,
+}

@@ -2,10 +2,13 @@
 
 use super::games::{Game, Turn, Verdict};
 use crate::deepening::{Goal, MAX_DEPTH, Ranking, deepen};
-use crate::five::evaluator::NAT;
-use crate::five::network::Network;
-use crate::five::search::FiveSearch;
 use crate::memory::Memory;
+use crate::nnue::evaluator::NAT;
+use crate::nnue::moves::urgency;
+use crate::nnue::network::Network;
+use crate::nnue::patterns::Family;
+use crate::nnue::search::NetworkSearch;
+use crate::nnue::threat_counts::Urgency;
 use crate::score::{DECIDED, Score, win_at};
 use fastrand::Rng;
 use inarow_base::budget::Budget;
@@ -16,7 +19,7 @@ use inarow_search::Limits;
 use std::ops::ControlFlow;
 
 /// Each is as likely as the others.
-const GAMES: [&str; 10] = [
+const FIVE_GAMES: &[&str] = &[
     "freestyle",
     "freestyle",
     "freestyle",
@@ -28,8 +31,9 @@ const GAMES: [&str; 10] = [
     "renju",
     "caro",
 ];
-/// Few games are won later, and each such move costs as much as an early one.
-const MOST_STONES: u64 = 110;
+const SIX_GAMES: &[&str] = &["connect6", "connect6", "connect6", "connect6:15"];
+/// By family. Few games are won later, and each such move costs as much as an early one.
+const MOST_STONES: [u64; 2] = [110, 150];
 /// The most even of this many random openings is played.
 const OPENINGS_TRIED: usize = 6;
 /// How often a move is drawn from the policy instead. The search meets mostly bad positions, so
@@ -42,15 +46,16 @@ const NEAR_WIN: usize = 5;
 const TABLE_BYTES: usize = 1 << 20;
 
 /// One game, in which each search ends with the depth that reaches `nodes`.
-pub fn play(network: &Network, nodes: u64, random: &mut Rng) -> Game {
-    let rules: Rules = random.choice(GAMES).and_then(|game| game.parse().ok()).unwrap_or_default();
+pub fn play(family: Family, network: &Network, nodes: u64, random: &mut Rng) -> Game {
+    let games = [FIVE_GAMES, SIX_GAMES][family as usize];
+    let rules: Rules = random.choice(games).and_then(|game| game.parse().ok()).unwrap_or_default();
     let mut position = Position::new(rules);
-    let mut search = FiveSearch::new(&position, network);
+    let mut search = NetworkSearch::new(&position, network);
     let mut memory = Memory::default();
     let mut opening = opening(&mut search, &rules, random).into_iter();
     let mut turns = Vec::new();
 
-    while position.turn().is_some() && position.stones() < MOST_STONES {
+    while position.turn().is_some() && position.stones() < MOST_STONES[family as usize] {
         let turn = match opening.next() {
             Some(played) => Turn { played, verdict: None },
             None => {
@@ -69,7 +74,7 @@ pub fn play(network: &Network, nodes: u64, random: &mut Rng) -> Game {
 }
 
 fn think(
-    search: &mut FiveSearch,
+    search: &mut NetworkSearch,
     memory: &mut Memory,
     position: &Position,
     nodes: u64,
@@ -80,7 +85,7 @@ fn think(
     limits.nodes = Some(4 * nodes);
     let budget = Budget::new(&limits);
 
-    let is_forced = search.board.threat_counts(search.board.other()).fives() > 0;
+    let is_forced = urgency(&search.board) == Urgency::MustBlock;
     let enough = if is_forced { nodes / 4 } else { nodes };
     let goal = Goal { moves: &moves, lines: 1, depth: MAX_DEPTH };
     let stop = |ranking: &Ranking| {
@@ -98,20 +103,17 @@ fn think(
 }
 
 /// A move drawn from the policy, by adding Gumbel noise and taking the best.
-fn draw(search: &mut FiveSearch, moves: &[Point], random: &mut Rng) -> Option<Point> {
+fn draw(search: &mut NetworkSearch, moves: &[Point], random: &mut Rng) -> Option<Point> {
     let mut noise = || ((-random.f32().max(1e-9).ln()).ln() * TEMPERATURE * NAT as f32) as i32;
     let moves = search.root_moves(moves).into_iter();
     moves.min_by_key(|&(_, surprisal)| surprisal + noise()).map(|(point, _)| point)
 }
 
 /// A few stones near each other, anywhere on the board. They are too few to make a foul or a five.
-fn opening(search: &mut FiveSearch, rules: &Rules, random: &mut Rng) -> Vec<Point> {
+fn opening(search: &mut NetworkSearch, rules: &Rules, random: &mut Rng) -> Vec<Point> {
     let mut imbalance = |stones: &Vec<Point>| -> Score {
         stones.iter().for_each(|&stone| search.board.play(stone));
-        let is_quiet = (0..2).all(|side| {
-            let threat_counts = search.board.threat_counts(side);
-            threat_counts.fives() == 0 && !threat_counts.has_open_four()
-        });
+        let is_quiet = urgency(&search.board) == Urgency::Free;
         let score = search.evaluator.evaluate(&search.board).score;
         stones.iter().for_each(|_| search.board.undo());
         if is_quiet { score.abs() } else { Score::MAX }

@@ -1,0 +1,269 @@
+//! The network as the trainer sees it. Its odds learn a blend of the later scores of a game, and its
+//! policy the move that the search chose.
+
+use super::games::Game;
+use super::layers::{Layers, Outputs};
+use super::selfplay::play;
+use crate::nnue::board::Board;
+use crate::nnue::head::{MOST_ERROR, ROLES};
+use crate::nnue::integers::{BLOCKS, Row};
+use crate::nnue::moves::{self, Moves};
+use crate::nnue::network::{self, FORMAT, Network, row};
+use crate::nnue::patterns::Family;
+use crate::nnue::shapes::SHAPES;
+use crate::nnue::threat_counts::Urgency;
+use crate::score::{DECIDED, ODDS_UNIT, Score, chance};
+use fastrand::Rng;
+use inarow_base::platform::write_whole;
+use inarow_base::threads;
+use inarow_game::geometry::{Points, point, points_in};
+use inarow_game::turn::Turn;
+use inarow_game::{Position, Rules};
+use inarow_network::{Format, Losses, Model, Plan, Report, Tape, random_rows, train};
+use std::collections::HashMap;
+use std::io;
+use std::iter::successors;
+use std::path::{Path, PathBuf};
+
+/// A round searches a quarter as many positions as all before it, within these bounds.
+const LEAST_POSITIONS: usize = 12_000;
+const MOST_POSITIONS: usize = 120_000;
+/// The nodes of a search rise to this, by family.
+const MOST_NODES: [u64; 2] = [800, 500];
+/// A round's games are played in this many parts, which threads can share.
+const PARTS: usize = 4;
+/// A round draws so many times the positions that it adds.
+const DRAWS_PER_POSITION: usize = 10;
+/// The learning rate falls from this to 0 in each round.
+const RATE: f32 = 0.0015;
+const BATCH_SIZE: usize = 256;
+/// A game that is drawn gives each of its positions with a chance of 1 / THINNING.
+const THINNING: usize = 6;
+/// The λ of TD(λ): target = (1 - λ) * the search's chance + λ * the target after the move.
+const LAMBDA: f32 = 0.6;
+/// The errors of the odds are far smaller than those of the policy, and matter more.
+const ODDS_WEIGHT: f32 = 6.0;
+/// The quick head's losses count for less, as the cells' vectors serve the other first.
+const QUICK_WEIGHT: f32 = 0.3;
+/// 1 / variance of two normal priors. The rows of spans lie around 0, so that a rare line counts
+/// by its shapes. A role's rows for shapes lie around the mean of all roles.
+const SPAN_PRECISION: f32 = 50.0;
+const ROLE_PRECISION: f32 = 200.0;
+
+/// Keeps each round's games and weights in `directory`, and goes on from those that are there.
+pub fn train_network(
+    family: Family,
+    rounds: usize,
+    directory: &Path,
+    threads: usize,
+    report: Report,
+) -> io::Result<()> {
+    std::fs::create_dir_all(directory)?;
+    let model = NetworkModel {
+        family,
+        directory,
+        threads,
+        random: Rng::with_seed(0),
+        sizes: Vec::new(),
+        boards: HashMap::new(),
+        prior_share: 0.0,
+    };
+    let mut round = rounds_done(directory);
+    train(model, rounds, &mut |line, weights| {
+        round += 1;
+        write_whole(&path(directory, round, "weights"), weights)?;
+        report(line, weights)
+    })
+}
+
+fn path(directory: &Path, round: usize, extension: &str) -> PathBuf {
+    directory.join(format!("{round:03}.{extension}"))
+}
+
+fn rounds_done(directory: &Path) -> usize {
+    (1..).take_while(|&round| path(directory, round, "weights").exists()).count()
+}
+
+struct NetworkModel<'a> {
+    family: Family,
+    directory: &'a Path,
+    threads: usize,
+    random: Rng,
+    /// The positions of each round so far.
+    sizes: Vec<usize>,
+    /// An empty board for each game.
+    boards: HashMap<Rules, Board>,
+    /// The part of the prior that falls to one batch.
+    prior_share: f32,
+}
+
+impl NetworkModel<'_> {
+    /// The text of a round's games. Their seeds depend only on its number.
+    fn play_round(&self, network: &Network, round: usize) -> io::Result<String> {
+        // Early rounds are short and shallow, since their games are soon outdated.
+        let so_far: usize = self.sizes.iter().sum();
+        let positions = (so_far / 4).clamp(LEAST_POSITIONS, MOST_POSITIONS);
+        let nodes = (100 + so_far as u64 / 1500).min(MOST_NODES[self.family as usize]);
+
+        let play_part = |part: usize| {
+            let mut random = Rng::with_seed((round << 16 | part) as u64);
+            let mut text = String::new();
+            let mut searched = 0;
+            while searched < positions / PARTS {
+                let game = play(self.family, network, nodes, &mut random);
+                searched += game.positions();
+                text += &format!("{game}\n");
+            }
+            text
+        };
+        let mut text = String::new();
+        threads::in_order(self.threads, 0..PARTS, play_part, |part| {
+            text += &part;
+            io::Result::Ok(())
+        })?;
+        Ok(text)
+    }
+}
+
+impl Model<BLOCKS> for NetworkModel<'_> {
+    type Example = Game;
+    const FORMAT: Format<BLOCKS> = FORMAT;
+
+    fn first_weights(random: &mut Rng) -> Vec<Row> {
+        let mut weights = random_rows(row::COUNT, 0.1, random);
+        weights[..row::SHAPES_BY_ROLE].fill(Row::ZERO);
+        // All roles start alike, so that a lane comes to mean the same in each.
+        for at in row::SHAPES_BY_ROLE + SHAPES * SHAPES..row::WINDOW_BIAS_BY_MASK {
+            weights[at] = weights[at - SHAPES * SHAPES];
+        }
+        weights
+    }
+
+    fn resume(&self) -> io::Result<Option<(usize, Vec<Row>)>> {
+        let done = rounds_done(self.directory);
+        let file = (done > 0).then(|| std::fs::read(path(self.directory, done, "weights")));
+        Ok(file.transpose()?.map(|file| (done, network::read(&file))))
+    }
+
+    fn gather(&mut self, round: usize, weights: &[Row]) -> io::Result<Vec<Game>> {
+        let path = path(self.directory, round, "games");
+        if !path.exists() {
+            let network = Network::new(self.family, weights.to_vec());
+            write_whole(&path, self.play_round(&network, round)?.as_bytes())?;
+        }
+        let games: Option<Vec<Game>> =
+            std::fs::read_to_string(&path)?.lines().map(Game::parse).collect();
+        let games = games.unwrap_or_default();
+        self.sizes.push(games.iter().map(Game::positions).sum());
+        if self.sizes[round - 1] == 0 {
+            return Err(io::Error::other(format!("{} is damaged", path.display())));
+        }
+        Ok(games)
+    }
+
+    fn plan(&mut self, round: usize, _: usize) -> Plan {
+        // The fewest of the latest rounds that hold two thirds of all positions.
+        let all: usize = self.sizes.iter().sum();
+        let (mut window, mut kept) = (0, 0);
+        while 3 * kept < 2 * all {
+            window += 1;
+            kept += self.sizes[round - window];
+        }
+        self.prior_share = BATCH_SIZE as f32 / kept as f32;
+        let batches = (DRAWS_PER_POSITION * self.sizes[round - 1]).div_ceil(BATCH_SIZE);
+        Plan { window, batches, batch_size: BATCH_SIZE, rates: [RATE, 0.0] }
+    }
+
+    fn learn(&mut self, game: &Game, tape: &mut Tape<BLOCKS>, losses: &mut Losses) {
+        let board =
+            self.boards.entry(game.rules).or_insert_with(|| Board::new(&Position::new(game.rules)));
+        let mut empty: Points = game.rules.cells().map(|cell| usize::from(point(cell))).collect();
+        let mut moves = Moves::new();
+
+        for (turn, target) in game.turns.iter().zip(targets(game)) {
+            // The search evaluates no position with a win at hand.
+            let is_evaluated = matches!(moves::urgency(board), Urgency::Free | Urgency::MustAnswer);
+            if let Some(verdict) = turn.verdict
+                && is_evaluated
+                && self.random.usize(..THINNING) == 0
+            {
+                let layers = Layers::new(tape, board, points_in(empty));
+                let score = verdict.score.into();
+                losses.add("odds", learn_value(tape, layers.full, target, score, 1.0));
+                losses.add("quick", learn_value(tape, layers.quick, target, score, QUICK_WEIGHT));
+
+                moves.clear();
+                moves::generate(board, &mut moves);
+                let choice = |&(point, _): &_| {
+                    Some((layers.policy(tape, point)?, f32::from(point == verdict.best)))
+                };
+                let choices: Vec<_> = moves.iter().filter_map(choice).collect();
+                // Where all moves lose, the search's choice says nothing.
+                if i32::from(verdict.score) > -DECIDED && choices.iter().any(|it| it.1 > 0.0) {
+                    losses.add("policy", tape.softmax_loss(&choices));
+                }
+                tape.backward();
+            }
+            board.play(turn.played);
+            empty = empty.without(turn.played.into());
+        }
+        game.turns.iter().for_each(|_| board.undo());
+    }
+
+    fn add_prior(&self, weights: &[Row], gradient: &mut [Row]) {
+        let mut pull = |at: usize, centre: &Row, precision: f32| {
+            for (lane, slope) in gradient[at].iter_mut().enumerate() {
+                *slope += self.prior_share * precision * (weights[at][lane] - centre[lane]);
+            }
+        };
+        (row::OWN_SPAN..row::SHAPES_BY_ROLE).for_each(|at| pull(at, &Row::ZERO, SPAN_PRECISION));
+
+        for shapes in 0..SHAPES * SHAPES {
+            let rows = (0..ROLES).map(|role| row::SHAPES_BY_ROLE + role * SHAPES * SHAPES + shapes);
+            let mut mean = Row::ZERO;
+            for (lane, mean) in mean.iter_mut().enumerate() {
+                *mean = rows.clone().map(|at| weights[at][lane]).sum::<f32>() / ROLES as f32;
+            }
+            rows.for_each(|at| pull(at, &mean, ROLE_PRECISION));
+        }
+    }
+}
+
+/// Adds the losses of a head, and returns that of its odds. Those learn `target`, and its error learns
+/// how far they lie from the search's `score`.
+fn learn_value(
+    tape: &mut Tape<BLOCKS>,
+    head: Outputs,
+    target: f32,
+    score: Score,
+    weight: f32,
+) -> f32 {
+    /// Beyond this a game is as good as over, and no difference matters.
+    const SURE: f32 = 1200.0;
+    let [before, after] =
+        [head.odds.value * ODDS_UNIT, score as f32].map(|score| score.clamp(-SURE, SURE));
+    tape.sigmoid_loss(head.error, ((after - before).abs() / MOST_ERROR).min(1.0), weight);
+    tape.sigmoid_loss(head.odds, target, weight * ODDS_WEIGHT)
+}
+
+/// For each turn, the points that its side can expect. A move that the search did not choose says
+/// nothing about the positions before it.
+fn targets(game: &Game) -> Vec<f32> {
+    let turns =
+        successors(Some(Turn::first(&game.rules)), |turn| Some(turn.after_stone(&game.rules)));
+    let ends_turn: Vec<bool> = turns.take(game.turns.len()).map(|turn| turn.left == 1).collect();
+
+    let mut targets = vec![0.5; game.turns.len()];
+    let mut next: Option<f32> = None;
+    for ((turn, target), ends_turn) in game.turns.iter().zip(&mut targets).zip(ends_turn).rev() {
+        let Some(verdict) = turn.verdict else { break };
+        let own = chance(verdict.score.into());
+        let is_open = verdict.best == turn.played && i32::from(verdict.score).abs() < DECIDED;
+        *target = match next.map(|next| if ends_turn { 1.0 - next } else { next }) {
+            Some(next) if is_open => own + LAMBDA * (next - own),
+            _ => own,
+        };
+        next = Some(*target);
+    }
+    targets
+}

@@ -154,7 +154,7 @@ fn open_proof(request: &Request, name: &str, bytes: &[u8]) -> anyhow::Result<Val
     // Read back, the position has the file's name.
     let (start, mut text) = (strategy.position(), Vec::new());
     Record::from(&Game::from(start.clone())).write(Format::Json, &mut text)?;
-    let input = Input::File { name: name.into(), bytes: text.into() };
+    let input = Input::File { name: name.into(), bytes: text };
     let record =
         Reader::new(vec![input], ReadOptions::default()).next().context("it has no position")??;
     let entry = Entry { record, outcome: Ok(start.outcome()) };

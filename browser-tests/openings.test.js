@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { check, elsewhere } from "./harness.js";
 import { address, analyse, choose, hears, newGame, paste, play, press } from "./steps.js";
-import { reload, save, sees, settled, shows } from "./steps.js";
+import { reload, save, sees, settled, shows, tab } from "./steps.js";
 
 const choices = async (page) =>
   new URLSearchParams((await address(page)).split("#")[1]).get("choices");
@@ -93,4 +93,15 @@ check("a review finds no fault in the stones of an opening", "game=tictactoe", a
   await sees(page, "#verdict", "O chose that side, which is proven to lose");
   await settled(page);
   assert.equal(await page.locator("#mistakes li").count(), 0);
+});
+
+check("an opened game loses its choices when its opening no longer has them", "", async (page) => {
+  const game = { protocol: "rif", moves: "h8 h9 i9 g7 i8", choices: "swap i8 j10" };
+  await paste(page, JSON.stringify(game));
+  await press(page, "Previous move");
+  await play(page, "a1");
+  assert.match(`${await save(page)}`, /TAG\[protocol:rif\]\[choices:swap i8 j10\];/);
+  await tab(page, "Edit");
+  await press(page, "Promote variation");
+  assert.match(`${await save(page)}`, /TAG\[protocol:rif\];/);
 });

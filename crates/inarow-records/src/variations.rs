@@ -2,6 +2,7 @@
 
 use crate::formats::sgf;
 use crate::options::ReadOptions;
+use crate::protocol::choices;
 use crate::record::Record;
 use crate::record::extras::{Extra, Origin};
 use crate::tree::nodes::Form;
@@ -27,7 +28,9 @@ impl Record {
         self.shared_tree().map(Arc::unwrap_or_clone)
     }
 
-    /// Takes back an edited [tree](Record::tree), whose main line becomes the record's moves.
+    /// Takes back an edited [tree](Record::tree), whose main line becomes the record's moves. If an
+    /// opening kept to its [protocol](Record::protocol) and now does not, the tags `choices`, `opener`
+    /// and `protocol` go in that order, until the rest fit.
     pub fn set_tree(&mut self, mut tree: Tree) {
         sgf::root::state_game(&mut tree, self);
         let mut edited = Record {
@@ -38,6 +41,10 @@ impl Record {
             ..Record::default()
         };
         sgf::read_nodes(&tree, tree.main_line(), &ReadOptions::default(), &mut edited);
+        if self.tags.has_protocol && self.stage().is_ok() {
+            edited.forget_misfits(&["choices", "opener", "protocol"]);
+            edited.discard_forgotten(&mut tree);
+        }
 
         if tree.main_line().any(|node| tree.next_sibling(node).is_some()) {
             edited.extras.note(Extra::Variations);
@@ -49,6 +56,22 @@ impl Record {
         }
         edited.extras.origin = Origin::Tree(Arc::new(tree));
         *self = edited;
+    }
+
+    /// Removes the tags `names` in turn, until the opening has no breach.
+    fn forget_misfits(&mut self, names: &[&str]) {
+        for name in names {
+            if self.stage().is_err() {
+                self.tags.set(name, b"");
+            }
+        }
+    }
+
+    /// Takes from `tree` the tags of the opening that this record has lost.
+    fn discard_forgotten(&self, tree: &mut Tree) {
+        for name in choices::TAGS.into_iter().filter(|name| self.tags.bytes(name) == Some(b"")) {
+            tree.remove_tag(name);
+        }
     }
 
     /// The game up to `node` of `tree`, which is this record's [tree](Record::tree), or an edit of it.
@@ -91,7 +114,11 @@ impl Record {
         let mut tree = match &self.extras.origin {
             Origin::Moves => return self.tree_of_moves().map(Arc::new),
             Origin::Tree(tree) => return Ok(Arc::clone(tree)),
-            Origin::Line(tree, leaf) => tree.line(*leaf),
+            Origin::Line(tree, leaf) => {
+                let mut line = tree.line(*leaf);
+                self.discard_forgotten(&mut line);
+                line
+            }
             Origin::Sgf { .. } => self.parsed_tree()?,
         };
         sgf::root::state_game(&mut tree, self);
@@ -141,6 +168,7 @@ pub(crate) struct Lines {
     /// Where the tree is in the text.
     offset: usize,
     has_undecodable_text: bool,
+    is_past_main_line: bool,
 }
 
 impl Lines {
@@ -156,7 +184,8 @@ impl Lines {
             )));
         }
         let has_undecodable_text = record.extras.has(Extra::Undecodable);
-        Ok(Lines { path: vec![tree.root()], tree, offset: record.offset, has_undecodable_text })
+        let (path, offset) = (vec![tree.root()], record.offset);
+        Ok(Lines { path, tree, offset, has_undecodable_text, is_past_main_line: false })
     }
 
     /// Reads the next line into a record that was reset. False if that was the last.
@@ -164,6 +193,10 @@ impl Lines {
         let leaf = descend(&self.tree, &mut self.path);
         record.offset = self.offset;
         sgf::read_nodes(&self.tree, self.path.iter().copied(), options, record);
+        // The choices were made in the main line.
+        if std::mem::replace(&mut self.is_past_main_line, true) && record.tags.has_protocol {
+            record.forget_misfits(&["choices", "opener"]);
+        }
         record.extras.origin = Origin::Line(Arc::clone(&self.tree), leaf);
         if self.has_undecodable_text {
             record.extras.note(Extra::Undecodable);

@@ -124,3 +124,19 @@ fn the_playok_archive_is_swap2_in_each_format() {
         assert_eq!(facts(inarow(&["convert", "--to", format], &text).out.as_bytes()), games);
     }
 }
+
+#[test]
+fn a_variation_is_not_held_to_the_choices_of_the_main_line() {
+    let study = "(;RU[renju]TAG[choices:keep i8 j10][protocol:rif];B[hh]\
+        (;W[hg];B[ig](;W[gi](;B[ih])(;B[jf])(;B[aa]))(;W[jf];B[ih]))(;W[aa]))";
+    let judged = inarow(&["judge", "--variations", "--json"], study);
+    let lines: Vec<_> =
+        judged.json().iter().map(|it| json!([it["result"], it["choices"]])).collect();
+    let (kept, free) = (json!(["Pending", "keep i8 j10"]), json!(["Pending", null]));
+    assert_eq!(lines, [kept.clone(), kept, free.clone(), free, json!(["Invalid", null])]);
+
+    let converted = inarow(&["convert", "--variations", "--to", "sgf"], study).out;
+    assert_eq!(inarow(&["judge"], converted).out, "Pending\n".repeat(4) + "Invalid\n");
+    let wrong = study.replace("keep i8", "keep g8");
+    assert!(inarow(&["judge", "--variations"], wrong).out.starts_with("Invalid\n"));
+}

@@ -24,6 +24,9 @@ fn the_other_commands_read_the_puzzles() {
     let solved =
         inarow(&["solve", "--distance", "--json"], inarow(&["puzzles", "--json"], GAMES).out);
     assert!(solved.json().iter().map(|line| &line["distance"]).eq([3, 3].iter()), "{solved:?}");
+    assert!(!solved.err.contains("passed over"), "{solved:?}");
+    let added = inarow(&["judge"], r#"{"a":"a1","solution":[],"length":2,"clock":9}"#);
+    assert!(added.err.ends_with("do not know: `clock`\n"), "{added:?}");
     let judged = inarow(&["judge"], inarow(&["puzzles", "--sgf"], GAMES).out);
     assert_eq!((&judged.out[..], judged.code), ("A\nA\n", 0));
 }

@@ -37,6 +37,19 @@ fn points_go_to_the_person_who_ended_with_the_colour() {
 }
 
 #[test]
+fn spaces_around_a_name_do_not_count_and_a_question_mark_is_nobody() {
+    let games = r#"{"black":"Ann ","white":"Bo","moves":"a1","result":"1-0"}
+{"black":"\u00a0Bo","white":"Ann","moves":"a1","result":"0-1"}
+{"black":"?","white":"Ann","moves":"a1","result":"1-0"}
+{"black":"Bo","white":" ","moves":"a1","result":"1-0"}
+"#;
+    let run = inarow(&["standings", "--json"], games);
+    let rows: Vec<_> = run.json().iter().map(|row| json!([row["player"], row["games"]])).collect();
+    assert_eq!(rows, [json!(["Ann", 2]), json!(["Bo", 2])]);
+    assert!(run.err.contains("passed over 2 games without the names"), "{}", run.err);
+}
+
+#[test]
 fn names_stay_text_and_in_line() {
     let games = "(;RU[renju]CA[UTF-8]PB[山口]PW[\x1b[2J]RE[0])";
     let run = inarow(&["standings"], games);

@@ -45,6 +45,7 @@ pub(crate) fn scan_record(
             record.extras.clear();
             kaggle::read(&scanner.text[start..scanner.at], options, record)
         } else {
+            accept_puzzle_keys(record);
             object.read(options, record)
         }
     } else {
@@ -57,6 +58,17 @@ pub(crate) fn scan_record(
     scanner.comment.inspect(|comment| record.pass_over(Why::Comment, comment));
     record.note(read);
     Ok(())
+}
+
+/// What `puzzles --json` writes beside a position needs no message.
+#[inline]
+fn accept_puzzle_keys(record: &mut Record) {
+    const KEYS: [&str; 9] =
+        ["source", "index", "ply", "solution", "length", "kind", "played", "missed", "sequel"];
+    let has = |key| record.unused.iter().any(|unused| unused.text == key);
+    if has("solution") && has("length") {
+        record.unused.retain(|unused| !KEYS.contains(&unused.text.as_str()));
+    }
 }
 
 /// Whether a list by itself is a board: of marks, or of more numbers than a cell has.

@@ -146,6 +146,14 @@ impl Tree {
         }
     }
 
+    /// Takes the tag `name` from the values of `TAG` on the main line.
+    pub(crate) fn remove_tag(&mut self, name: &str) {
+        let is_named = |value: &[u8]| text::split(value).is_some_and(|it| it.0 == name.as_bytes());
+        for node in self.main_line().collect::<Vec<_>>() {
+            self.discard(node, |property| property.key == *b"TAG " && is_named(property.value));
+        }
+    }
+
     /// Turns all text into UTF-8, and says so in `CA`. What does not decode becomes U+FFFD.
     pub fn recode(&mut self) {
         let old = std::mem::replace(&mut self.encoding, UTF_8);

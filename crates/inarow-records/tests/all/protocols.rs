@@ -200,3 +200,26 @@ fn a_game_goes_on_from_moves_alone_and_invents_no_choice() {
     let saved = Record::from(&game);
     assert_eq!((saved.opener(), saved.protocol_game()), (None, Ok(game)));
 }
+
+#[test]
+fn an_edited_opening_keeps_only_the_tags_that_still_fit() {
+    let edited = |choices: &str, moves: &str| {
+        let mut record = record("rif", "h8 h9 i9 g7 i8", choices);
+        let mut tree = record.tree().unwrap();
+        let mut node = tree.root();
+        for name in moves.split(' ') {
+            node = tree.play(node, record.rules().cell(name).unwrap()).unwrap();
+        }
+        tree.promote(node);
+        record.set_tree(tree);
+        let saved = only(written(&record, Format::Sgf), "");
+        assert_eq!(saved.tags(), record.tags());
+        (saved.judge().is_ok(), saved.protocol(), saved.tag("choices"))
+    };
+    let (rif, choices) = (Some(Protocol::Rif), "swap i8 j10");
+    assert_eq!(edited(choices, "h8 h9 i9 g7 j10"), (true, rif, Some(choices.into())));
+    assert_eq!(edited(choices, "h8 h9 i9 g7 a1"), (true, rif, None));
+    assert_eq!(edited(choices, "h8 a1"), (true, None, None));
+    // A breach that was there before is not hidden.
+    assert_eq!(edited("a1 a2", "h8 h9 i9 g7 i8 b2"), (false, rif, Some("a1 a2".into())));
+}

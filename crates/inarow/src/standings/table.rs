@@ -79,7 +79,7 @@ impl Standings {
     /// Counts a game for the people who ended with its colours. An invalid one is an error.
     pub fn add(&mut self, record: &Record) -> Result<Counted, Error> {
         let result = record.position()?.outcome();
-        let players = record.tag("black").zip(record.tag("white"));
+        let players = name(record, "black").zip(name(record, "white"));
         let Some((black, white)) = players.filter(|(black, white)| black != white) else {
             return Ok(Counted::NoPlayers);
         };
@@ -96,7 +96,7 @@ impl Standings {
             Outcome::Win(Player::B) => [0, 0, 1],
             Outcome::Pending => return Ok(Counted::NoResult),
         };
-        let players = (self.number(black.into()), self.number(white.into()));
+        let players = (self.number(black), self.number(white));
         self.count(players, results);
         Ok(counted)
     }
@@ -167,6 +167,12 @@ impl Standing {
         self.losses += losses;
         self.points += points(results);
     }
+}
+
+/// PGN and its like write `?` for a player who is not known.
+fn name(record: &Record, colour: &str) -> Option<CompactString> {
+    let tag = record.tag(colour)?;
+    Some(tag.trim()).filter(|name| !matches!(*name, "" | "?")).map(Into::into)
 }
 
 fn reversed([wins, draws, losses]: [u64; 3]) -> [u64; 3] {

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -104,3 +105,19 @@ def test_the_connect_four_example_learns(tmp_path):
     first, last = (float(line.split()[2][:-1]) for line in (lines[0], lines[-1]))
     assert last > first + 5
     assert "<polyline" in plot.read_text()
+
+
+@pytest.mark.parametrize(("rows", "columns", "inarow"), [(6, 7, 4), (4, 5, 3), (9, 8, 5)])
+def test_the_kaggle_agent_takes_a_win_and_blocks_one(rows, columns, inarow):
+    # Kaggle runs the file, and calls the last function that it defines.
+    names = {}
+    exec((ROOT / "examples/connectx_agent.py").read_text(encoding="utf-8"), names)
+    agent = [value for value in names.values() if callable(value)][-1]
+    configuration = SimpleNamespace(rows=rows, columns=columns, inarow=inarow, actTimeout=0)
+    board = [0] * (rows * columns)
+    for height in range(1, inarow):
+        board[(rows - height) * columns + 1] = 1
+        board[(rows - height) * columns + 3] = 2
+    assert agent(SimpleNamespace(board=board), configuration) == 1
+    board[(rows - inarow + 1) * columns + 3] = 0
+    assert agent(SimpleNamespace(board=board), configuration) == 1

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from types import MappingProxyType
-from typing import Any, Literal, NoReturn, SupportsIndex
+from typing import Any, Literal, NoReturn, SupportsIndex, cast
 
 from numpy.typing import ArrayLike
 
@@ -67,7 +67,9 @@ class Game:
     ('B', [(7, 7), (6, 8), (6, 7)])
     """
 
-    __slots__ = ("_native",)
+    # A loop asks for the turn at every move, and a native call for it would be a tenth of its time.
+    __slots__ = ("_native", "_turn")
+    _turn: str | None
 
     def __init__(
         self,
@@ -83,15 +85,18 @@ class Game:
     ) -> None:
         has_stones = board is not None or a is not None or b is not None or moves is not _NO_MOVES
         if game and not has_stones and turn is None and left is None:
-            self._native = _empty_game(game)
+            self._native, self._turn = _empty_game(game), "A"
             return
         record = {"moves": moves, "board": board, "a": a, "b": b, "turn": turn, "left": left}
-        self._native = _native.Game(_dumps(record), game, zero_based)
+        self._hold(_native.Game(_dumps(record), game, zero_based))
+
+    def _hold(self, native: _native.Game) -> None:
+        self._native, self._turn = native, native.turn()
 
     @classmethod
     def _of(cls, native: _native.Game) -> Game:
         game = cls.__new__(cls)
-        game._native = native
+        game._hold(native)
         return game
 
     def play(self, move: MoveLike) -> None:
@@ -99,11 +104,19 @@ class Game:
 
         A refused move raises `IllegalMove` and changes nothing.
         """
-        self._native.play(move)
+        try:
+            self._turn = self._native.play(move)
+        except BaseException:
+            # Ctrl-C may have come just after the move.
+            self._hold(self._native)
+            raise
 
     def undo(self) -> Move:
         """Take back the last move and return it. At the start this raises `IndexError`."""
-        undone = _moves(self._native.undo())
+        try:
+            undone = _moves(self._native.undo())
+        finally:
+            self._hold(self._native)
         if not undone:
             raise IndexError("there is no move to take back")
         return undone[0]
@@ -175,17 +188,20 @@ class Game:
     @property
     def result(self) -> str:
         """One of "A", "B", "Draw" and "Pending"."""
-        return self._native.result()
+        return "Pending" if self._turn else self._native.result()
 
     @property
     def reason(self) -> str | None:
         """Why the game ended: "line", "full", "passes", or the name of a foul."""
         return self._native.reason()
 
-    @property
-    def turn(self) -> str | None:
-        """The side to move, or None once the game is over."""
-        return self._native.turn()
+    # `attrgetter` runs no Python code, which halves the time.
+    turn = cast(
+        "str | None",
+        property(
+            operator.attrgetter("_turn"), doc="The side to move, or None once the game is over."
+        ),
+    )
 
     @property
     def left(self) -> int:
@@ -215,7 +231,7 @@ class Game:
         return self._native.json()
 
     def __setstate__(self, state: str) -> None:
-        self._native = _native.Game(state, None)
+        self._hold(_native.Game(state, None))
 
     def __eq__(self, other: object) -> bool:
         return (

@@ -78,12 +78,13 @@ def puzzles(
         raise ValueError("min_length must be from 1 to max_length")
     records, bounds = list(named_natives(games, game)), (time, nodes, memory, threads)
     job = _native.find_puzzles(records, (min_length, max_length), bounds)
-    found, faults, unproven = result(job)
-    if unproven:
+    found = result(job)
+    faults = found["faults"]
+    if unproven := found["unproven"]:
         faults.append(f"left out {unproven} whose proof needs more nodes")
     for fault in faults:
         warnings.warn(fault, stacklevel=2)
-    return [_puzzle_of(*each) for each in found]
+    return [_puzzle_of(each["json"], each["id"]) for each in found["puzzles"]]
 
 
 def puzzle_sheet(puzzles: Iterable[Puzzle]) -> str:
@@ -118,4 +119,4 @@ def puzzle_reply(
     if moves_left < 0:
         raise ValueError("moves_left must not be negative")
     job = _native.puzzle_reply(native_game(game), moves_left, (time, nodes, memory, 1))
-    return Reply(*result(job))
+    return Reply(**result(job))

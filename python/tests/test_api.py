@@ -340,6 +340,7 @@ def test_the_quick_calls_agree_with_the_general_ones(spec):
             assert played == attempt(general.play, move if isinstance(move, str) else iter(move))
             assert attempt(inarow.judge, moves, spec) == attempt(inarow.judge, iter(moves), spec)
             assert quick == general
+            assert (quick.turn, quick.result) == (general._native.turn(), general._native.result())
             if quick.reason != "passes":
                 for own, batched in zip(
                     quick.observe(), inarow.Batch(quick).observe(), strict=True

@@ -77,13 +77,14 @@ impl Game {
         self.clone()
     }
 
+    /// Gives the side that is then to move.
     #[pyo3(signature = (mv, /))]
-    fn play(&mut self, mv: &Bound<PyAny>) -> PyResult<()> {
-        let mv = match quick::cell_of(mv) {
-            Some(cell) if self.0.play(cell).is_ok() => return Ok(()),
-            _ => written_move(self.0.position(), &to_json(mv)?),
-        };
-        mv.and_then(|mv| self.0.play(mv)).map_err(raise)
+    fn play<'py>(&mut self, mv: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyString>>> {
+        if quick::cell_of(mv).is_none_or(|cell| self.0.play(cell).is_err()) {
+            let written = written_move(self.0.position(), &to_json(mv)?);
+            written.and_then(|mv| self.0.play(mv)).map_err(raise)?;
+        }
+        Ok(self.turn(mv.py()))
     }
 
     /// The cell that a move means here, which need not be empty. The move is JSON.

@@ -1,14 +1,28 @@
 //! Puzzles, which Python holds as JSON.
 
 use crate::errors::{explained, raise};
-use crate::game::{Game, pairs};
+use crate::game::{Game, Pair, pairs};
 use crate::job::{Bounds, Job};
 use crate::records::Record;
 use inarow::puzzles::{self, Finder, Options, Puzzle, Reply};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-/// Each puzzle as JSON with its id, a message for each invalid record, and how many are unproven.
+#[derive(IntoPyObject)]
+struct Found {
+    puzzles: Vec<Written>,
+    /// A message for each invalid record.
+    faults: Vec<String>,
+    unproven: u64,
+}
+
+/// A puzzle, and the id of its game, both as JSON.
+#[derive(IntoPyObject)]
+struct Written {
+    json: Vec<u8>,
+    id: Option<String>,
+}
+
 #[pyfunction]
 pub fn find_puzzles(
     records: Vec<(PyRef<Record>, String, u64)>,
@@ -32,10 +46,10 @@ pub fn find_puzzles(
         let written = |puzzle: Puzzle| {
             let mut json = Vec::new();
             inarow::json::write_line(&mut json, &puzzle);
-            (json, puzzle.id)
+            Written { json, id: puzzle.id }
         };
-        let found: Vec<_> = finder.puzzles().into_iter().map(written).collect();
-        Ok((found, faults, finder.unproven()))
+        let puzzles = finder.puzzles().into_iter().map(written).collect();
+        Ok(Found { puzzles, faults, unproven: finder.unproven() })
     })
 }
 
@@ -52,13 +66,21 @@ pub fn write_puzzles(puzzles: Vec<Vec<u8>>, form: &str, first: usize) -> PyResul
     }
 }
 
+/// The fields of Python's `Reply`.
+#[derive(IntoPyObject)]
+struct Replied {
+    verdict: &'static str,
+    moves: Vec<Pair>,
+}
+
 #[pyfunction]
 pub fn puzzle_reply(game: Game, moves_left: u32, bounds: Bounds) -> PyResult<Job> {
     Job::start(bounds, move |limits| {
-        Ok(match puzzles::reply(game.0.position(), moves_left, &limits)? {
+        let (verdict, moves) = match puzzles::reply(game.0.position(), moves_left, &limits)? {
             Reply::Loses(line) => ("loses", pairs(line)),
             Reply::Refutes(defence) => ("refutes", pairs(defence)),
             Reply::Unknown(_) => ("unknown", Vec::new()),
-        })
+        };
+        Ok(Replied { verdict, moves })
     })
 }

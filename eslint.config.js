@@ -15,7 +15,7 @@ export default [
   { files: ["examples/*.mjs"], languageOptions: { globals: globals.node } },
   // The functions that a test gives to `evaluate` run in the page.
   {
-    files: ["browser-tests/*.js", "bench/*.js"],
+    files: ["browser-tests/*.js", "bench/**/*.js"],
     languageOptions: { globals: { ...globals.node, ...globals.browser, pageModule: "readonly" } },
   },
 ];

@@ -2,16 +2,15 @@
 
 import argparse
 import importlib
-import json
 import pkgutil
 import shutil
-import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
-from bench import ROOT, suites
+from bench import suites
+from bench.build import build
 from bench.compare import Comparison, compare, keep_to_one_core, print_comparisons
 from bench.measure import Bench, BenchError
 from bench.report import print_table
@@ -49,7 +48,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
         "peers", "Programs to compare with, already built."
     ).add_argument
     add("--quintet", type=program, metavar="PATH", help="quintet's `solve` example, for threats")
-    add("--peer-python", type=program, metavar="PATH", help="a Python with open_spiel and pgx")
+    add("--peer-python", type=program, metavar="PATH", help="a Python with the peers")
     add("--release", type=inarow_at, metavar="PATH", help="the build of 0.1.0, for engine")
     add("--rapfi", type=program, metavar="PATH", help="pbrain-rapfi with its weights, for engine")
     add("--pons", type=program, metavar="PATH", help="PascalPons/connect4's solver, for connect4")
@@ -63,7 +62,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
     summaries = (
-        f"  {name:<10}{(suite.__doc__ or '').splitlines()[0]}" for name, suite in known.items()
+        f"  {name:<12}{(suite.__doc__ or '').splitlines()[0]}" for name, suite in known.items()
     )
     parser = argparse.ArgumentParser(
         prog="scripts/bench",
@@ -83,18 +82,6 @@ def parse_arguments(known: dict[str, ModuleType]) -> argparse.Namespace:
     if arguments.against and arguments.large:
         parser.error("--large does not go with --against")
     return arguments
-
-
-def build() -> Path:
-    """Build the release executables, and ask Cargo where inarow is, since that is configurable."""
-    command = ["cargo", "build", "--release", "--locked", "--package", "inarow-cli"]
-    command.append("--message-format=json-render-diagnostics")
-    cargo = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, check=False)
-    if cargo.returncode != 0:
-        raise BenchError("the release build failed")
-    messages = map(json.loads, cargo.stdout.splitlines())
-    built = (Path(message["executable"]) for message in messages if message.get("executable"))
-    return next(path for path in built if path.stem == "inarow")
 
 
 def beside_peers(chosen: dict[str, ModuleType], bench: Bench) -> bool:
@@ -120,7 +107,7 @@ def beside_earlier_build(chosen: dict[str, ModuleType], bench: Bench, earlier: B
 
 def run(arguments: argparse.Namespace, chosen: dict[str, ModuleType]) -> bool:
     bench = Bench(
-        executable=arguments.inarow or str(build()),
+        executable=arguments.inarow or str(build("inarow-cli", "inarow")),
         runs=arguments.runs,
         size=arguments.size,
         large=arguments.large,

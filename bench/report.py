@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bench.measure import Run
 
-LAYOUT = "{:<44}{:>10}{:>12}{:>10}{:>9}{:>12}  {}"
+LAYOUT = "{:<56}{:>10}{:>12}{:>10}{:>11}{:>12}  {}"
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Row:
 
 def speedup(name: str, ours: Run, peer: Run, at_least: float) -> Row:
     ratio = peer.seconds / ours.seconds
-    return Row(name, ours, f">= {at_least:g}x", ratio >= at_least, peer, ratio)
+    return Row(name, ours, f">= {at_least:.3g}x", ratio >= at_least, peer, ratio)
 
 
 def growth(name: str, large: Run, small: Run, at_most: float) -> Row:
@@ -39,6 +39,12 @@ def skip(what: str, why: str) -> None:
     print(f"bench: skipped {what}: {why}", file=sys.stderr)
 
 
+def duration(seconds: float) -> str:
+    if seconds >= 0.01:
+        return f"{seconds:.3f} s"
+    return f"{seconds * 1e3:.2f} ms" if seconds >= 1e-3 else f"{seconds * 1e6:.3g} us"
+
+
 def print_table(title: str, rows: Iterable[Row]) -> bool:
     """Print each row as it arrives, and tell whether all met their targets."""
     header = LAYOUT.format(title, "CPU", "peak RSS", "peer CPU", "ratio", "target", "")
@@ -47,14 +53,14 @@ def print_table(title: str, rows: Iterable[Row]) -> bool:
     for row in rows:
         line = LAYOUT.format(
             f"  {row.name}",
-            f"{row.ours.seconds:.3f} s",
+            duration(row.ours.seconds),
             f"{row.ours.peak_mib:.1f} MiB" if row.ours.peak_mib else "-",
-            "-" if row.peer is None else f"{row.peer.seconds:.3f} s",
-            "-" if row.ratio is None else f"{row.ratio:.{1 if row.ratio >= 1 else 2}f}x",
+            "-" if row.peer is None else duration(row.peer.seconds),
+            "-" if row.ratio is None else f"{row.ratio:{'.1f' if row.ratio >= 2 else '.3g'}}x",
             row.target,
-            "ok" if row.met else "MISSED",
+            "MISSED" if not row.met else "ok" if row.target else "",
         )
-        print(line, flush=True)
+        print(line.rstrip(), flush=True)
         all_met &= row.met
     print()
     return all_met

@@ -107,6 +107,37 @@ check("judgeAll agrees with the command, on text and on packed bytes", () => {
   assert.deepEqual(judgeAll(""), []);
 });
 
+check("cells as numbers give what JSON gives", () => {
+  const attempt = (call) => {
+    try {
+      return call();
+    } catch (error) {
+      return error.reason;
+    }
+  };
+  const odd = [[3, 0], [0, 4], [-1, 0], [0.5, 1], [0, 0, 0], ["0", 0], [2 ** 32, 0], null, "pass"];
+  let seed = 1;
+  const pick = (items) => items[(seed = (seed * 48271) % (2 ** 31 - 1)) % items.length];
+  for (let round = 0; round < 500; round++) {
+    const [quick, general, moves] = [new Game("tictactoe"), new Game("tictactoe", []), []];
+    for (let refusal; !refusal;) {
+      const legal = quick.legalMoves();
+      const move = pick([pick(odd), [1, 1], ...legal, ...legal]);
+      moves.push(move);
+      refusal = attempt(() => quick.play(move));
+      assert.equal(
+        refusal,
+        attempt(() => general.play({ toJSON: () => move })),
+      );
+      assert.equal(
+        attempt(() => judge(moves)),
+        attempt(() => judge(moves, "tictactoe")),
+      );
+      assert.deepEqual(quick.toJSON(), general.toJSON());
+    }
+  }
+});
+
 check("a game is played, refused, undone and stored", () => {
   const game = new Game("renju", "g8 a1 i8 a2 h7 a4 h9 a5");
   assert.deepEqual(

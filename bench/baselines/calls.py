@@ -3,19 +3,35 @@
 import importlib
 import json
 import random
-import runpy
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-ROUNDS = 7
-MOVES = 20_000
+ROUNDS = 25
+MOVES = 10_000
 OPENSPIEL_NAMES = {"tictactoe": "tic_tac_toe", "connect4": "connect_four", "freestyle": "gomoku"}
 
 # Each returns something that both sides must agree on.
 Work = Callable[[], object]
+
+
+# The counts of the three rows, the three columns and the two diagonals are the digits of one octal
+# number. Each starts at 1, so a full line shows as a 4.
+COUNTS = [
+    [8**row + 8 ** (3 + col) + 8**6 * (row == col) + 8**7 * (row + col == 2) for col in range(3)]
+    for row in range(3)
+]
+
+
+def plain_judge(moves: list[list[int]]) -> str:
+    """The method of `judge.py`, in the fastest form that we have found."""
+    counts = 0o11111111
+    for row, col in moves[::-2]:
+        counts += COUNTS[row][col]
+    if counts & 0o44444444:
+        return "A" if len(moves) & 1 else "B"
+    return "Draw" if len(moves) == 9 else "Pending"
 
 
 def random_games(inarow: Any, spec: str) -> list[Any]:
@@ -30,8 +46,8 @@ def random_games(inarow: Any, spec: str) -> list[Any]:
 
 def judge(inarow: Any, spec: str) -> tuple[Work, Work]:
     games = [[list(cell) for cell in game.moves] for game in random_games(inarow, spec)]
-    plain_judge = runpy.run_path(str(Path(__file__).with_name("judge.py")))["judge"]
-    return lambda: list(map(inarow.judge, games)), lambda: list(map(plain_judge, games))
+    ours, theirs = inarow.judge, plain_judge
+    return lambda: [ours(moves) for moves in games], lambda: [theirs(moves) for moves in games]
 
 
 def playouts(inarow: Any, spec: str) -> tuple[Work, Work]:
@@ -56,7 +72,7 @@ def playouts(inarow: Any, spec: str) -> tuple[Work, Work]:
 
 
 def observe(inarow: Any, spec: str) -> tuple[Work, Work]:
-    """The planes and the mask, half way through a game."""
+    """The planes and the mask, half way through a game. OpenSpiel has a call for each."""
     state = importlib.import_module("pyspiel").load_game(OPENSPIEL_NAMES[spec]).new_initial_state()
     game, moves = inarow.Game(spec), random_games(inarow, spec)[0].moves
     for move in moves[: len(moves) // 2]:

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 
 from bench.compare import Job
 from bench.measure import HERE, Bench, measure
 from bench.report import Row, skip, speedup
 
 PROGRAM = HERE / "baselines" / "calls.py"
+STARTS = 10
 GAMES = ["tictactoe", "connect4", "freestyle"]
 # The job, its games, the peer, and how many times as fast as it we are to be.
 CALLS = [
@@ -28,6 +30,11 @@ def run(bench: Bench) -> Iterator[Row]:
             seconds = json.loads(list(both.lines())[-1])
             ours, theirs = (replace(both, seconds=seconds[side]) for side in ("ours", "peer"))
             yield speedup(f"{name}, {game}, vs {peer}", ours, theirs, target)
+
+    # Where pip has put the command.
+    command = [str(Path(bench.peer_python).with_name("inarow")), "judge", "--moves=b2"]
+    fastest = min((measure(command) for _ in range(STARTS)), key=lambda run: run.seconds)
+    yield Row("the installed command, one game", fastest, "< 20 ms", fastest.seconds < 0.02)
 
 
 def jobs(earlier: Bench) -> Iterator[Job]:

@@ -15,6 +15,39 @@ import * as rust from "./inarow.js";
  * @typedef {Setup & {game?: string, moves?: Moves}} GameRecord A record, as in JSON files.
  */
 
+/** Rust names a result, or a player, by its place here. */
+const RESULTS = /** @type {const} */ (["A", "B", "Draw", "Pending"]);
+const CLASSIC_CELLS = 9;
+/** @type {Moves} */
+const NO_MOVES = [];
+
+/**
+ * Whether a move is two whole numbers, which cross without JSON.
+ * @param {any} move
+ * @returns {move is Cell}
+ */
+const isCell = (move) =>
+  Array.isArray(move) && move.length === 2 && isIndex(move[0]) && isIndex(move[1]);
+
+/** @param {unknown} value */
+const isIndex = (value) => typeof value === "number" && value >>> 0 === value;
+
+/**
+ * The result, if the moves are the cells of a legal game of tic-tac-toe.
+ * @param {unknown} moves
+ */
+function judgeClassic(moves) {
+  if (!Array.isArray(moves) || moves.length > CLASSIC_CELLS) return undefined;
+  let [rows, cols] = [0, 0];
+  for (let ply = 0; ply < moves.length; ply++) {
+    const move = moves[ply];
+    if (!isCell(move) || move[0] > 2 || move[1] > 2) return undefined;
+    rows |= move[0] << (2 * ply);
+    cols |= move[1] << (2 * ply);
+  }
+  return RESULTS[rust.judgeClassic(rows, cols, moves.length)];
+}
+
 /** @param {string | undefined} game */
 const spec = (game) => (game === undefined ? undefined : text(game, "the game"));
 
@@ -26,6 +59,8 @@ const spec = (game) => (game === undefined ? undefined : text(game, "the game"))
  * @returns {Result}
  */
 export function judge(moves, game) {
+  const quick = game === undefined && judgeClassic(moves);
+  if (quick) return quick;
   if (moves instanceof Game) return moves.result;
   const record = typeof moves === "string" ? moves : toJson(moves);
   return /** @type {Result} */ (checked(() => rust.judge(record, spec(game))));
@@ -50,7 +85,9 @@ export function judgeAll(content, game) {
  * @returns {string[] | null}
  */
 export function finish(board, game = "tictactoe", { stones = 2, player = "O" } = {}) {
-  const rows = typeof board === "string" ? [board] : board.map((row) => [...row].join(""));
+  const rows = (typeof board === "string" ? [board] : board).map((row) =>
+    typeof row === "string" ? row : [...row].join(""),
+  );
   const [name, side] = [text(game, "the game"), text(player, "the player")];
   const count = whole(stones, "stones", 0, 2 ** 32 - 1);
   return JSON.parse(checked(() => rust.finish(toJson(rows), name, side, count)));
@@ -65,7 +102,11 @@ export class Game {
    * @param {Moves} [moves]
    * @param {Setup} [setup] The position before the moves.
    */
-  constructor(game = "tictactoe", moves = [], setup = {}) {
+  constructor(game = "tictactoe", moves = NO_MOVES, setup = undefined) {
+    if (game && typeof game === "string" && moves === NO_MOVES && !setup) {
+      this.#rust = checked(() => rust.Game.empty(game));
+      return;
+    }
     const record = typeof game === "object" ? game : { ...setup, game, moves };
     this.#rust = checked(() => new rust.Game(toJson(record)));
   }
@@ -76,7 +117,9 @@ export class Game {
    * @param {MoveLike} move
    */
   play(move) {
-    checked(() => this.#rust.play(toJson(move)));
+    checked(() =>
+      isCell(move) ? this.#rust.playCell(move[0], move[1]) : this.#rust.play(toJson(move)),
+    );
   }
 
   /**
@@ -94,7 +137,10 @@ export class Game {
    * @returns {Cell[]}
    */
   legalMoves() {
-    return JSON.parse(checked(() => this.#rust.legalMoves()));
+    const numbers = checked(() => this.#rust.legalMoves());
+    const cells = new Array(numbers.length / 2);
+    for (let at = 0; at < cells.length; at++) cells[at] = [numbers[2 * at], numbers[2 * at + 1]];
+    return cells;
   }
 
   /**
@@ -128,8 +174,9 @@ export class Game {
     return JSON.parse(this.#rust.shape());
   }
 
+  /** @returns {Result} */
   get result() {
-    return /** @type {Result} */ (this.#rust.result());
+    return RESULTS[this.#rust.result()];
   }
 
   /** @returns {string | null} Why the game ended: "line", "full", "passes", or the name of a foul. */
@@ -139,7 +186,7 @@ export class Game {
 
   /** The side to move, unless the game is over. */
   get turn() {
-    return /** @type {Player | null} */ (this.#rust.turn() ?? null);
+    return /** @type {Player | null} */ (RESULTS[this.#rust.turn()] ?? null);
   }
 
   /** @returns {number} The stones that the side to move still has this turn. */

@@ -1,8 +1,12 @@
 //! Games, and the two founding problems.
 
 use crate::fault::Fault;
+use crate::memory::make_room;
 use inarow::scan::{Job, Page, Place, Sink};
-use inarow::{Input, Move, ReadOptions, Reader, Record, draw, read_move};
+use inarow::{
+    Input, Move, Outcome, Player, Position, ReadOptions, Reader, Record, draw, read_move,
+};
+use inarow_game::prelude::*;
 use serde::Serialize;
 use serde_json::json;
 use std::io;
@@ -33,6 +37,24 @@ pub fn only_record(text: String, game: Option<String>) -> Result<Record, Fault> 
 #[wasm_bindgen]
 pub fn judge(text: String, game: Option<String>) -> Result<String, Fault> {
     Ok(only_record(text, game)?.position()?.outcome().as_str().into())
+}
+
+/// The place of an outcome in JavaScript's `RESULTS`. A string would cost more than the call.
+fn code(outcome: Outcome) -> u8 {
+    match outcome {
+        Outcome::Win(Player::A) => 0,
+        Outcome::Win(Player::B) => 1,
+        Outcome::Draw => 2,
+        Outcome::Pending => 3,
+    }
+}
+
+/// The result of a legal game of tic-tac-toe. Each move has two bits in `rows` and in `cols`.
+#[wasm_bindgen(js_name = judgeClassic)]
+pub fn judge_classic(rows: u32, cols: u32, count: usize) -> Option<u8> {
+    let cell = |ply| Move::from((rows >> (2 * ply) & 3, cols >> (2 * ply) & 3));
+    let moves: [Move; 9] = std::array::from_fn(cell);
+    Some(code(Position::of_classic_game(moves.get(..count)?)?.outcome()))
 }
 
 struct Judge;
@@ -66,6 +88,7 @@ impl Sink<()> for Lines {
 /// A line for each game of a file.
 #[wasm_bindgen(js_name = judgeAll)]
 pub fn judge_all(file: Vec<u8>, game: Option<String>) -> Result<String, Fault> {
+    make_room();
     let mut lines = Lines(String::new());
     reader(Input::Bytes(file), game)?.run(1, &Judge, &mut lines)?;
     Ok(lines.0)
@@ -85,7 +108,18 @@ pub struct Game(inarow::Game);
 impl Game {
     #[wasm_bindgen(constructor)]
     pub fn new(record: String, game: Option<String>) -> Result<Game, Fault> {
+        make_room();
         Ok(Game(only_record(record, game)?.game()?))
+    }
+
+    pub fn empty(game: &str) -> Result<Game, Fault> {
+        make_room();
+        Ok(Game(inarow::Game::new(game.parse()?)))
+    }
+
+    #[wasm_bindgen(js_name = playCell)]
+    pub fn play_cell(&mut self, row: u32, col: u32) -> Result<(), Fault> {
+        Ok(self.0.play((row, col))?)
     }
 
     /// Under gravity a move may name a column.
@@ -110,14 +144,17 @@ impl Game {
         to_json(self.0.undo())
     }
 
+    /// Rows and columns in turn.
     #[wasm_bindgen(js_name = legalMoves)]
-    pub fn legal_moves(&self) -> Result<String, Fault> {
+    pub fn legal_moves(&self) -> Result<Vec<u32>, Fault> {
         if self.0.position().rules().area() > MOST_LISTED {
             let message =
                 format!("legal moves are listed on boards of at most {MOST_LISTED} cells");
             return Err(Fault::limit(message));
         }
-        Ok(to_json(self.0.position().legal_moves().collect::<Vec<_>>()))
+        let mut numbers = Vec::with_capacity(2 * self.0.position().empty_count() as usize);
+        self.0.position().each_legal_move(|cell| numbers.extend([cell.row, cell.col]));
+        Ok(numbers)
     }
 
     pub fn stones(&self, player: &str) -> Result<String, Fault> {
@@ -133,16 +170,16 @@ impl Game {
         to_json([rules.rows(), rules.cols()])
     }
 
-    pub fn result(&self) -> String {
-        self.0.position().outcome().as_str().into()
+    pub fn result(&self) -> u8 {
+        code(self.0.position().outcome())
     }
 
     pub fn reason(&self) -> Option<String> {
         self.0.position().reason().map(|reason| reason.as_str().into())
     }
 
-    pub fn turn(&self) -> Option<String> {
-        self.0.position().turn().map(|turn| turn.to_string())
+    pub fn turn(&self) -> Option<u8> {
+        self.0.position().turn().map(|turn| code(Outcome::Win(turn)))
     }
 
     pub fn left(&self) -> u32 {

@@ -157,7 +157,7 @@ fn the_library_reaches_the_system_only_through_platform() {
         let mut all = BTreeMap::new();
         sources(&folder.join("src"), &Vec::new(), &mut all);
         for (module, code) in all {
-            let is_native = matches!(name, "inarow-cli" | "inarow-py")
+            let is_native = matches!(name, "inarow-cli" | "inarow-py" | "inarow-bench")
                 || module.iter().any(|part| part == "platform" || part == "training");
             let paths = if is_native { Vec::new() } else { system_paths(&code) };
             found.extend(paths.iter().map(|path| format!("{name} {}: {path}", module.join("::"))));

@@ -12,7 +12,7 @@ fn loss<const B: usize>(tape: &mut Tape<B>) -> f32 {
     let hidden = tape.relu(layer);
     let gated = tape.product(hidden, 3);
     let most = tape.max(&[gated, 2, gated, clamped]);
-    let pooled = tape.scaled_sum([most, clamped, hidden], 0.7);
+    let pooled = tape.scaled_sum([most, clamped, hidden], 0.4);
     let again = tape.linear(gated, pooled, 5);
 
     let value = tape.output([(again, 4), (pooled, pooled)]);

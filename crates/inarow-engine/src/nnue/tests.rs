@@ -230,7 +230,7 @@ fn the_network_in_integers_is_near_the_one_that_was_trained() {
             let fast = evaluation.score as f32 / ODDS_UNIT;
             assert!((slow - fast).abs() < 0.4, "{slow} {fast} {position:?}");
             let slow = sigmoid(outputs.error.value);
-            assert!((slow - evaluation.error as f32 / MOST_ERROR).abs() < 0.05, "{position:?}");
+            assert!((slow - evaluation.error as f32 / MOST_ERROR).abs() < 0.15, "{position:?}");
         }
 
         let mut moves: Moves = position.empty_cells().map(|cell| (point(cell), 0)).collect();

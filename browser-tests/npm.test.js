@@ -174,6 +174,11 @@ check("bad input is refused by name, and harms nothing", async () => {
   assert.throws(() => new Game().undo(), RangeError);
   assert.throws(() => finish(["..."], "tictactoe", { stones: -1 }), RangeError);
   assert.throws(() => new Engine({ level: 6 }), RangeError);
+  assert.throws(() => new Engine(3), TypeError);
+  assert.throws(() => new Game(15), TypeError);
+  assert.throws(() => new Game({ game: "renju", moves: "h8" }, "i9"), TypeError);
+  assert.throws(() => new Game("tictactoe", [], { bord: "x" }), /bord/);
+  await assert.rejects(solve("freestyle", 0.1), TypeError);
   await assert.rejects(solve({}), TypeError);
   await assert.rejects(solve("tictactoe", { time: NaN }), RangeError);
   await assert.rejects(solve("tictactoe", { time: -1 }), /time/);

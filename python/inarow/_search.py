@@ -57,7 +57,7 @@ def solve(
     threats: str | None = None,
     shortest: bool = False,
     distance: bool = False,
-    proof: bool | str | os.PathLike[str] = False,
+    proof: bool | str | os.PathLike[str] | None = False,
     stop: Callable[[], bool] | None = None,
     checkpoint: str | os.PathLike[str] | None = None,
 ) -> Solution:
@@ -79,7 +79,7 @@ def solve(
         "threats": threats,
         "shortest": shortest,
         "distance": distance,
-        "proof": proof,
+        "proof": False if proof is None else proof,
         "checkpoint": checkpoint,
     }
     job = _native.solve(native_game(game), (time, nodes, memory, threads), question)

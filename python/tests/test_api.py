@@ -190,7 +190,7 @@ def test_a_proof_streams_to_a_file(tmp_path):
 
     stopped = inarow.solve("8,8,5", nodes=10, proof=str(paths[0]))
     assert (stopped.proof, stopped.stopped_by, paths[0].read_text()) == (None, "nodes", text)
-    for path in (tmp_path, tmp_path / "absent" / "proof"):
+    for path in (tmp_path, tmp_path / "absent" / "proof", f"{tmp_path}/new/"):
         with pytest.raises(OSError, match="cannot write"):
             inarow.solve("8,8,5", proof=path)
     with pytest.raises(ValueError, match="same file"):

@@ -53,7 +53,8 @@ impl Drop for Draft {
 /// Fails now if a [`WholeFile`] would not be able to create `path`.
 pub fn check_writable(path: &Path) -> anyhow::Result<()> {
     ensure!(path.as_os_str() != "-", "standard output holds the results: name a file instead of -");
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    let is_folder = path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator);
+    ensure!(!is_folder, "cannot write {}: it is a folder", path.display());
     if is_special(path) {
         return Ok(());
     }

@@ -25,8 +25,8 @@ const CLASSIC_CELLS: usize = 9;
 /// A `list` or a `tuple`, whose items are read without taking references to them. In the stable ABI
 /// each reference costs two calls, which would be most of the time of `judge`.
 ///
-/// The items stay alive only while no Python code runs, so this type stays within this module, where
-/// none does. Other threads wait, as the module asks for the GIL.
+/// The items stay alive only while no Python code runs, so this type stays within this module, which
+/// runs none while one lives. Other threads wait, as the module asks for the GIL.
 struct Items<'a, 'py> {
     sequence: &'a Bound<'py, PyAny>,
     get: unsafe extern "C" fn(*mut ffi::PyObject, ffi::Py_ssize_t) -> *mut ffi::PyObject,

@@ -52,6 +52,16 @@ export function text(value, name) {
   return value;
 }
 
+/**
+ * Destructuring would take a number or a string for an object with no options.
+ * @template T
+ * @param {T} options
+ */
+export function settings(options) {
+  if (typeof options === "object" && options !== null && !Array.isArray(options)) return options;
+  throw new TypeError("the options must be an object");
+}
+
 /** @param {unknown} value */
 export const toJson = (value) => JSON.stringify(value ?? null);
 

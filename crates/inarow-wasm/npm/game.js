@@ -1,6 +1,6 @@
 // Games, and the two founding problems. All of this answers at once.
 
-import { bytes, checked, text, toJson, whole } from "./calls.js";
+import { bytes, checked, settings, text, toJson, whole } from "./calls.js";
 import * as rust from "./inarow.js";
 
 /**
@@ -20,6 +20,7 @@ const RESULTS = /** @type {const} */ (["A", "B", "Draw", "Pending"]);
 const CLASSIC_CELLS = 9;
 /** @type {Moves} */
 const NO_MOVES = [];
+const SETUP_KEYS = ["board", "a", "b", "turn", "left"];
 
 /**
  * Whether a move is two whole numbers, which cross without JSON.
@@ -84,7 +85,8 @@ export function judgeAll(content, game) {
  * @param {{stones?: number, player?: string}} [options]
  * @returns {string[] | null}
  */
-export function finish(board, game = "tictactoe", { stones = 2, player = "O" } = {}) {
+export function finish(board, game = "tictactoe", options = {}) {
+  const { stones = 2, player = "O" } = settings(options);
   const rows = (typeof board === "string" ? [board] : board).map((row) =>
     typeof row === "string" ? row : [...row].join(""),
   );
@@ -107,7 +109,13 @@ export class Game {
       this.#rust = checked(() => rust.Game.empty(game));
       return;
     }
-    const record = typeof game === "object" ? game : { ...setup, game, moves };
+    const isRecord = typeof game === "object";
+    if (isRecord && (moves !== NO_MOVES || setup)) {
+      throw new TypeError("a record holds its own moves and setup");
+    }
+    const stranger = Object.keys(settings(setup ?? {})).find((key) => !SETUP_KEYS.includes(key));
+    if (stranger) throw new TypeError(`a setup has no ${stranger}`);
+    const record = isRecord ? game : { ...setup, game: text(game, "the game"), moves };
     this.#rust = checked(() => new rust.Game(toJson(record)));
   }
 

@@ -1,6 +1,6 @@
 // The searches. Each runs in a worker, so the event loop goes on.
 
-import { bytes, errorOf, toJson, whole } from "./calls.js";
+import { bytes, errorOf, settings, toJson, whole } from "./calls.js";
 import { Game } from "./game.js";
 import { Pool, Refused } from "./pool.js";
 
@@ -44,18 +44,19 @@ export function useWorkers(start, cores) {
 /**
  * @param {string} name
  * @param {string | Uint8Array} subject
- * @param {Limits} options
+ * @param {Limits} given
  * @param {unknown[]} others
  */
-async function search(name, subject, { signal, ...options }, ...others) {
-  // JSON would turn it into no limit at all.
+async function search(name, subject, given, ...others) {
+  const { signal, ...options } = settings(given);
+  // JSON would turn NaN into no limit at all.
   const wrong = Object.entries(options).find(
-    ([, value]) => Number.isNaN(value) || value === -Infinity,
+    ([, value]) => typeof value === "number" && !(value >= 0),
   );
   if (wrong) throw new RangeError(`${wrong[0]} must be a number that is not negative`);
   try {
     return JSON.parse(
-      await pool.run({ name, args: [subject, toJson(options), ...others] }, signal),
+      await pool.run({ name, args: [subject, toJson(options), ...others] }, signal ?? undefined),
     );
   } catch (error) {
     throw error instanceof Refused ? errorOf(error.message) : error;
@@ -111,7 +112,8 @@ export class Engine {
    * @param {number} [options.level] From 1, a beginner, to 5, the default.
    * @param {number} [options.seed] Below level 5, the same seed gives the same moves.
    */
-  constructor({ level = 5, seed = Math.floor(Math.random() * 2 ** 32) } = {}) {
+  constructor(options = {}) {
+    const { level = 5, seed = Math.floor(Math.random() * 2 ** 32) } = settings(options);
     this.#level = whole(level, "the level", 1, 5);
     this.#seed = BigInt(whole(seed, "the seed", 0, Number.MAX_SAFE_INTEGER));
   }

@@ -108,6 +108,7 @@ def verify(
 ) -> Verified:
     """Check a certificate, given as its text or a path. `ValueError` names the first bad step.
 
+    The path may be the folder of a proof in parts, and the error then names the part too.
     `memory` is in MiB. The steps that do not fit in it go to a temporary file.
 
     >>> verify(solve("tictactoe", proof=True).proof).value

@@ -8,7 +8,6 @@ use inarow::{
     Strategy,
 };
 use same_file::Handle;
-use std::fs::File;
 use std::io::{BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
@@ -133,7 +132,7 @@ impl InputArgs {
             Some("-") if stdin.is_terminal() => false,
             Some("-") => stdin.lock().fill_buf().is_ok_and(Strategy::recognises),
             // What is read from a pipe would be lost.
-            _ => path.is_file() && File::open(path).is_ok_and(Strategy::recognises),
+            _ => Strategy::recognises_path(path),
         };
         let unnamed = (self.paths.is_empty() && self.reads_stdin()).then_some(Path::new("-"));
         let proof = self.paths.iter().map(PathBuf::as_path).chain(unnamed).find(is_proof);

@@ -6,7 +6,7 @@ use inarow::{Error, ErrorKind, Limits, Strategy};
 use std::io;
 use std::path::Path;
 
-/// Reads the file, or standard input for `-`, and says if the proof is too large to be checked now.
+/// Reads the file or folder, or standard input for `-`, and says if the proof is not checked now.
 pub fn open(path: &Path, limits: &Limits) -> anyhow::Result<Strategy> {
     let read = match path.to_str() {
         Some("-") => Strategy::read_with(io::stdin().lock(), limits),
@@ -15,8 +15,9 @@ pub fn open(path: &Path, limits: &Limits) -> anyhow::Result<Strategy> {
     let strategy = read.map_err(failure)?;
     if !strategy.is_verified() {
         let name = path.to_string_lossy();
+        let why = if path.is_dir() { "in parts" } else { "too large to check now" };
         report::say(format_args!(
-            "{} is too large to check now, and is taken at its word; `inarow verify` checks it",
+            "{} is {why}, and is taken at its word; `inarow verify` checks it",
             report::source_name(&name)
         ));
     }

@@ -51,6 +51,12 @@ pub(crate) fn pairs_and_hinges(tokens: &[Token]) -> (&[Token], impl Iterator<Ite
     (parts.next().unwrap_or_default(), parts)
 }
 
+/// The steps D: the default of an `each`, and the threats of a `threats`.
+pub(crate) fn defaults_and_threats(kind: Kind, tokens: &[Token]) -> impl Iterator<Item = Step> {
+    let default = odd_step(tokens).filter(|_| kind == Kind::Each);
+    leading_steps(tokens).filter(move |_| kind == Kind::Threats).chain(default)
+}
+
 /// Says what is wrong, unless `tokens` have the form that `kind` needs.
 pub(crate) fn check(kind: Kind, tokens: &[Token]) -> Result<(), String> {
     let are_branches = |tokens: &[Token]| 2 * branches(tokens).count() == tokens.len();
@@ -87,6 +93,7 @@ pub(crate) fn check(kind: Kind, tokens: &[Token]) -> Result<(), String> {
         }
         Kind::Bundles => (are_cells(tokens), "bundles C..."),
         Kind::Safe => (2 * pairs(tokens).count() == tokens.len(), "safe (C C)..."),
+        Kind::Part => (tokens.is_empty(), "part NAME"),
     };
 
     match kind {

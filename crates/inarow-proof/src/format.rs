@@ -5,7 +5,10 @@ use serde::{Deserialize, Serialize};
 
 /// The first word of a certificate. The version follows it.
 pub(crate) const HEADER: &str = "inarow-proof";
-pub(crate) const NEWEST_VERSION: u32 = 3;
+pub(crate) const NEWEST_VERSION: u32 = 4;
+
+/// The first version in which a file may show one bound, and so have the value `unknown`.
+pub(crate) const BOUND_VERSION: u32 = 4;
 
 /// The first words of the two kinds of claim.
 pub(crate) const WINS: &str = "wins";
@@ -75,11 +78,13 @@ pub enum Kind {
     Bundles,
     /// Renju's first player answers in pairs that never ask it for a foul.
     Safe,
+    /// Another file shows the claim from here on.
+    Part,
 }
 
 impl Kind {
     /// In the order of declaration.
-    pub(crate) const ALL: [Kind; 14] = [
+    pub(crate) const ALL: [Kind; 15] = [
         Kind::Play,
         Kind::Each,
         Kind::Four,
@@ -94,6 +99,7 @@ impl Kind {
         Kind::Cover,
         Kind::Bundles,
         Kind::Safe,
+        Kind::Part,
     ];
 
     /// The word that starts such a step.
@@ -113,12 +119,14 @@ impl Kind {
             Kind::Cover => "cover",
             Kind::Bundles => "bundles",
             Kind::Safe => "safe",
+            Kind::Part => "part",
         }
     }
 
     /// The first version of the format that has it.
     pub(crate) fn version(self) -> u32 {
         match self {
+            Kind::Part => 4,
             Kind::Cover | Kind::Bundles | Kind::Safe => 3,
             Kind::Threats | Kind::Follow => 2,
             _ => 1,
@@ -146,7 +154,7 @@ impl Claim {
     }
 
     /// The side that the claim favours.
-    pub(crate) fn prover(self) -> Player {
+    pub fn prover(self) -> Player {
         if self.wins { self.attacker } else { self.attacker.other() }
     }
 }

@@ -7,8 +7,10 @@
 mod budget;
 mod check;
 mod finished;
+mod folder;
 mod form;
 mod format;
+mod needs;
 mod page;
 mod parse;
 mod proof;
@@ -18,11 +20,13 @@ mod strategy;
 mod verify;
 mod write;
 
+pub use folder::TOP;
 pub use format::{Claim, Kind, Step, Token};
+pub use needs::Need;
 pub use page::Tokens;
 pub use parse::is_certificate;
 pub use shelf::Overflow;
 pub use steps::{Reader, Steps};
 pub use strategy::{Outlook, Playbook, WinKind};
-pub use verify::{Verified, verify, verify_within};
+pub use verify::{Part, Verified, verify, verify_folder, verify_part, verify_within};
 pub use write::Certificate;

@@ -3,7 +3,10 @@
 use crate::budget::BudgetExt;
 use crate::finished::Finished;
 use crate::form;
-use crate::format::{Claim, HEADER, Kind, NEWEST_VERSION, STOPPED, Step, Token, WINS};
+use crate::format::{
+    BOUND_VERSION, Claim, HEADER, Kind, NEWEST_VERSION, STOPPED, Step, Token, WINS,
+};
+use crate::needs::{Needs, is_part_name};
 use crate::page::MOST_STEPS;
 use crate::proof::{Header, Proof, invalid, lost};
 use crate::shelf::Overflow;
@@ -30,6 +33,8 @@ const LINE_LIMIT: u64 = 1 << 20;
 const STEP_TOKEN_LIMIT: usize = 4096;
 /// It bounds the temporary file.
 const TOKEN_LIMIT: u64 = 1 << 34;
+/// The names of the parts stay in memory, with their positions.
+const MOST_PARTS: usize = 4096;
 /// A draw takes two, and any other value one.
 const MOST_CLAIMS: usize = 2;
 
@@ -135,7 +140,7 @@ fn check_signs(line: &str) -> Result<(), Error> {
 
 fn read_proof(lines: &mut Lines) -> Result<Proof, Error> {
     let version = parse_version(lines.expect(HEADER)?)?;
-    let header = read_header(lines)?;
+    let header = read_header(lines, version)?;
     let mut body = Body::new(version, header.position.rules(), lines.budget.bytes_for_steps());
 
     loop {
@@ -154,11 +159,11 @@ fn read_proof(lines: &mut Lines) -> Result<Proof, Error> {
     if lines.next()?.is_some() {
         return Err(invalid("text follows `end`"));
     }
-    let Body { steps, claims, token_count, .. } = body;
-    Ok(Proof { header, claims, steps: Finished::new(steps), token_count })
+    let Body { steps, claims, token_count, needs, .. } = body;
+    Ok(Proof { header, claims, steps: Finished::new(steps), token_count, needs })
 }
 
-fn read_header(lines: &mut Lines) -> Result<Header, Error> {
+fn read_header(lines: &mut Lines, version: u32) -> Result<Header, Error> {
     let rules: Rules = parse_game(lines.expect("game")?)?;
     if rules.rows().max(rules.cols()) > MAX_SIDE {
         return Err(Error::limit(format!("proofs take boards up to {MAX_SIDE}×{MAX_SIDE}")));
@@ -169,7 +174,7 @@ fn read_header(lines: &mut Lines) -> Result<Header, Error> {
     let (turn, left) = parse_turn(lines.expect("turn")?)?;
     let position = Position::setup(rules, &a, &b, Some((turn, left)))?;
 
-    let value = parse_value(lines.expect("value")?)?;
+    let value = parse_value(lines.expect("value")?, version)?;
     Ok(Header { position, turn, left, value })
 }
 
@@ -218,9 +223,10 @@ fn parse_turn(text: &str) -> Result<(Player, u32), Error> {
     Ok((player, left))
 }
 
-fn parse_value(text: &str) -> Result<Value, Error> {
+fn parse_value(text: &str, version: u32) -> Result<Value, Error> {
     [Value::Win, Value::Draw, Value::Loss]
         .into_iter()
+        .chain((version >= BOUND_VERSION).then_some(Value::Unknown))
         .find(|value| value.as_str().eq_ignore_ascii_case(text))
         .ok_or_else(|| invalid("expected win, draw or loss"))
 }
@@ -244,6 +250,9 @@ struct Body {
     claims: Vec<Claim>,
     /// Those of the step that is being read.
     tokens: Vec<Token>,
+    needs: Needs,
+    /// A bit for each step that is a `part` or leads to one, up to the last of those.
+    leads_to_part: Vec<u64>,
 }
 
 impl Body {
@@ -256,6 +265,8 @@ impl Body {
             token_count: 0,
             claims: Vec::new(),
             tokens: Vec::new(),
+            needs: Needs::default(),
+            leads_to_part: Vec::new(),
         }
     }
 
@@ -276,16 +287,54 @@ impl Body {
         }
 
         self.tokens.clear();
-        for word in line.rest.split_ascii_whitespace() {
-            self.tokens.push(self.parse_token(word)?);
+        if kind == Kind::Part {
+            self.add_part(line.rest)?;
+        } else {
+            for word in line.rest.split_ascii_whitespace() {
+                self.tokens.push(self.parse_token(word)?);
+            }
         }
         self.token_count += self.tokens.len() as u64;
         self.check_limits()?;
         form::check(kind, &self.tokens).map_err(invalid)?;
 
         self.step_count += 1;
+        if self.needs.step_count() > 0 {
+            self.follow_parts(kind)?;
+        }
         if self.steps.add(kind, &self.tokens) == Step::END {
             self.steps.check_whole().map_err(lost)?;
+        }
+        Ok(())
+    }
+
+    fn add_part(&mut self, name: &str) -> Result<(), Error> {
+        if !is_part_name(name) {
+            return Err(invalid(format!(
+                "{} cannot be the name of a part",
+                quote(name.as_bytes())
+            )));
+        } else if self.needs.step_count() == MOST_PARTS {
+            return Err(Error::limit(format!("a file names more than {MOST_PARTS} parts")));
+        }
+        self.needs.add_step(Step(self.step_count + 1), name);
+        Ok(())
+    }
+
+    /// Notes whether the last step leads to a part. A part has one position and no zones, so it can
+    /// serve in no default and in no threat.
+    fn follow_parts(&mut self, kind: Kind) -> Result<(), Error> {
+        let leads_to_part = |Step(number): Step| {
+            let word = self.leads_to_part.get(number as usize / 64);
+            word.is_some_and(|word| word >> (number % 64) & 1 != 0)
+        };
+        if form::defaults_and_threats(kind, &self.tokens).any(leads_to_part) {
+            return Err(invalid("a default or a threat must not lead to a `part`"));
+        }
+        if kind == Kind::Part || self.tokens.iter().filter_map(|it| it.step()).any(leads_to_part) {
+            let number = self.step_count as usize;
+            self.leads_to_part.resize(number / 64 + 1, 0);
+            self.leads_to_part[number / 64] |= 1 << (number % 64);
         }
         Ok(())
     }

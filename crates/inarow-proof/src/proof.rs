@@ -2,6 +2,7 @@
 
 use crate::finished::Finished;
 use crate::format::Claim;
+use crate::needs::Needs;
 use inarow_game::prelude::*;
 use inarow_game::{Error, ErrorKind, Player, Position, Value};
 use std::io;
@@ -32,4 +33,22 @@ pub(crate) struct Proof {
     pub steps: Finished,
     /// The cells and numbers in all steps.
     pub token_count: u64,
+    pub needs: Needs,
+}
+
+impl Proof {
+    /// Fails unless it states a value, and shows that with no other file.
+    pub fn require_whole(&self) -> Result<(), Error> {
+        if self.needs.step_count() > 0 {
+            return Err(invalid("it is one file of a proof in parts: give their folder"));
+        }
+        self.require_value()
+    }
+
+    pub fn require_value(&self) -> Result<(), Error> {
+        if self.header.value == Value::Unknown {
+            return Err(invalid("it states no value, as only a part of a proof may"));
+        }
+        Ok(())
+    }
 }

@@ -1,6 +1,6 @@
 //! Streams the text of a certificate: each step that its claims need, once.
 
-use crate::format::{Claim, HEADER, Kind, STOPPED, Step, Token, WINS};
+use crate::format::{BOUND_VERSION, Claim, HEADER, Kind, STOPPED, Step, Token, WINS};
 use crate::steps::{Reader, Steps};
 use hashbrown::HashMap;
 use inarow_base::bits::ones;
@@ -21,9 +21,12 @@ const BYTES_PER_KNOWN_STEP: usize = 3 * size_of::<(Key, u32)>() + 8 * DUPLICATES
 /// What a certificate says, and the steps that show it.
 pub struct Certificate<'a> {
     pub position: &'a Position,
+    /// It is unknown for a part that shows only that one side is stopped.
     pub value: Value,
     pub claims: &'a [Claim],
     pub steps: &'a Steps,
+    /// The name of each `part` step.
+    pub parts: &'a [(Step, String)],
 }
 
 impl Certificate<'_> {
@@ -36,7 +39,8 @@ impl Certificate<'_> {
         let rules = self.position.rules();
         let names: Vec<String> = rules.cells().map(|at| format!(" {}", rules.name(at))).collect();
         let mut out = BufWriter::with_capacity(BUFFER_BYTES, out);
-        self.write_header(&mut out, needed.version)?;
+        let least_version = if self.value == Value::Unknown { BOUND_VERSION } else { 0 };
+        self.write_header(&mut out, needed.version.max(least_version))?;
 
         let mut numbers = Numbers::new(&needed, bytes);
         let mut line = Vec::new();
@@ -49,6 +53,9 @@ impl Certificate<'_> {
                     Token::Cell(cell) => line.extend(names[rules.index(cell)].as_bytes()),
                     Token::Step(next) => write!(line, " {}", numbers.of(next))?,
                 }
+            }
+            if let Some((_, name)) = self.parts.iter().find(|(part, _)| *part == step) {
+                write!(line, " {name}")?;
             }
             line.push(b'\n');
             if numbers.add(&line) {

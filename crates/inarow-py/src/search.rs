@@ -141,7 +141,7 @@ pub fn analyse(game: Game, bounds: Bounds, lines: usize, defences: bool) -> PyRe
     })
 }
 
-/// The bytes of a certificate, or the path of a file that may be too large to read at once.
+/// The bytes of a certificate, or the path of a file or a folder, which may be too large to read at once.
 #[derive(FromPyObject)]
 pub enum Certificate {
     Bytes(PyBackedBytes),
@@ -149,12 +149,18 @@ pub enum Certificate {
 }
 
 impl Certificate {
-    pub fn open(self, py: Python) -> PyResult<Box<dyn Read + Send>> {
+    pub fn open(self, py: Python) -> PyResult<Opened> {
         Ok(match self {
-            Certificate::Bytes(bytes) => Box::new(Cursor::new(bytes)),
-            Certificate::Path(path) => Box::new(open(py, &path)?),
+            Certificate::Bytes(bytes) => Opened::Whole(Box::new(Cursor::new(bytes))),
+            Certificate::Path(path) if path.is_dir() => Opened::Folder(path),
+            Certificate::Path(path) => Opened::Whole(Box::new(open(py, &path)?)),
         })
     }
+}
+
+pub enum Opened {
+    Whole(Box<dyn Read + Send>),
+    Folder(PathBuf),
 }
 
 /// The fields of Python's `Verified`.
@@ -172,17 +178,19 @@ pub fn verify(py: Python, proof: Certificate, bounds: Bounds) -> PyResult<Job> {
     Job::start(bounds, move |limits| {
         let mut options = inarow::VerifyOptions::default();
         options.limits = limits;
-        let inarow::Verified { position, turn, value, steps, .. } =
-            inarow::verify_with(proof, &options)?;
+        let inarow::Verified { position, turn, value, steps, .. } = match proof {
+            Opened::Whole(proof) => inarow::verify_with(proof, &options)?,
+            Opened::Folder(folder) => inarow::verify_folder(folder, &options)?,
+        };
         let game = Game(position.into());
         Ok(Verified { game, turn: turn.to_string(), value: value.as_str(), steps })
     })
 }
 
-/// Opens a file, or raises what Python's `open` does, which names it and knows a folder.
+/// Opens a file, or raises what Python's `open` does, which names it.
 fn open(py: Python, path: &Path) -> PyResult<File> {
     match File::open(path) {
-        Ok(file) if !path.is_dir() => Ok(file),
+        Ok(file) => Ok(file),
         opened => {
             py.import("io")?.call_method1("FileIO", (path.as_os_str(),))?;
             Ok(opened?)

@@ -3,7 +3,7 @@
 use crate::errors::{Fault, raise};
 use crate::game::{Game, Pair, pairs};
 use crate::job::{Bounds, Job};
-use crate::search::Certificate;
+use crate::search::{Certificate, Opened};
 use inarow::{AnalyseOptions, Cell, Error, Format, Limits, Player};
 use pyo3::prelude::*;
 use std::sync::Arc;
@@ -44,7 +44,11 @@ impl Strategy {
     fn read(py: Python, proof: Certificate, bounds: Bounds) -> PyResult<Job> {
         let proof = proof.open(py)?;
         Job::start(bounds, move |limits| {
-            Ok(Strategy(Arc::new(inarow::Strategy::read_with(proof, &limits)?)))
+            let strategy = match proof {
+                Opened::Whole(proof) => inarow::Strategy::read_with(proof, &limits)?,
+                Opened::Folder(folder) => inarow::Strategy::open_with(folder, &limits)?,
+            };
+            Ok(Strategy(Arc::new(strategy)))
         })
     }
 

@@ -83,7 +83,7 @@ pub use inarow_game::{
     Cause, Cell, Error, ErrorKind, Game, Hint, Move, Outcome, Player, Position, Reason, Rules,
     Value,
 };
-pub use inarow_proof::{Verified, verify};
+pub use inarow_proof::{Need, Part, Verified, verify};
 pub use inarow_records::{
     Action, Decision, Encoding, Format, Input, Library, Mark, Node, Notice, NoticeKind, Protocol,
     ProtocolGame, ReadOptions, Reader, Record, Refusal, Seat, Tracker, Tree, json, read_move,
@@ -100,7 +100,7 @@ pub use review::{
 pub use solve::{Solver, prove, solve};
 pub use standings::{Counted, Standing, Standings};
 pub use strategy::{Defence, Strategy, WinLibrary};
-pub use verify::{VerifyOptions, verify_with};
+pub use verify::{VerifyOptions, verify_folder, verify_part, verify_with};
 pub use win::find_win;
 
 /// Quick work on millions of records, on all cores and in order: see [`Reader::run`].

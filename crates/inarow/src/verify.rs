@@ -2,9 +2,10 @@
 
 use inarow_base::budget::Budget;
 use inarow_game::Error;
-use inarow_proof::{Verified, verify_within};
+use inarow_proof::{Part, Verified, verify_within};
 use inarow_search::Limits;
 use std::io::Read;
+use std::path::Path;
 
 /// What [`verify_with`] may use.
 #[derive(Clone, Debug, Default)]
@@ -34,4 +35,15 @@ pub struct VerifyOptions {
 /// ```
 pub fn verify_with(certificate: impl Read, options: &VerifyOptions) -> Result<Verified, Error> {
     verify_within(certificate, &Budget::new(&options.limits))
+}
+
+/// Like [`verify_with`], for a proof in parts: checks each file that is needed, one at a time, and
+/// that they fit. An error names the part that is missing, damaged or for another position.
+pub fn verify_folder(folder: impl AsRef<Path>, options: &VerifyOptions) -> Result<Verified, Error> {
+    inarow_proof::verify_folder(folder.as_ref(), &Budget::new(&options.limits))
+}
+
+/// Checks one file of a proof in parts. What it claims holds only if its [`Part::needs`] are met.
+pub fn verify_part(certificate: impl Read, options: &VerifyOptions) -> Result<Part, Error> {
+    inarow_proof::verify_part(certificate, &Budget::new(&options.limits))
 }

@@ -56,9 +56,12 @@ pub(crate) fn check_value(proof: &Proof) -> Result<(), Error> {
         (Value::Draw, &[first, second]) => {
             is_stopped(first, Player::A) && is_stopped(second, Player::B)
         }
+        (Value::Unknown, &[claim]) => !claim.wins,
         _ => false,
     };
-    if !gives_value {
+    if !gives_value && value == Value::Unknown {
+        return Err(invalid("the value `unknown` takes one claim, which is `stopped`"));
+    } else if !gives_value {
         return Err(invalid(format!("the claims do not amount to a {value} for {turn}")));
     }
     Ok(())

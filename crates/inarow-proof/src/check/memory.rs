@@ -41,6 +41,8 @@ pub(crate) enum Topic {
 
 pub(crate) struct Memory<const N: usize> {
     /// Its key is random, so that a file's author cannot make two positions collide.
+    random_hasher: SipHasher13,
+    /// The same, once it has taken in which file the steps are of.
     hasher: SipHasher13,
     results: Table<N>,
     most_bytes: usize,
@@ -52,11 +54,21 @@ impl<const N: usize> Memory<N> {
     pub fn new(most_bytes: usize, threads: usize) -> Self {
         let random = RandomState::new();
         let marks = MARKS_PER_THREAD * threads;
+        let hasher = SipHasher13::new_with_keys(random.hash_one(0), random.hash_one(1));
         Memory {
-            hasher: SipHasher13::new_with_keys(random.hash_one(0), random.hash_one(1)),
+            random_hasher: hasher,
+            hasher,
             results: Table::new(FIRST_ENTRIES),
             most_bytes,
             marks: (0..marks).map(|_| AtomicU64::new(NO_MARK)).collect(),
+        }
+    }
+
+    /// From now on, steps are those of the file with this `number`. The first has the number 0.
+    pub fn turn_to(&mut self, number: u64) {
+        self.hasher = self.random_hasher;
+        if number > 0 {
+            self.hasher.write_u64(number);
         }
     }
 

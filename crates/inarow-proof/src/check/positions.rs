@@ -5,7 +5,8 @@
 //! without it.
 //!
 //! Where lines decide, a step holds or fails alike in all positions with the same turn and
-//! [`Families`], unless it leads to `threats`. That is why a stone on a taken cell counts as a pass.
+//! [`Families`], unless it leads to `threats` or `part`. That is why a stone on a taken cell
+//! counts as a pass.
 
 use super::blocking::BlockingChecker;
 use super::board::{Board, Families};
@@ -39,8 +40,8 @@ pub(crate) struct PositionChecker<'w, 'a, const N: usize> {
     windows: Vec<Set<N>>,
     /// Whether the default of an `each` is being checked.
     in_default: bool,
-    /// How often the check has relied on a `threats` step, which is about the stones themselves.
-    threats_met: u64,
+    /// How often the check has relied on `threats` or `part`, which are about the stones themselves.
+    stones_relied_on: u64,
 }
 
 impl<'a, const N: usize> Walker<'a, N> for PositionChecker<'_, 'a, N> {
@@ -62,7 +63,7 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
             claim,
             windows,
             in_default: false,
-            threats_met: 0,
+            stones_relied_on: 0,
         }
     }
 
@@ -82,7 +83,7 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         match self.walk.copy_of(step) {
             None => Err(flaw("the game is not over")),
             Some((Kind::Threats, _)) => {
-                self.threats_met += 1;
+                self.stones_relied_on += 1;
                 // Whatever the claim, such a step must show that the prover wins.
                 self.board.claim = Claim::wins(self.claim.prover(), step);
                 let mut checker = ThreatChecker { walk: self.walk, board: &mut self.board };
@@ -122,6 +123,10 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
             (Kind::Safe, _) if doubter_moves => {
                 holding::check_safe(&self.board, tokens, |work| self.walk.spend(work))?;
             }
+            (Kind::Part, _) => {
+                self.stones_relied_on += 1;
+                self.walk.needs.reach(step, &self.board.position, self.claim).map_err(flaw)?;
+            }
             (Kind::Steal, _) => self.check_steal()?,
             (Kind::Breaker, &[Token::Step(next)]) => {
                 self.check_breaker(None, next)?;
@@ -147,8 +152,8 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
         let memory = self.walk.memory;
         let topic = Topic::Stones(self.claim.attacker, self.board.position.current_turn());
         let by_stones = memory.key(topic, step, self.board.stones);
-        if let Some((met_threats, _)) = memory.get(by_stones) {
-            self.threats_met += u64::from(met_threats);
+        if let Some((is_by_stones, _)) = memory.get(by_stones) {
+            self.stones_relied_on += u64::from(is_by_stones);
             return Ok(());
         }
 
@@ -159,13 +164,13 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
             return Ok(());
         }
 
-        let threats_before = self.threats_met;
+        let relied_before = self.stones_relied_on;
         let ((), work) = self.undertake(by_stones, check)?;
-        let met_threats = self.threats_met != threats_before;
-        self.walk.remember(by_stones, met_threats, Set::NONE, work);
+        let is_by_stones = self.stones_relied_on != relied_before;
+        self.walk.remember(by_stones, is_by_stones, Set::NONE, work);
 
         let is_costly = work >= FAMILIES_WORK_PER_CELL * self.rules.area();
-        if self.theorems.lines_decide() && !met_threats && is_costly {
+        if self.theorems.lines_decide() && !is_by_stones && is_costly {
             let by_families = by_families.unwrap_or_else(|| self.key_by_families(step));
             self.walk.remember(by_families, false, Set::NONE, work);
             self.walk.remember(costly, false, Set::NONE, work);

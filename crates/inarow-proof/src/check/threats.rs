@@ -44,6 +44,11 @@ impl<const N: usize> ThreatChecker<'_, '_, N> {
                 checker.check_four(step, threat, zones)
             }
             (Kind::Threats, ..) if !prover_moves => checker.check_threats_once(step, zones),
+            // No threat leads to a part, so no zones are wanted here.
+            (Kind::Part, ..) if zones.is_none() => {
+                let Board { position, claim, .. } = &*checker.board;
+                checker.walk.needs.reach(step, position, *claim).map_err(flaw)
+            }
             (Kind::Play | Kind::Four | Kind::Threats, ..) => Err(flaw("the wrong side is to move")),
             _ => Err(flaw("`threats` may lead only to `play`, `four` and `threats`")),
         })

@@ -10,6 +10,7 @@ use super::memory::Memory;
 use crate::budget::BudgetExt;
 use crate::finished::FinishedReader;
 use crate::format::{Kind, Step, Token};
+use crate::needs::Needs;
 use crate::page::Tokens;
 use crate::proof::Proof;
 use inarow_base::budget::Budget;
@@ -40,6 +41,7 @@ pub(crate) struct Walk<'a, const N: usize> {
     pub rules: Rules,
     pub steps: FinishedReader<'a>,
     pub memory: &'a Memory<N>,
+    pub needs: &'a Needs,
     round: &'a Round<'a>,
     /// How many results it has put into the memory.
     pub remembered: u64,
@@ -57,6 +59,7 @@ impl<'a, const N: usize> Walk<'a, N> {
             rules: proof.header.position.rules(),
             steps: proof.steps.reader(round.budget.bytes_for_reader()),
             memory,
+            needs: &proof.needs,
             round,
             remembered: 0,
             work: 0,

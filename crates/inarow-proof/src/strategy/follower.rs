@@ -8,6 +8,7 @@
 //! - Under "k or more", the doubter lacks stones, which it is imagined to have placed when it passed.
 
 use super::book::Book;
+use super::chapters::Chapter;
 use super::lengths::WinKind;
 use super::renaming::{Renaming, image_of};
 use super::replies::Replies;
@@ -19,6 +20,7 @@ use crate::form::{self, Branch};
 use crate::format::{Claim, Kind, Step, Token};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, ErrorKind, Move, Position};
+use std::sync::Arc;
 
 /// What a strategy does in a position, and what it promises.
 #[derive(Clone, Debug)]
@@ -34,6 +36,8 @@ pub struct Outlook {
     /// The step that it has reached. After moves that share one, it goes on alike. It is
     /// [`Step::END`] once it fills a line, or only replies.
     pub step: Step,
+    /// Tells the file of that step from the proof's others.
+    pub file: u64,
 }
 
 #[derive(Clone)]
@@ -48,6 +52,8 @@ pub(super) struct Follower<const N: usize> {
     real: Position,
     board: Board<N>,
     renaming: Renaming,
+    /// The file of the plan's steps.
+    chapter: Arc<Chapter>,
     plan: Plan<N>,
     /// The doubter's stones of this turn that are not on the imagined board yet, with `None` for each
     /// that it has passed. They wait for the one that a `block` wants first.
@@ -55,12 +61,13 @@ pub(super) struct Follower<const N: usize> {
 }
 
 impl<const N: usize> Follower<N> {
-    pub fn new(book: &Book<N>, claim: Claim) -> Checked<Self> {
-        let position = &book.proof.header.position;
+    pub fn new(book: &mut Book<N>, claim: Claim) -> Checked<Self> {
+        let position = &book.chapter.proof.header.position;
         let mut follower = Follower {
             real: position.clone(),
             board: Board::new(position, claim),
             renaming: Renaming::new(book.rules),
+            chapter: Arc::clone(&book.chapter),
             plan: Plan::Replies(Replies::default()),
             waiting: Vec::new(),
         };
@@ -73,10 +80,11 @@ impl<const N: usize> Follower<N> {
         matches!(self.plan, Plan::Step(_, Kind::Steal, _))
     }
 
-    pub fn outlook(&self, book: &Book<N>) -> Checked<Outlook> {
+    pub fn outlook(&self, book: &mut Book<N>) -> Checked<Outlook> {
+        book.turn_to(&self.chapter);
         let (step, stones, kind) = match &self.plan {
             &Plan::Step(step, ..) => {
-                let length = book.lengths.of(step);
+                let length = book.length(step);
                 (step, length.stones.into(), length.kind)
             }
             Plan::Replies(replies) => match replies.stones_to_fill() {
@@ -86,7 +94,8 @@ impl<const N: usize> Follower<N> {
         };
         let length = self.stones_left().min(stones) as u32;
         let hard_moves = self.hard_moves(book, kind);
-        let mut outlook = Outlook { answer: None, length, kind, hard_moves, step };
+        let file = self.chapter.number;
+        let mut outlook = Outlook { answer: None, length, kind, hard_moves, step, file };
         if self.prover_moves() {
             let answer = self.clone().answer(book)?;
             outlook.answer = Some(answer);
@@ -99,7 +108,7 @@ impl<const N: usize> Follower<N> {
 
     fn hard_moves(&self, book: &Book<N>, kind: WinKind) -> Option<Vec<Cell>> {
         let Plan::Step(_, Kind::Threats, tokens) = &self.plan else { return None };
-        let is_hard = |step| book.lengths.of(step).kind == kind;
+        let is_hard = |step| book.length(step).kind == kind;
         let listed = form::branches(&tokens[form::leading_steps(tokens).count()..]);
         let hard = listed.filter(|branch| is_hard(branch.step));
         let cells = hard.map(|branch| self.renaming.real(book.rules.index(branch.cell)));
@@ -124,6 +133,7 @@ impl<const N: usize> Follower<N> {
 
     /// Plays a legal move. One of the prover must be the strategy's.
     pub fn play(&mut self, book: &mut Book<N>, mv: Move) -> Checked {
+        book.turn_to(&self.chapter);
         if self.prover_moves() {
             let answer = self.answer(book)?;
             if mv != answer.into() {
@@ -140,7 +150,7 @@ impl<const N: usize> Follower<N> {
     }
 
     /// The prover's real stone. It is placed on the imagined board only.
-    fn answer(&mut self, book: &Book<N>) -> Checked<Cell> {
+    fn answer(&mut self, book: &mut Book<N>) -> Checked<Cell> {
         let place = match &mut self.plan {
             Plan::Replies(replies) => {
                 let place = replies.answer();
@@ -165,7 +175,7 @@ impl<const N: usize> Follower<N> {
     }
 
     /// Goes on with a stone of the side to move. Where lines decide, one on a taken cell is a pass.
-    fn imagine(&mut self, book: &Book<N>, Branch { cell, step }: Branch) -> Checked {
+    fn imagine(&mut self, book: &mut Book<N>, Branch { cell, step }: Branch) -> Checked {
         if self.board.theorems.lines_decide() && !self.board.is_empty(cell) {
             self.board.pass();
         } else {
@@ -175,8 +185,9 @@ impl<const N: usize> Follower<N> {
     }
 
     /// Makes `step` the plan.
-    fn reach(&mut self, book: &Book<N>, step: Step) -> Checked {
-        let (board, rules) = (&mut self.board, &book.rules);
+    fn reach(&mut self, book: &mut Book<N>, step: Step) -> Checked {
+        let rules = &self.real.rules();
+        let board = &mut self.board;
         self.plan = Plan::Replies(Replies::default());
         if board.is_over() {
             return board.check_outcome();
@@ -190,6 +201,11 @@ impl<const N: usize> Follower<N> {
                 let first = first.first().and_then(|token| token.cell());
                 let family = board.family(board.claim.attacker);
                 board.require_blocking().and_then(|()| Replies::blocking(book, first, next, family))
+            }
+            (Kind::Part, _) => {
+                board.claim = book.enter(step, board)?;
+                self.chapter = Arc::clone(&book.chapter);
+                return self.reach(book, self.board.claim.step);
             }
             (Kind::Bundles, _) => Ok(Replies::bundles(rules, &tokens, board.empty_cells())),
             (Kind::Safe, _) => Ok(Replies::safe(rules, &tokens)),
@@ -254,7 +270,7 @@ impl<const N: usize> Follower<N> {
     /// `block (C N)...`: the stone that takes a listed cell counts as the first of its turn.
     fn meet_block(
         &mut self,
-        book: &Book<N>,
+        book: &mut Book<N>,
         tokens: &[Token],
         places: &[Option<usize>],
     ) -> Checked<bool> {
@@ -279,7 +295,7 @@ impl<const N: usize> Follower<N> {
     /// `four T (C N)...`.
     fn meet_four(
         &mut self,
-        book: &Book<N>,
+        book: &mut Book<N>,
         threat: Cell,
         listed: &[Token],
         place: Option<usize>,
@@ -309,7 +325,7 @@ impl<const N: usize> Follower<N> {
             return self.imagine(book, branch);
         }
 
-        threats.sort_by_key(|&threat| book.lengths.of(threat).stones);
+        threats.sort_by_key(|&threat| book.length(threat).stones);
         for threat in threats {
             if !place.map_or(Ok(false), |it| Ok(book.threat_zone(&self.board, threat)?.has(it)))? {
                 self.board.pass();

@@ -51,7 +51,7 @@ impl Lengths {
             Kind::Block => (rules.stones_per_turn() as u16, WinKind::Fours),
             Kind::Threats if self.threatens_fours(tokens.clone()) => (0, WinKind::Threats),
             Kind::Threats | Kind::Each => (0, WinKind::Quiet),
-            // It may go on until the board is full.
+            // It may go on until the board is full. So may a part, for all that is known unread.
             _ => (rules.area() as u16, WinKind::Quiet),
         };
         for later in tokens.filter_map(Token::step).map(|step| self.of(step)) {

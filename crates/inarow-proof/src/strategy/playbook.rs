@@ -1,11 +1,12 @@
 //! A proof that is open for play.
 
 use super::book::Book;
+use super::chapters::Chapters;
 use super::follower::{Follower, Outlook};
-use super::lengths::Lengths;
 use crate::budget::BudgetExt;
-use crate::check::claims::{Checker, check_value};
+use crate::check::claims::Checker;
 use crate::check::flaw::{Checked, Halt};
+use crate::folder::{self, TOP};
 use crate::format::Claim;
 use crate::parse;
 use crate::proof::{Proof, invalid, lost};
@@ -13,9 +14,10 @@ use inarow_base::budget::Budget;
 use inarow_base::limits::Limits;
 use inarow_base::threads::lock;
 use inarow_game::prelude::*;
-use inarow_game::{Error, Move, Player, Position, Value};
+use inarow_game::{Error, ErrorKind, Move, Player, Position, Value};
 use std::io::Read;
-use std::sync::Mutex;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 
 /// A proof of up to so many steps is checked when it is opened, which takes a second or two.
 const MOST_CHECKED_STEPS: usize = 250_000;
@@ -28,8 +30,7 @@ pub struct Playbook {
 }
 
 struct Shared {
-    proof: Proof,
-    lengths: Lengths,
+    chapters: Chapters,
 }
 
 impl Playbook {
@@ -37,29 +38,45 @@ impl Playbook {
     pub fn read(certificate: impl Read, limits: &Limits) -> Result<Playbook, Error> {
         let budget = Budget::new(limits);
         let proof = parse::read(certificate, &budget)?;
-        check_value(&proof)?;
-        let shared = Shared { lengths: Lengths::new(&proof), proof };
+        proof.require_whole()?;
+        Playbook::new(Chapters::new(proof, None)?, &budget)
+    }
 
-        let open = match shared.proof.header.position.rules().area() {
+    /// Likewise reads the top of a proof in parts. The parts are read as games reach them.
+    pub fn open_folder(folder: &Path, limits: &Limits) -> Result<Playbook, Error> {
+        let budget = Budget::new(limits);
+        // The working directory may change while it plays.
+        let folder = std::path::absolute(folder);
+        let folder = folder.map_err(|error| Error::new(ErrorKind::Io, error.to_string()))?;
+        let chapters = folder::read(&folder, TOP, &budget).and_then(|top| {
+            top.require_value()?;
+            Chapters::new(top, Some(folder))
+        });
+        Playbook::new(chapters.map_err(|error| error.within(TOP))?, &budget)
+    }
+
+    fn new(chapters: Chapters, budget: &Budget) -> Result<Playbook, Error> {
+        let shared = Shared { chapters };
+        let open = match shared.top().header.position.rules().area() {
             ..=64 => Trail::<1>::open,
             65..=256 => Trail::<4>::open,
             _ => Trail::<16>::open,
         };
         let mut sides = [None, None];
-        for &claim in &shared.proof.claims {
-            sides[claim.prover().index()] = open(&shared, claim, &budget)?.map(Mutex::new);
+        for &claim in &shared.top().claims {
+            sides[claim.prover().index()] = open(&shared, claim, budget)?.map(Mutex::new);
         }
         Ok(Playbook { shared, sides })
     }
 
     /// Where the proof starts.
     pub fn position(&self) -> &Position {
-        &self.shared.proof.header.position
+        &self.shared.top().header.position
     }
 
     /// The side that wins, unless the proof is of a draw.
     pub fn winner(&self) -> Option<Player> {
-        let proof = &self.shared.proof;
+        let proof = self.shared.top();
         (proof.header.value != Value::Draw).then(|| proof.claims[0].prover())
     }
 
@@ -70,7 +87,7 @@ impl Playbook {
 
     /// Whether the whole proof has been checked.
     pub fn is_verified(&self) -> bool {
-        self.shared.is_checked()
+        self.shared.is_checked() && self.shared.top().needs.step_count() == 0
     }
 
     /// How the strategy of `side`, which it [plays](Playbook::plays), stands after `moves` from the
@@ -82,8 +99,12 @@ impl Playbook {
 }
 
 impl Shared {
+    fn top(&self) -> &Proof {
+        &self.chapters.top.proof
+    }
+
     fn is_checked(&self) -> bool {
-        self.proof.steps.count() <= MOST_CHECKED_STEPS
+        self.top().steps.count() <= MOST_CHECKED_STEPS
     }
 
     fn book<'a, const N: usize>(
@@ -91,12 +112,13 @@ impl Shared {
         checker: &'a mut Checker<N>,
         budget: &'a Budget,
     ) -> Book<'a, N> {
-        let Shared { proof, lengths } = self;
-        Book { rules: proof.header.position.rules(), proof, lengths, checker, budget }
+        let (rules, chapters) = (self.top().header.position.rules(), &self.chapters);
+        checker.memory.turn_to(chapters.top.number);
+        Book { rules, chapters, chapter: Arc::clone(&chapters.top), checker, budget }
     }
 
     fn error(&self, halt: Halt) -> Error {
-        match (self.proof.steps.check_whole(), halt) {
+        match (self.top().steps.check_whole(), halt) {
             (Err(error), _) => lost(error),
             (_, Halt::Flaw(flaw)) => invalid(flaw.to_string()),
             (_, Halt::Limit(error)) => error,
@@ -125,14 +147,14 @@ impl<const N: usize> Trail<N> {
         claim: Claim,
         budget: &Budget,
     ) -> Result<Option<Box<dyn Side>>, Error> {
-        let proof = &shared.proof;
+        let proof = shared.top();
         let bytes = budget.bytes_for_results(proof.steps.bytes()) / proof.claims.len();
         let mut checker = Checker::<N>::new(bytes, budget);
         if shared.is_checked() {
             checker.check_claim(proof, claim, budget)?;
         }
 
-        let first = Follower::new(&shared.book(&mut checker, budget), claim);
+        let first = Follower::new(&mut shared.book(&mut checker, budget), claim);
         let first = first.map_err(|halt| shared.error(halt))?;
         if first.steals() {
             return Ok(None);
@@ -156,7 +178,7 @@ impl<const N: usize> Trail<N> {
             self.moves.push(mv);
             self.followers.push(follower);
         }
-        self.followers[moves.len()].outlook(&book)
+        self.followers[moves.len()].outlook(&mut book)
     }
 }
 

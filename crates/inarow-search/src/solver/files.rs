@@ -78,6 +78,7 @@ impl Solver {
         self.searches.clear();
         let root = &self[Id::ROOT];
         let (position, value) = (&root.position, root.value(root.position.mover()));
-        output.write(&Certificate { position, value, claims, steps: &self.steps }, self.bytes)
+        let certificate = Certificate { position, value, claims, steps: &self.steps, parts: &[] };
+        output.write(&certificate, self.bytes)
     }
 }

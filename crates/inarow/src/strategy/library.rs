@@ -153,7 +153,9 @@ impl<'a> Writer<'a> {
             if loses_at_once || outlook.kind < self.kind && !self.is_detailed {
                 continue;
             }
-            let is_alike = |it: &Outlook| (it.step, it.answer) == (outlook.step, outlook.answer);
+            let is_alike = |it: &Outlook| {
+                (it.file, it.step, it.answer) == (outlook.file, outlook.step, outlook.answer)
+            };
             match groups.iter_mut().find(|(other, _)| is_alike(other)) {
                 Some((_, cells)) => cells.push(cell),
                 None => groups.push((outlook, vec![cell])),

@@ -2,7 +2,7 @@
 
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Error, ErrorKind, Game, Move, Player, Position};
-use inarow_proof::{Outlook, Playbook, is_certificate};
+use inarow_proof::{Outlook, Playbook, TOP, is_certificate};
 use inarow_search::Limits;
 use std::cmp::Reverse;
 use std::fmt;
@@ -61,21 +61,21 @@ pub struct Defence {
 }
 
 impl Strategy {
-    /// Like [`Strategy::read`], from a file. An error names it.
+    /// Like [`Strategy::read`], from a file or from the folder of a proof in parts. An error names it.
     pub fn open(path: impl AsRef<Path>) -> Result<Strategy, Error> {
         Strategy::open_with(path, &Limits::default())
     }
 
-    /// Like [`Strategy::read_with`], from a file. An error names it.
+    /// Like [`Strategy::read_with`], from a file or a folder. An error names it.
     pub fn open_with(path: impl AsRef<Path>, limits: &Limits) -> Result<Strategy, Error> {
         let path = path.as_ref();
-        let file = if path.is_dir() {
-            Err(std::io::ErrorKind::IsADirectory.into())
+        let strategy = if path.is_dir() {
+            Playbook::open_folder(path, limits).map(Strategy)
         } else {
-            File::open(path)
+            let file =
+                File::open(path).map_err(|error| Error::new(ErrorKind::Io, error.to_string()));
+            file.and_then(|file| Strategy::read_with(file, limits))
         };
-        let file = file.map_err(|error| Error::new(ErrorKind::Io, error.to_string()));
-        let strategy = file.and_then(|file| Strategy::read_with(file, limits));
         strategy.map_err(|error| error.within(path.display()))
     }
 
@@ -95,6 +95,12 @@ impl Strategy {
         is_certificate(start)
     }
 
+    /// Whether `path` is a proof, or the folder of a proof in parts.
+    pub fn recognises_path(path: &Path) -> bool {
+        let file = if path.is_dir() { &path.join(TOP) } else { path };
+        file.is_file() && File::open(file).is_ok_and(is_certificate)
+    }
+
     /// Where the proof starts.
     pub fn position(&self) -> &Position {
         self.0.position()
@@ -111,8 +117,9 @@ impl Strategy {
         self.0.plays(side)
     }
 
-    /// Whether the proof was checked when it was read, as one of up to 250,000 steps is. A larger one
-    /// is taken at its word, until a game meets a flaw: check it once with [`verify`](crate::verify()).
+    /// Whether the proof was checked when it was read, as one of up to 250,000 steps is. A larger one,
+    /// or one in parts, is taken at its word until a game meets a flaw: check it once with
+    /// [`verify`](crate::verify()) or [`verify_folder`](crate::verify_folder).
     pub fn is_verified(&self) -> bool {
         self.0.is_verified()
     }

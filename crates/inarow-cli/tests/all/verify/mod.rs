@@ -4,4 +4,5 @@ mod covers;
 mod helpers;
 mod limits;
 mod mutants;
+mod parts;
 mod steps;

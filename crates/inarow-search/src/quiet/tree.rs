@@ -76,6 +76,37 @@ impl Tree {
         }
     }
 
+    /// One in which the attacker is to move, with the proof of a like position as its hint.
+    pub fn with_hint(twin: Step) -> Tree {
+        Tree::OrNode(OrNode {
+            expansion: Expansion { twin, ..Expansion::default() },
+            ..OrNode::default()
+        })
+    }
+
+    /// The root's moves that are neither proven nor answered by a threat, each with its cost if it has
+    /// one. The attacker's best comes first.
+    pub fn open_moves(&self) -> Vec<(Point, Option<f32>)> {
+        match self {
+            Tree::OrNode(node) => {
+                let best = node.best_move().map(|index| &node.moves[index]);
+                best.into_iter().chain(&node.moves).map(|it| (it.point, Some(it.cost))).collect()
+            }
+            Tree::AndNode(AndNode { replies: Some(replies), hard, .. }) => {
+                let untried = replies.untried.iter().chain(&replies.counter_fours);
+                let hard = hard.iter().map(|it| (it.point, Some(it.cost + it.work)));
+                hard.chain(untried.map(|&point| (point, None))).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// How the defender's other replies at the root are answered, once that has had a sweep.
+    pub fn answered(&self) -> Option<(&Replies, &[(Point, Proven)])> {
+        let Tree::AndNode(node) = self else { return None };
+        Some((node.replies.as_ref()?, &node.proven))
+    }
+
     /// The estimate of the work that its proof still needs.
     pub fn cost(&self) -> f32 {
         match self {

@@ -1,6 +1,6 @@
 //! The vocabulary of a certificate, which its writer and its reader share.
 
-use inarow_game::{Cell, Player};
+use inarow_game::{Cell, Player, Rules};
 use serde::{Deserialize, Serialize};
 
 /// The first word of a certificate. The version follows it.
@@ -123,9 +123,10 @@ impl Kind {
         }
     }
 
-    /// The first version of the format that has it.
-    pub(crate) fn version(self) -> u32 {
+    /// The first version of the format that has it for this game.
+    pub(crate) fn version(self, rules: &Rules) -> u32 {
         match self {
+            Kind::Threats if rules.stones_per_turn() > 1 => 4,
             Kind::Part => 4,
             Kind::Cover | Kind::Bundles | Kind::Safe => 3,
             Kind::Threats | Kind::Follow => 2,

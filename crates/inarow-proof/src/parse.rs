@@ -353,9 +353,10 @@ impl Body {
 
     fn parse_kind(&self, word: &str) -> Result<Kind, Error> {
         match Kind::named(word) {
-            Some(kind) if kind.version() <= self.version => Ok(kind),
+            Some(kind) if kind.version(&self.rules) <= self.version => Ok(kind),
             Some(kind) => {
-                Err(invalid(format!("`{}` needs version {}", kind.name(), kind.version())))
+                let version = kind.version(&self.rules);
+                Err(invalid(format!("`{}` needs version {version}", kind.name())))
             }
             None => Err(invalid(format!("{} is no kind of step", quote(word.as_bytes())))),
         }

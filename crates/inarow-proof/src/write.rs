@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use inarow_base::bits::ones;
 use inarow_base::table::Key;
 use inarow_game::prelude::*;
-use inarow_game::{Player, Position, Value};
+use inarow_game::{Player, Position, Rules, Value};
 use std::io::{self, BufWriter, Write};
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -33,7 +33,8 @@ impl Certificate<'_> {
     /// Writes the text. It has no step twice, as long as `bytes` can hold a key for each.
     pub fn write(&self, out: &mut dyn Write, bytes: usize) -> io::Result<()> {
         let mut reader = self.steps.reader_within((bytes / READER_PARTS).min(MOST_READER_BYTES));
-        let needed = Needed::by(self.claims, self.steps.count(), &mut reader);
+        let needed =
+            Needed::by(self.claims, &self.position.rules(), self.steps.count(), &mut reader);
         self.steps.check_whole()?;
 
         let rules = self.position.rules();
@@ -100,7 +101,7 @@ struct Needed {
 
 impl Needed {
     /// A step refers only to earlier ones, so one pass from the last finds all.
-    fn by(claims: &[Claim], count: usize, reader: &mut Reader) -> Needed {
+    fn by(claims: &[Claim], rules: &Rules, count: usize, reader: &mut Reader) -> Needed {
         let mut words = vec![0u64; count / 64 + 1];
         let mark = |words: &mut [u64], Step(number)| {
             words[number as usize / 64] |= 1 << (number % 64);
@@ -108,12 +109,12 @@ impl Needed {
         mark(&mut words, Step::END);
         claims.iter().for_each(|claim| mark(&mut words, claim.step));
 
-        let mut version = Kind::Play.version();
+        let mut version = Kind::Play.version(rules);
         for number in (1..=count).rev() {
             if words[number / 64] >> (number % 64) & 1 != 0
                 && let Some((kind, tokens)) = reader.read(Step(number as u32))
             {
-                version = version.max(kind.version());
+                version = version.max(kind.version(rules));
                 tokens.filter_map(Token::step).for_each(|next| mark(&mut words, next));
             }
         }

@@ -2,7 +2,7 @@
 
 use super::family::{Family, Set, image, set_of};
 use super::flaw::{Checked, flaw, require};
-use super::lines::{Earlier, Lines};
+use super::lines::{Earlier, Lines, MOST_GAPS};
 use crate::format::Claim;
 use inarow_game::position::State;
 use inarow_game::prelude::*;
@@ -136,6 +136,43 @@ impl<const N: usize> Board<N> {
     #[inline(always)]
     pub fn has_forced_defences(&self) -> bool {
         self.theorems.forced_defence() && self.position.stones_left() == 1
+    }
+
+    /// Whether a normal turn has two stones, this one no more, and their order does not matter.
+    pub fn has_two_stones_a_turn(&self) -> bool {
+        let has_two = self.rules.stones_per_turn() == 2 && self.position.stones_left() <= 2;
+        has_two && self.theorems.lines_decide()
+    }
+
+    /// Checks that the doubter, which is to move, loses unless it takes one of `cells` in this turn.
+    pub fn check_block(&mut self, cells: Set<N>) -> Checked {
+        require(self.theorems.lines_decide(), "`block` needs a \"k or more\" rule")?;
+        require(self.has_threat_within(cells), "the listed cells complete no line")?;
+
+        let turn = self.position.current_turn();
+        let doubter_wins = match usize::from(turn.left) {
+            left @ ..MOST_GAPS => !self.lines.gaps(left)[0].is_empty(),
+            _ => self.lines_within_reach(turn).next().is_some(),
+        };
+        require(!doubter_wins, "the side to move can win at once")
+    }
+
+    /// Whether the prover has a line within `cells` that a normal turn can fill.
+    fn has_threat_within(&self, cells: Set<N>) -> bool {
+        let (rules, k) = (&self.rules, self.rules.k() as i32);
+        let empty = cells & self.empty_cells();
+        let usable = empty | self.stones[self.claim.prover().index()];
+        let is_threat = |cell: Cell, direction: usize, start: i32| {
+            let mut window = (start..start + k).map(|steps| cell.step(direction, steps));
+            let gaps = window.try_fold(0, |gaps, cell| {
+                let place = rules.contains(cell).then(|| rules.index(cell))?;
+                usable.has(place).then_some(gaps + u32::from(empty.has(place)))
+            });
+            gaps.is_some_and(|gaps| gaps <= rules.stones_per_turn())
+        };
+        empty.map(|place| rules.cell_at(place)).any(|cell| {
+            (0..4).any(|direction| (1 - k..=0).any(|start| is_threat(cell, direction, start)))
+        })
     }
 
     /// Checks that the doubter, which is to move, loses at `threat` unless it defends.

@@ -12,7 +12,7 @@ use inarow_game::{Cell, Player, Position, Rules};
 use std::array::from_fn;
 
 /// The most empty cells of a line that matters to a zone.
-const MOST_GAPS: usize = 3;
+pub(super) const MOST_GAPS: usize = 4;
 /// How many tracks a direction may have.
 const TRACKS: usize = 64;
 
@@ -259,13 +259,11 @@ mod tests {
                         }
                     }
 
-                    let [one, two, three] = [1, 2, 3].map(|n| gaps(&rules, &owners, doubter, n));
-                    assert_eq!(
-                        [lines.gaps(1), lines.gaps(2)],
-                        [[one, two], [two, three]],
-                        "{rules}"
-                    );
-                    assert_eq!(lines.doubter_can_win(), !one.is_empty(), "{rules}");
+                    let naive = [1, 2, 3, 4].map(|n| gaps(&rules, &owners, doubter, n));
+                    for most in 1..MOST_GAPS {
+                        assert_eq!(lines.gaps(most), naive[most - 1..=most], "{rules}");
+                    }
+                    assert_eq!(lines.doubter_can_win(), !naive[0].is_empty(), "{rules}");
                 }
             }
         }

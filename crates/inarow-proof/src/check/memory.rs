@@ -25,14 +25,14 @@ pub(crate) enum Topic {
     /// That it has taken enough work somewhere to be looked up by its families.
     Costly,
     /// That a `threats` step holds for these stones.
-    Threats,
+    Threats(Turn),
     /// Its inner zone there. The flag says that its outer zone is the whole board.
-    InnerZone,
-    OuterZone,
+    InnerZone(Turn),
+    OuterZone(Turn),
     /// Its zone for a family of lines to block.
     Blocking,
     /// For a strategy: its inner zone as a threat, for these stones.
-    Threat,
+    Threat(Turn),
     /// For a strategy: its zone after a stone on this cell, for these stones.
     Branch(Turn, Cell),
     /// For a strategy: the region of a triple with these two cells, for a family.

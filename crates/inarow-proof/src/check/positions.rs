@@ -281,17 +281,9 @@ impl<'w, 'a, const N: usize> PositionChecker<'w, 'a, N> {
     /// turn must take one of them, and as the order within a turn does not matter, let it be the
     /// next.
     fn check_block(&mut self, tokens: &[Token]) -> Checked {
-        require(self.theorems.lines_decide(), "`block` needs a \"k or more\" rule")?;
-
-        let this_turn = self.board.position.current_turn();
-        let next_turn = this_turn.after_pass(&self.rules);
-        let cells = set_of(&self.rules, form::branches(tokens).map(|branch| branch.cell));
-
         self.walk.add_work(self.rules.area() as usize);
-        let is_threat = self.board.lines_within_reach(next_turn).any(|line| line.within(cells));
-        require(is_threat, "the listed cells complete no line")?;
-        let doubter_wins = self.board.lines_within_reach(this_turn).next().is_some();
-        require(!doubter_wins, "the side to move can win at once")?;
+        let cells = set_of(&self.rules, form::branches(tokens).map(|branch| branch.cell));
+        self.board.check_block(cells)?;
 
         self.check_all(form::branches(tokens), |checker, Branch { cell, step }| {
             checker.check_after(cell, step).map(|_| ())

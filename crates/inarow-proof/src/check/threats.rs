@@ -43,14 +43,17 @@ impl<const N: usize> ThreatChecker<'_, '_, N> {
             (Kind::Four, Some(Token::Cell(threat)), _) if !prover_moves => {
                 checker.check_four(step, threat, zones)
             }
+            (Kind::Block, ..) if !prover_moves => checker.check_block(step, zones),
             (Kind::Threats, ..) if !prover_moves => checker.check_threats_once(step, zones),
             // No threat leads to a part, so no zones are wanted here.
             (Kind::Part, ..) if zones.is_none() => {
                 let Board { position, claim, .. } = &*checker.board;
                 checker.walk.needs.reach(step, position, *claim).map_err(flaw)
             }
-            (Kind::Play | Kind::Four | Kind::Threats, ..) => Err(flaw("the wrong side is to move")),
-            _ => Err(flaw("`threats` may lead only to `play`, `four` and `threats`")),
+            (Kind::Play | Kind::Four | Kind::Block | Kind::Threats, ..) => {
+                Err(flaw("the wrong side is to move"))
+            }
+            _ => Err(flaw("`threats` may lead only to `play`, `four`, `block` and `threats`")),
         })
     }
 
@@ -97,16 +100,37 @@ impl<const N: usize> ThreatChecker<'_, '_, N> {
         Ok(())
     }
 
+    /// `block (C N)...`.
+    #[inline(never)]
+    fn check_block(&mut self, step: Step, mut zones: Wanted<N>) -> Checked {
+        let board = &mut *self.board;
+        require(
+            board.has_two_stones_a_turn(),
+            "within `threats`, `block` needs two stones a turn",
+        )?;
+        let (_, tokens) = self.walk.copy_of(step).ok_or_else(|| flaw("the step is lost"))?;
+        let cells = set_of(&board.rules, form::branches(&tokens).map(|branch| branch.cell));
+        board.check_block(cells)?;
+        if let Some(zones) = &mut zones {
+            zones.add_block(board, cells);
+        }
+        form::branches(&tokens).try_for_each(|Branch { cell, step }| {
+            self.check_after(cell, step, zones.as_deref_mut())
+        })
+    }
+
     /// Checks a `threats` step, unless it is known to hold for these stones.
     #[inline(never)]
     fn check_threats_once(&mut self, step: Step, wanted: Wanted<N>) -> Checked {
         let board = &*self.board;
         require(board.theorems.threat_zones(), "`threats` proves nothing under this rule")?;
-        require(board.has_forced_defences(), "`threats` needs one stone a turn")?;
+        let has_short_turns = board.has_forced_defences() || board.has_two_stones_a_turn();
+        require(has_short_turns, "`threats` needs one stone a turn, or two")?;
 
-        let (memory, stones) = (self.walk.memory, board.stones);
+        let (memory, stones, turn) =
+            (self.walk.memory, board.stones, board.position.current_turn());
         let Some(wanted) = wanted else {
-            let key = memory.key(Topic::Threats, step, stones);
+            let key = memory.key(Topic::Threats(turn), step, stones);
             if memory.get(key).is_none() {
                 let ((), work) = self.undertake(key, |it| it.check_threats(step, None))?;
                 self.walk.remember(key, false, Set::NONE, work);
@@ -114,8 +138,8 @@ impl<const N: usize> ThreatChecker<'_, '_, N> {
             return Ok(());
         };
 
-        let inner_key = memory.key(Topic::InnerZone, step, stones);
-        let outer_key = || memory.key(Topic::OuterZone, step, stones);
+        let inner_key = memory.key(Topic::InnerZone(turn), step, stones);
+        let outer_key = || memory.key(Topic::OuterZone(turn), step, stones);
         let known = memory.get(inner_key).and_then(|(is_whole, inner)| {
             let outer = if is_whole { Set::ALL } else { memory.get(outer_key())?.1 };
             Some(Zones { inner, outer })

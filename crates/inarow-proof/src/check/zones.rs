@@ -34,6 +34,12 @@ impl<const N: usize> Zones<N> {
         }
     }
 
+    /// Adds what a threat on `cells` needs, while the doubter has the rest of its turn.
+    pub fn add_block(&mut self, board: &mut Board<N>, cells: Set<N>) {
+        let [inner, outer] = board.lines.gaps(1 + board.position.stones_left() as usize);
+        self.add(Zones { inner: inner | cells, outer });
+    }
+
     /// Adds what the prover needs to play the empty `cell`, where that does not win.
     #[inline(always)]
     pub fn add_move(&mut self, board: &Board<N>, cell: Cell) {

@@ -57,7 +57,8 @@ impl<const N: usize> Book<'_, N> {
 
     /// The doubter's moves on `board` that may stop `threat`.
     pub fn threat_zone(&mut self, board: &Board<N>, threat: Step) -> Checked<Set<N>> {
-        let key = self.checker.memory.key(Topic::Threat, threat, board.stones);
+        let topic = Topic::Threat(board.position.current_turn());
+        let key = self.checker.memory.key(topic, threat, board.stones);
         self.zone(key, &|walk| {
             Ok(ThreatChecker { walk, board: &mut board.clone() }.check_after_pass(threat)?.inner)
         })

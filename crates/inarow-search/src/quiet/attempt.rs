@@ -4,6 +4,7 @@ use super::adviser::Adviser;
 use super::cache::ProofCache;
 use super::hints::Hints;
 use super::metered::MeteredAdviser;
+use super::node::NO_STONE;
 use super::replay::Replay;
 use super::tree::{Job, JobResult, Task, Tree};
 use super::worker::Worker;
@@ -60,7 +61,7 @@ impl Attempt<'_> {
             Vcf::new(self.board(), self.attacker, self.budget.meter(STRIDE), self.fours_bytes);
         let hints = Hints::new(self.cache, self.steps, &vcf_steps);
         let adviser = MeteredAdviser { inner: &mut *inner, budget: self.budget, work: 0 };
-        let replay = Replay::new(vcf, hints, adviser);
+        let replay = Replay::new(vcf, self.position.current_turn(), hints, adviser);
         let result = run(Worker { replay, position: self.position.clone() });
         lock(&self.advisers).push(inner);
         Some(result)
@@ -106,7 +107,8 @@ impl Attempt<'_> {
     /// Says how far the proof has come.
     fn activity(&self, tree: &Tree) -> String {
         let mut text = format!("trying to prove that {} wins:", self.attacker);
-        for (point, counts) in tree.current_line().into_iter().take(SHOWN_MOVES) {
+        let stones = tree.current_line().into_iter().filter(|&(point, _)| point != NO_STONE);
+        for (point, counts) in stones.take(SHOWN_MOVES) {
             text += &format!(" {}", self.position.rules().name(cell(point)));
             if let Some((proven, all @ 2..)) = counts {
                 text += &format!(" (reply {} of {all})", proven + 1);

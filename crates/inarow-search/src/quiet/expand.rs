@@ -3,7 +3,7 @@
 use super::adviser::Advice;
 use super::cache::Proven;
 use super::hints::Branch;
-use super::node::{AndNode, Expansion, OrNode};
+use super::node::{AndNode, Expansion, NO_STONE, OrNode};
 use super::tree::{Expand, JobResult};
 use super::tuning::*;
 use super::worker::Worker;
@@ -48,11 +48,14 @@ impl Worker<'_> {
 
     /// The twin and the latest siblings, one for each first move.
     fn hinted_moves(&mut self, twin: Step, siblings: &[Proven]) -> Vec<HintedMove> {
+        let attacker_moves = self.replay.attacker_moves();
         let hints = &mut self.replay.hints;
         let mut found: Vec<HintedMove> = Vec::new();
         for &proven in [hints.cache.hint(twin)].iter().chain(siblings) {
+            let waiting = (proven.step != Step::END).then_some((NO_STONE, proven.step));
             if found.len() < HINTED_MOVES
-                && let Some(first) = hints.attack(proven.step)
+                && let Some(first) =
+                    if attacker_moves { hints.attack(proven.step) } else { waiting }
                 && found.iter().all(|known| known.first.0 != first.0)
             {
                 found.push(HintedMove { proven, first });
@@ -88,6 +91,11 @@ impl Worker<'_> {
         visited: &[Point],
         hinted_moves: &[HintedMove],
     ) -> Vec<AndNode> {
+        if !self.replay.attacker_moves() {
+            expansion.is_exhausted = true;
+            let twin = hinted_moves.first().map_or(Step::END, |hinted| hinted.first.1);
+            return vec![AndNode::new(NO_STONE, self.cost_of_waiting(expansion.effort), twin)];
+        }
         let mut moves = self.safe_moves();
         self.drop_mirror_images(&mut moves);
         moves.retain(|point| !visited.contains(point));
@@ -107,6 +115,21 @@ impl Worker<'_> {
             }
         }
         proposed
+    }
+
+    /// The cost while the defender has its second stone, by the position after the likeliest.
+    fn cost_of_waiting(&mut self, effort: f32) -> f32 {
+        let mut replies = self.safe_moves();
+        let defender = self.replay.turn.player;
+        if replies.len() <= 1 || self.replay.vcf.board.line_in_reach(defender, 1).is_some() {
+            return effort;
+        }
+        self.replay.adviser.inner.sort(&self.position, &mut replies);
+        let mut cost = |worker: &mut Self| {
+            let advice = worker.replay.cheap_move(effort, f32::INFINITY);
+            advice.map_or(effort, |advice| advice.cost)
+        };
+        self.after(&replies[..1], &mut cost) * (replies.len() as f32).sqrt()
     }
 
     /// The adviser's best move, allowing for symmetry. A move that keeps only 1 in n of the position's

@@ -5,6 +5,7 @@ use super::tuning::{ADVICE_WORK, ADVISER_NODE};
 use crate::threat::board::state::Board;
 use inarow_base::budget::{Budget, Meter};
 use inarow_game::geometry::{Point, cell, points_in};
+use inarow_game::turn::Turn;
 use inarow_game::{Player, Position};
 
 /// The nodes of the adviser between two looks at the limits.
@@ -15,8 +16,13 @@ pub fn adviser_meter<'a>(budget: &'a Budget<'a>, work: u64, used: &'a mut u64) -
     budget.meter(STRIDE).limited(work / ADVISER_NODE, used)
 }
 
-/// For a mover with no five: the legal blocks of one five of the other side, or else all legal moves.
+/// For a mover that cannot win in its turn: the legal blocks of one line with which the other side
+/// would, or else all legal moves.
 pub fn safe_moves(board: &mut Board, mover: Player) -> Vec<Point> {
+    if board.rules.stones_per_turn() == 2 {
+        let line = board.line_in_reach(mover.other(), 2);
+        return points_in(line.unwrap_or_else(|| board.empty_points())).collect();
+    }
     let mut moves: Vec<Point> = match board.five_point(mover.other()) {
         Some(five) => board.blocks(five, mover.other()).collect(),
         None => points_in(board.empty_points()).collect(),
@@ -40,12 +46,13 @@ impl MeteredAdviser<'_> {
         advice
     }
 
-    /// The best move of `mover`, who may be to move because the other side has passed.
-    pub fn best_on(&mut self, board: &mut Board, mover: Player, effort: f32) -> Option<Advice> {
+    /// The best move in `turn`, which may have come because the other side has passed.
+    pub fn best_on(&mut self, board: &mut Board, turn: Turn, effort: f32) -> Option<Advice> {
         let stones = |player| points_in(board.stones_of(player)).map(cell).collect::<Vec<_>>();
         let [a, b] = [Player::A, Player::B].map(stones);
-        let position = Position::setup(board.rules, &a, &b, Some((mover, 1))).ok()?;
-        let moves = safe_moves(board, mover);
+        let position =
+            Position::setup(board.rules, &a, &b, Some((turn.player, turn.left.into()))).ok()?;
+        let moves = safe_moves(board, turn.player);
         (!moves.is_empty()).then(|| self.best(&position, &moves, effort))
     }
 }

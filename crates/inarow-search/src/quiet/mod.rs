@@ -1,4 +1,4 @@
-//! Wins that need quiet moves, with one stone a turn. A win that it finds is a real one; a failure
+//! Wins that need quiet moves, with one stone a turn or two. A win that it finds is a real one; a failure
 //! says nothing about the game's value.
 //!
 //! # It is proof-number search, with estimated costs
@@ -16,6 +16,9 @@
 //! | An AND node gets all its replies at once | A *sweep* proves the *easy* replies depth first, and only the *hard* ones become nodes |
 //! | Solved subtrees stay, or go to a table | They shrink to a step of the proof, which later serves as a hint |
 //!
+//! Each move is one stone. Between the two stones of a turn stands a node of the other side, whose only
+//! move is `NO_STONE`.
+//!
 //! # Why most replies are easy
 //!
 //! 1. A *threat* is a win that the attacker has if the defender passes. It wins too after every reply
@@ -25,7 +28,7 @@
 //!    from a *twin*, the position that the same moves reach in the hint of an ancestor.
 //! 3. A search for fours, or else the adviser, finds a short win.
 //!
-//! A verdict rests on `replay`, `sweep` and `zone`, which check every move on the board and answer every
+//! A verdict rests on `replay`, `two_stones`, `sweep` and `zone`, which check every move on the board and answer every
 //! reply; on the replies that `safe_moves` and `drop_mirror_images` leave; on the test in `tree` that none
 //! is left; and on the cache's keys.
 //! Costs, advice and hints choose what is tried, and may be wrong in any way.
@@ -38,6 +41,7 @@
 //! | `cache` | The steps and positions that any thread has proven |
 //! | `hints` | One thread's reading and writing of steps |
 //! | `replay` | Proves an easy position depth first, from a hint or by advice |
+//! | `two_stones` | What a replay does differently in a turn of two stones |
 //! | `node` | OR and AND nodes, and their costs |
 //! | `tree` | Selects the most-proving node, and backs a result up |
 //! | `worker` | One thread's boards |
@@ -58,6 +62,7 @@ mod search;
 mod sweep;
 mod tree;
 mod tuning;
+mod two_stones;
 mod variation;
 mod worker;
 mod zone;

@@ -18,6 +18,9 @@ pub const REFUTED: f32 = f32::INFINITY;
 /// The cost of an OR node whose moves so far are refuted, while it has others that are not children yet.
 const HOPELESS: f32 = 1e14;
 
+/// The only move of a side that is waiting for the other's second stone.
+pub const NO_STONE: Point = Point::MAX;
+
 /// The attacker is to move, and one winning move proves it.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct OrNode {
@@ -69,7 +72,7 @@ pub struct AndNode {
 /// The sweep over the defender's replies, as far as it has come.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Replies {
-    /// Where the attacker threatens a five.
+    /// Where the attacker threatens a five, or a cell of the line that it can fill with two stones.
     pub five: Option<Point>,
     /// Wins after a pass. They answer all the replies that are in none of the lists.
     pub threats: Vec<Proven>,

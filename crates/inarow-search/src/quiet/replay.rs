@@ -10,26 +10,29 @@ use super::hints::{HintedReplies, Hints, branch_tokens, from_vcf};
 use super::metered::MeteredAdviser;
 use super::tuning::*;
 use super::zone::Zone;
-use crate::threat::board::state::Shape;
+use crate::threat::board::state::{Shape, Undo};
 use crate::threat::vcf::dead_ends::ANY_DEPTH;
 use crate::threat::vcf::search::Vcf;
 use hashbrown::HashSet;
 use inarow_base::accelerated;
 use inarow_base::table::Key;
 use inarow_game::geometry::{Point, Points, cell, points_in};
+use inarow_game::turn::Turn;
 use inarow_proof::{Kind, Step, Token};
 
 /// The most threats of a hint that are followed.
 const MOST_THREATS: usize = 16;
 /// As a hint, the step of a finished game suggests nothing, so a repair has to find the move.
-const NO_HINT: Step = Step::END;
+pub const NO_HINT: Step = Step::END;
 
 /// Part of the key of a position in which the attacker is to move.
 const ATTACKER_TO_MOVE: Key = Key(0x3c6e_f372_fe94_f82b, 0xa54f_f53a_5f1d_36f1);
+const TWO_STONES_LEFT: Key = Key(0x510e_527f_ade6_82d1, 0x9b05_688c_2b3e_6c1f);
 
 pub struct Replay<'a> {
     /// The search for fours, whose board and meter this one uses too.
     pub vcf: Vcf<'a>,
+    pub turn: Turn,
     pub hints: Hints<'a>,
     pub adviser: MeteredAdviser<'a>,
     /// Beyond this work, no repair and no quiet position that the cache lacks is begun.
@@ -44,9 +47,15 @@ pub struct Replay<'a> {
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(vcf: Vcf<'a>, hints: Hints<'a>, adviser: MeteredAdviser<'a>) -> Replay<'a> {
+    pub fn new(
+        vcf: Vcf<'a>,
+        turn: Turn,
+        hints: Hints<'a>,
+        adviser: MeteredAdviser<'a>,
+    ) -> Replay<'a> {
         Replay {
             vcf,
+            turn,
             hints,
             adviser,
             work_limit: u64::MAX,
@@ -63,24 +72,63 @@ impl<'a> Replay<'a> {
         self.vcf.meter.nodes + self.adviser.work
     }
 
-    /// The key of the position on the board with the attacker to move.
-    pub fn attack_key(&self) -> Key {
-        self.vcf.board.key.plus(ATTACKER_TO_MOVE)
+    #[inline(always)]
+    pub fn attacker_moves(&self) -> bool {
+        self.turn.player == self.vcf.attacker
     }
 
-    /// The cache's win for the attacker, who is to move.
+    #[inline(always)]
+    pub fn has_two_stones_a_turn(&self) -> bool {
+        self.vcf.board.rules.stones_per_turn() == 2
+    }
+
+    /// Plays a stone of the side to move.
+    #[inline(always)]
+    pub fn put(&mut self, point: Point) -> (Undo, Turn) {
+        let turn = self.turn;
+        self.turn = turn.after_stone(&self.vcf.board.rules);
+        (self.vcf.board.play(point, turn.player), turn)
+    }
+
+    #[inline(always)]
+    pub fn take(&mut self, point: Point, (undo, turn): &(Undo, Turn)) {
+        self.vcf.board.undo(point, undo);
+        self.turn = *turn;
+    }
+
+    /// Runs `work` once the defender has given up a stone.
+    pub fn after_pass<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let turn = self.turn;
+        self.turn = turn.after_stone(&self.vcf.board.rules);
+        let result = work(self);
+        self.turn = turn;
+        result
+    }
+
+    fn key(&self) -> Key {
+        self.key_in(self.vcf.board.key, self.turn)
+    }
+
+    /// The key of a position whose `stones` have that key.
+    pub fn key_in(&self, stones: Key, turn: Turn) -> Key {
+        let key =
+            if turn.player == self.vcf.attacker { stones.plus(ATTACKER_TO_MOVE) } else { stones };
+        if turn.left == 2 { key.plus(TWO_STONES_LEFT) } else { key }
+    }
+
+    /// The cache's win for the attacker.
     pub fn known_win(&self) -> Option<Proven> {
-        self.hints.cache.get(self.attack_key()).map(|(proven, _)| proven)
+        self.hints.cache.get(self.key()).map(|(proven, _)| proven)
     }
 
     /// Gives the cache such a win.
     pub fn remember(&self, proven: Proven) {
-        self.hints.cache.put(self.attack_key(), proven, Points::ALL);
+        self.hints.cache.put(self.key(), proven, Points::ALL);
     }
 
-    /// A win for the attacker, who is to move, along `hint` and within about `work`. It adds the cells
+    /// A win for the attacker, who is to move unless in a turn of two stones, along `hint` and within about `work`. It adds the cells
     /// that it needs to `zone`.
-    fn by_hint(&mut self, hint: Step, work: u64, zone: &mut Zone) -> Option<Proven> {
+    pub fn by_hint(&mut self, hint: Step, work: u64, zone: &mut Zone) -> Option<Proven> {
         self.work_limit = self.work().saturating_add(work);
         self.try_hint(hint, zone)
     }
@@ -97,6 +145,9 @@ impl<'a> Replay<'a> {
 
     /// A win by fours, as far as a search of [`VCF_NODES`] sees.
     pub fn by_fours(&mut self, zone: &mut Zone) -> Option<Proven> {
+        if self.has_two_stones_a_turn() {
+            return self.by_filling(zone);
+        }
         self.vcf.sequences.clear();
         let mut find = |depth| {
             self.vcf.node_limit = self.vcf.meter.nodes + VCF_NODES;
@@ -118,15 +169,19 @@ impl<'a> Replay<'a> {
 
     /// The adviser's move for the attacker, if it sees with that `effort` a win of at most `most_cost`.
     pub fn cheap_move(&mut self, effort: f32, most_cost: f32) -> Option<Advice> {
-        let advice = self.adviser.best_on(&mut self.vcf.board, self.vcf.attacker, effort);
+        let advice = self.adviser.best_on(&mut self.vcf.board, self.turn, effort);
         self.is_stopped |= self.vcf.meter.is_over();
         advice.filter(|advice| advice.cost <= most_cost)
     }
 
     /// Leaves `zone` as it was if the hint fails.
-    fn try_hint(&mut self, hint: Step, zone: &mut Zone) -> Option<Proven> {
+    pub fn try_hint(&mut self, hint: Step, zone: &mut Zone) -> Option<Proven> {
         let mut grown = *zone;
-        let proven = self.attack(hint, None, &mut grown)?;
+        let proven = if self.has_two_stones_a_turn() {
+            self.follow(hint, &mut grown)?
+        } else {
+            self.attack(hint, None, &mut grown)?
+        };
         *zone = grown;
         Some(proven)
     }
@@ -134,21 +189,25 @@ impl<'a> Replay<'a> {
     /// Likewise for a move that is no five, and the hint for what follows.
     fn try_move(&mut self, attack: Point, next: Step, zone: &mut Zone) -> Option<Proven> {
         let mut grown = *zone;
-        let proven = self.play(attack, next, NO_HINT, None, &mut grown)?;
+        let proven = if self.has_two_stones_a_turn() {
+            self.place(attack, next, NO_HINT, &mut grown)?
+        } else {
+            self.play(attack, next, NO_HINT, None, &mut grown)?
+        };
         *zone = grown;
         Some(proven)
     }
 
     /// The first of `hints` that wins, or else a win by fours or by advice. `before` is the hint for
     /// the position before the last reply.
-    fn attack_or_repair(
+    pub fn attack_or_repair(
         &mut self,
         hints: impl IntoIterator<Item = Step>,
         before: Step,
         zone: &mut Zone,
     ) -> Option<Proven> {
         let found = hints.into_iter().find_map(|hint| self.try_hint(hint, zone));
-        if found.is_some() || self.is_spent() {
+        if found.is_some() || self.is_spent() || !self.attacker_moves() {
             return found;
         }
         let found = self.by_fours(zone);
@@ -156,7 +215,9 @@ impl<'a> Replay<'a> {
             return found;
         }
         // A counter-four is blocked, and the step that met it goes on.
-        if let Some(block) = self.vcf.board.five_point(self.vcf.attacker.other()) {
+        if let Some(block) = self.vcf.board.five_point(self.vcf.attacker.other())
+            && !self.has_two_stones_a_turn()
+        {
             return self.try_move(block, before, zone);
         }
         let advice = self.cheap_move(REPAIR_EFFORT, EASY_COST)?;
@@ -200,7 +261,8 @@ impl<'a> Replay<'a> {
         }
         zone.add_attack(board, *attacker, attack);
 
-        let undo = board.play(attack, *attacker);
+        let undo = self.put(attack);
+        let Vcf { board, attacker, .. } = &self.vcf;
         let proven = if board.can_make(Shape::Five, attacker.other()) {
             None
         } else if let Some(five) = board.five_point(*attacker) {
@@ -208,7 +270,7 @@ impl<'a> Replay<'a> {
         } else {
             self.meet_replies(next, zone)
         };
-        self.vcf.board.undo(attack, &undo);
+        self.take(attack, &undo);
         Some(self.hints.record_play(attack, proven?, hint))
     }
 
@@ -234,13 +296,13 @@ impl<'a> Replay<'a> {
                 continue;
             }
             let next = self.hints.after(hint, block);
-            let undo = self.vcf.board.play(block, attacker.other());
+            let undo = self.put(block);
             let proven = if next == Step::END {
                 self.attack_or_repair([NO_HINT], NO_HINT, zone)
             } else {
                 self.attack(next, Some(block), zone)
             };
-            self.vcf.board.undo(block, &undo);
+            self.take(block, &undo);
 
             let proven = proven?;
             tokens[count..count + 2].copy_from_slice(&branch_tokens((block, proven.step)));
@@ -250,10 +312,10 @@ impl<'a> Replay<'a> {
         Some(self.hints.record(Kind::Four, &tokens[..count], size, hint))
     }
 
-    /// The defender is to move, and neither side can make a five.
+    /// The defender is to move, and neither side can fill a line in its turn.
     #[inline(never)]
-    fn meet_replies(&mut self, hint: Step, zone: &mut Zone) -> Option<Proven> {
-        let key = self.vcf.board.key;
+    pub fn meet_replies(&mut self, hint: Step, zone: &mut Zone) -> Option<Proven> {
+        let key = self.key();
         let (proven, inner) = match self.hints.cache.get(key) {
             Some((proven, inner)) if self.seen.contains(&key) => {
                 (Proven { size: 1, ..proven }, inner)
@@ -291,7 +353,8 @@ impl<'a> Replay<'a> {
         if open.is_empty() {
             return None;
         }
-        let is_unhinted = hinted.threats.is_empty() && hinted.branches.is_empty();
+        let lists_all = !hinted.branches.is_empty() && !self.has_two_stones_a_turn();
+        let is_unhinted = hinted.threats.is_empty() && !lists_all;
         // With no hint, or only one that fails, the repair below searches for a threat.
         let hinted_threats = if is_unhinted { &[NO_HINT] } else { &hinted.threats[..] };
 
@@ -300,12 +363,13 @@ impl<'a> Replay<'a> {
         let mut count = 0;
         for &threat in hinted_threats.iter().take(MOST_THREATS) {
             let mut threat_zone = Zone::BOTH_SETS;
-            let proven = match self.try_hint(threat, &mut threat_zone) {
-                None if hinted_threats.len() == 1 => {
-                    self.attack_or_repair([], NO_HINT, &mut threat_zone)?
-                }
-                None => continue,
-                Some(proven) => proven,
+            let proven = if hinted_threats.len() == 1 {
+                self.after_pass(|it| it.attack_or_repair([threat], NO_HINT, &mut threat_zone))?
+            } else if let Some(proven) = self.after_pass(|it| it.try_hint(threat, &mut threat_zone))
+            {
+                proven
+            } else {
+                continue;
             };
             threats[count] = proven.step;
             count += 1;
@@ -324,9 +388,9 @@ impl<'a> Replay<'a> {
                 continue;
             }
             let hints = hinted.after(reply).into_iter().chain(threats[..count].iter().copied());
-            let undo = self.vcf.board.play(reply, defender);
+            let undo = self.put(reply);
             let proven = self.attack_or_repair(hints, hint, zone);
-            self.vcf.board.undo(reply, &undo);
+            self.take(reply, &undo);
 
             let proven = proven?;
             self.tokens.extend(branch_tokens((reply, proven.step)));

@@ -3,28 +3,32 @@
 use super::adviser::Advice;
 use super::cache::Proven;
 use super::hints::HintedReplies;
-use super::node::{OrNode, Replies};
+use super::node::{NO_STONE, OrNode, Replies};
+use super::replay::{NO_HINT, Replay};
 use super::tree::{JobResult, Sweep};
 use super::tuning::*;
 use super::worker::Worker;
 use super::zone::Zone;
 use crate::threat::board::state::Shape;
-use inarow_game::geometry::Point;
+use inarow_game::geometry::{Point, points_in};
 use inarow_game::prelude::*;
 use inarow_proof::Step;
 
 impl Worker<'_> {
     /// Proves the easy replies, up to the next that is hard.
     pub fn sweep(&mut self, task: &Sweep) -> JobResult {
-        let board = &self.replay.vcf.board;
-        if self.position.turn().is_none() || board.can_make(Shape::Five, self.position.mover()) {
+        if self.position.turn().is_none() || self.defender_wins_at_once() {
             return JobResult::Refuted;
-        } else if let Some((proven, _)) = self.replay.hints.cache.get(board.key) {
+        } else if let Some(proven) = self.replay.known_win() {
             return JobResult::Won(proven);
         }
 
         let mut hinted = HintedReplies::default();
-        self.replay.hints.read_replies(task.twin, &mut hinted);
+        if self.replay.attacker_moves() {
+            hinted.branches.extend((task.twin != Step::END).then_some((NO_STONE, task.twin)));
+        } else {
+            self.replay.hints.read_replies(task.twin, &mut hinted);
+        }
         let mut replies =
             task.replies.clone().unwrap_or_else(|| self.list_replies(&hinted, task.estimate));
 
@@ -54,15 +58,26 @@ impl Worker<'_> {
         JobResult::Swept(replies, None)
     }
 
+    fn defender_wins_at_once(&self) -> bool {
+        let Replay { vcf, turn, .. } = &self.replay;
+        !self.replay.attacker_moves()
+            && vcf.board.line_in_reach(turn.player, turn.left.into()).is_some()
+    }
+
     /// Lists the replies that need a proof: the blocks of a four, or else those that no threat answers.
     fn list_replies(&mut self, hinted: &HintedReplies, estimate: f32) -> Replies {
-        let five = self.replay.vcf.board.five_point(self.replay.vcf.attacker);
+        if self.replay.attacker_moves() {
+            return Replies { untried: vec![NO_STONE], ..Replies::default() };
+        }
+        let (board, attacker) = (&self.replay.vcf.board, self.replay.vcf.attacker);
+        let line = board.line_in_reach(attacker, board.rules.stones_per_turn());
+        let five = line.and_then(|line| points_in(line).next());
         let mut replies = Replies { five, untried: self.safe_moves(), ..Replies::default() };
         if five.is_some() {
             return replies;
         }
 
-        self.find_threats(hinted, estimate, &mut replies);
+        self.replay.after_pass(|replay| replay.find_threats(hinted, estimate, &mut replies));
         replies.is_symmetric = self.drop_mirror_images(&mut replies.untried);
         if !replies.untried.is_empty() {
             self.replay.adviser.inner.sort(&self.position, &mut replies.untried);
@@ -72,32 +87,10 @@ impl Worker<'_> {
         let board = &self.replay.vcf.board;
         let defender = self.position.mover();
         let makes_four = |reply: &mut Point| board.makes(Shape::Four, *reply, defender);
-        replies.counter_fours = replies.untried.extract_if(.., makes_four).collect();
+        if !self.replay.has_two_stones_a_turn() {
+            replies.counter_fours = replies.untried.extract_if(.., makes_four).collect();
+        }
         replies
-    }
-
-    /// Looks for wins after a pass: by fours, by the twin's threats, and failing both by advice.
-    fn find_threats(&mut self, hinted: &HintedReplies, estimate: f32, replies: &mut Replies) {
-        let replay = &mut self.replay;
-        let mut zone = Zone::INNER_ONLY;
-        if let Some(threat) = replay.by_fours(&mut zone) {
-            add_threat(replies, threat, &zone);
-        }
-        for &step in &hinted.threats {
-            let mut zone = Zone::INNER_ONLY;
-            if let Some(threat) = replay.by_twin(replay.hints.cache.hint(step), &mut zone) {
-                add_threat(replies, threat, &zone);
-            }
-        }
-
-        let effort = (estimate * PASS_SHARE).clamp(LEAST_PASS_EFFORT, MOST_PASS_EFFORT);
-        let has_found_threat = !replies.recent.is_empty();
-        if !has_found_threat
-            && let Some(advice) = replay.cheap_move(effort, PASS_COST)
-            && let Some(threat) = replay.by_advice(advice, &mut zone)
-        {
-            add_threat(replies, threat, &zone);
-        }
     }
 
     /// The hint for a counter-four: block it, and answer the next reply as if it had come first.
@@ -121,7 +114,7 @@ impl Worker<'_> {
         let covered = replies.untried.iter().filter(|&&other| !zone.inner.has(other.into()));
         if covered.count() >= LEAST_COVERED && !replies.is_symmetric && replies.five.is_none() {
             let mut zone = Zone::INNER_ONLY;
-            if let Some(threat) = self.replay.by_sibling(proven, &mut zone) {
+            if let Some(threat) = self.replay.after_pass(|it| it.by_sibling(proven, &mut zone)) {
                 add_threat(replies, threat, &zone);
             }
         }
@@ -146,8 +139,9 @@ impl Worker<'_> {
         }
 
         // Step 2. The siblings. One that fits is the first to be tried next time.
+        let most_size = if replay.attacker_moves() { SMALL_SIBLING } else { SMALL_TWIN };
         for (place, &sibling) in recent.iter().enumerate() {
-            if sibling.size <= SMALL_SIBLING
+            if sibling.size <= most_size
                 && twins.iter().all(|twin| twin.step != sibling.step)
                 && let Some(proven) = replay.by_sibling(sibling, zone)
             {
@@ -165,11 +159,38 @@ impl Worker<'_> {
         // Step 4. The adviser.
         let node = self.new_or_node(reply, twins.first().map_or(Step::END, |twin| twin.step));
         let best = node.moves.first().map(|best| Advice { point: best.point, cost: best.cost });
-        let cheap = best.filter(|best| best.cost <= EASY_COST);
+        let cheap = best.filter(|best| best.cost <= EASY_COST && best.point != NO_STONE);
         let proven = cheap.and_then(|advice| self.replay.by_advice(advice, zone)).ok_or(node)?;
         recent.insert(0, proven);
         recent.truncate(RECENT_SIBLINGS);
         Ok(proven)
+    }
+}
+
+impl Replay<'_> {
+    /// Looks for wins, now that the defender has passed: by fours, by the twin's threats, and failing both by advice.
+    fn find_threats(&mut self, hinted: &HintedReplies, estimate: f32, replies: &mut Replies) {
+        let mut zone = Zone::INNER_ONLY;
+        if let Some(threat) = self.by_fours(&mut zone) {
+            add_threat(replies, threat, &zone);
+        }
+        for &step in &hinted.threats {
+            let mut zone = Zone::INNER_ONLY;
+            if let Some(threat) = self.by_twin(self.hints.cache.hint(step), &mut zone) {
+                add_threat(replies, threat, &zone);
+            }
+        }
+
+        if !replies.recent.is_empty() {
+            return;
+        }
+        let threat = if self.attacker_moves() {
+            let effort = (estimate * PASS_SHARE).clamp(LEAST_PASS_EFFORT, MOST_PASS_EFFORT);
+            self.cheap_move(effort, PASS_COST).and_then(|advice| self.by_advice(advice, &mut zone))
+        } else {
+            self.by_hint(NO_HINT, HALF_PASS_WORK, &mut zone)
+        };
+        threat.inspect(|&threat| add_threat(replies, threat, &zone));
     }
 }
 

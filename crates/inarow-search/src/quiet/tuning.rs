@@ -42,6 +42,8 @@ pub const MOST_PASS_EFFORT: f32 = 100_000.0;
 /// That move is tried if its cost <= PASS_COST. This is above EASY_COST, as a threat answers many
 /// replies.
 pub const PASS_COST: f32 = 50_000.0;
+/// work allowed for a threat against a defender that gives up one stone of two.
+pub const HALF_PASS_WORK: u64 = 2_000_000;
 /// A reply's proof is tried as a threat if the untried replies outside its zone >= LEAST_COVERED.
 pub const LEAST_COVERED: usize = 4;
 

@@ -22,7 +22,7 @@ impl Worker<'_> {
             if self.position.play(cell(point)).is_err() {
                 break;
             }
-            self.replay.vcf.board.play(point, mover);
+            self.replay.put(point);
             line.push(cell(point));
             step = next;
         }

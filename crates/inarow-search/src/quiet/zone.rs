@@ -5,6 +5,7 @@ use crate::threat::board::state::{Board, Shape};
 use inarow_game::Player;
 use inarow_game::geometry::{Point, Points, locate, point_at};
 use inarow_game::prelude::*;
+use inarow_game::turn::Turn;
 
 /// A relevance zone. The proof holds with two more stones of the defender, if none is in `inner` and
 /// at most one in `outer`. A threat needs both sets: the reply that it answers is one extra stone, and
@@ -94,6 +95,22 @@ impl Zone {
             (Some(outer), Some(block)) => {
                 board.add_points_in_line_with(block, Shape::Three, defender, outer);
             }
+        }
+    }
+
+    /// Adds the `line` that the defender must block in its `turn` of two stones, and its own lines that
+    /// one or two extra stones would bring within reach.
+    pub fn add_block(&mut self, board: &Board, line: Points, turn: Turn) {
+        let gaps = |extra_stones: u32| {
+            let mut points = Points::NONE;
+            board.each_window(turn.player, u32::from(turn.left) + extra_stones, |gaps| {
+                gaps.for_each(|point| points.add(point.into()));
+            });
+            points
+        };
+        self.inner |= line | gaps(1);
+        if let Some(outer) = &mut self.outer {
+            *outer |= gaps(2);
         }
     }
 

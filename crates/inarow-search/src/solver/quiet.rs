@@ -17,7 +17,7 @@ const ADVANCE_PARTS: u64 = 16;
 
 fn is_open(problem: &Problem, question: &Question, attacker: Player) -> bool {
     problem.needs(question.goal, attacker)
-        && problem.position.stones_left() == 1
+        && problem.position.stones_left() <= problem.position.rules().stones_per_turn()
         && !problem.trees[attacker.index()].as_ref().is_some_and(|tree| tree.is_settled())
 }
 

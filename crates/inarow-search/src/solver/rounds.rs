@@ -66,7 +66,9 @@ impl Solver {
         if rules.has_gravity() {
             searches.push(Box::new(Gravity::new(&rules)));
         } else {
-            let has_zones = Theorems::of(&rules).threat_zones() && rules.stones_per_turn() == 1;
+            let theorems = Theorems::of(&rules);
+            let most_stones = if theorems.lines_decide() { 2 } else { 1 };
+            let has_zones = theorems.threat_zones() && rules.stones_per_turn() <= most_stones;
             let quiet = advisers.filter(|_| has_zones).map(QuietSearch::new);
             searches.push(Box::new(Threats { has_quiet: quiet.is_some() }));
             searches.extend(quiet.map(|quiet| Box::new(quiet) as Box<dyn Search>));

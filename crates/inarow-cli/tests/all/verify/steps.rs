@@ -206,12 +206,12 @@ fn each_condition_on_threats_is_checked() {
         (lost, "threats 3 0", "must not be step 0"),
         (lost, "threats 3 g8 6 6", "expected `threats"),
         (lost, "threats 3 6; play a1 7; threats 3 6 8", "already taken"),
-        (lost, "block l5 4; play k5 7; threats 3 8", "may lead only to"),
+        (lost, "block l5 4; play k5 7; threats 3 8", "`block` needs two stones a turn"),
         (lost, "each l5 4 l5 4; play k5 7; threats 3 6 b1 8", "may lead only to"),
         (&countering("a1 a2 a3 a4"), "threats 3 6", "can win at once"),
         (&countering("a1 a2 a3"), "threats 3 6", "a5 is not answered"),
         (&format!("freestyle | {THREES} | a1 | A 1 | win"), "threats 3 6", "wrong side"),
-        (&format!("15,15,5,2,1 | {THREES} | a1 | B 1 | loss"), "threats 3 6", "one stone a turn"),
+        (&format!("15,15,5,2,1 | {THREES} | a1 | B 1 | loss"), "threats 3 6", "needs version 4"),
         (&format!("15,15,5,1,2 | {THREES} | a1 | B 2 | loss"), "threats 3 6", "one stone a turn"),
     ] {
         let last = 7 + steps.matches(';').count();
@@ -220,6 +220,32 @@ fn each_condition_on_threats_is_checked() {
 
     let body = format!("{THREES_WIN}; threats 3 6; wins A 7");
     assert_refused(&written(lost, &body), "line 13: step 7: `threats` needs version 2");
+}
+
+#[test]
+fn each_condition_on_threats_in_turns_of_two_stones_is_checked() {
+    let proof = |game: &str, b: &str, left: u32, steps: &str| {
+        let header = format!("{game} | a1 a2 a3 a4 c1 c2 c3 c4 | {b} | B {left} | loss");
+        let wins = "play a6 0; play a5 1; play c6 0; play c5 3";
+        let body = format!("{wins}; {steps}; wins A {}", 5 + steps.matches(';').count());
+        written(&header, &body).replacen("inarow-proof 1", "inarow-proof 4", 1)
+    };
+    // A needs a5 and a6, or c5 and c6. B can stop both, but not with one stone.
+    for steps in ["threats 2 4", "block a5 4 a6 4; threats 2 a5 4 a6 4"] {
+        verify(proof("connect6", "s1", 1, steps).as_bytes()).unwrap();
+    }
+    for (game, b, left, steps, why) in [
+        ("connect6", "s1", 2, "threats 2 4", "wrong side"),
+        ("connect6", "s1", 2, "threats 2 4; threats 5", "is not answered"),
+        ("connect6", "s1", 2, "block a5 4 a6 4; threats 5", "is not answered"),
+        ("connect6", "s1", 2, "block a5 4; threats 5", "complete no line"),
+        ("connect6", "s1 s2 s3 s4 s5", 2, "block a5 4 a6 4; threats 5", "can win at once"),
+        ("connect6", "s1 s2 s3 s4 s5", 1, "threats 2 4", "s6 is not answered"),
+        ("connect6", "s1", 2, "four a5; threats 5", "one stone a turn"),
+        ("19,19,6,3,1", "s1", 1, "threats 2 4", "one stone a turn, or two"),
+    ] {
+        assert_refused(&proof(game, b, left, steps), why);
+    }
 }
 
 #[test]

@@ -228,6 +228,21 @@ impl Board {
         best
     }
 
+    /// The empty cells of a window that `player` could fill with at most `stones`, which is 1 or 2: of
+    /// one with the fewest. It is for rules in which lines decide.
+    pub fn line_in_reach(&self, player: Player, stones: u32) -> Option<Points> {
+        if let Some(five) = self.five_point(player) {
+            return Some(Points::NONE.with(five.into()));
+        }
+        let mut line = None;
+        if stones == 2 && self.can_make(Shape::Four, player) {
+            self.each_window(player, 2, |gaps| {
+                line.get_or_insert_with(|| gaps.map(usize::from).collect());
+            });
+        }
+        line
+    }
+
     /// Visits the empty cells of each window that `player` could fill with at most `most_gaps` stones.
     /// It ignores what lies beside a window, so it is for rules in which lines decide.
     pub fn each_window(

@@ -13,6 +13,7 @@ pub enum Win {
     Over,
     Play(Cell, Box<Win>),
     Four(Cell, Vec<(Cell, Win)>),
+    Block(Vec<(Cell, Win)>),
     Threats(Vec<Win>, Vec<(Cell, Win)>),
 }
 
@@ -31,6 +32,9 @@ pub enum Part {
     EndsOfFour,
     InnerLinesOfFour,
     OuterLinesOfFour,
+    CellsOfBlock,
+    InnerLinesOfBlock,
+    OuterLinesOfBlock,
     OuterZoneOfThreat,
     BoardAroundThreat,
     Foul,
@@ -84,6 +88,13 @@ impl Definition {
                 outer.push((Part::OuterLinesOfFour, lines(board, board.turn, 3)));
                 branches.extend(answers.iter().map(|(cell, next)| (*cell, next)));
             }
+            Win::Block(answers) => {
+                let left = board.left as usize;
+                inner.push((Part::CellsOfBlock, answers.iter().map(|(cell, _)| *cell).collect()));
+                inner.push((Part::InnerLinesOfBlock, lines(board, board.turn, left + 1)));
+                outer.push((Part::OuterLinesOfBlock, lines(board, board.turn, left + 2)));
+                branches.extend(answers.iter().map(|(cell, next)| (*cell, next)));
+            }
             Win::Threats(threats, answers) => {
                 for threat in threats {
                     let Zones { inner: needed, outer: around } = self.zones(threat, &passed(board));
@@ -110,7 +121,17 @@ impl Definition {
 }
 
 pub fn passed(board: &Naive) -> Naive {
-    Naive { turn: board.turn.other(), ..board.clone() }
+    match board.left {
+        1 => {
+            Naive { turn: board.turn.other(), left: board.rules.stones_per_turn(), ..board.clone() }
+        }
+        left => Naive { left: left - 1, ..board.clone() },
+    }
+}
+
+/// The position before a pass that has ended a turn.
+pub fn waiting(board: &Naive) -> Naive {
+    Naive { turn: board.turn.other(), left: 1, ..board.clone() }
 }
 
 pub fn with_stones(board: &Naive, cells: &[Cell], player: Player) -> Naive {

@@ -6,14 +6,14 @@ mod search;
 
 use crate::naive::{Minimax, Naive, cells, point, rules};
 use crate::strategy::try_everything;
-use definition::{Cells, Definition, MANUAL, Part, Win, is_foul, passed, with_stones};
+use definition::{Cells, Definition, MANUAL, Part, Win, is_foul, waiting, with_stones};
 use fastrand::Rng;
 use inarow::{Cell, Player, Rules, verify};
 use prover::{Prover, crowded_position, random_side};
 use std::collections::HashMap;
 
 const FIVES: [&str; 5] = ["freestyle:8", "standard:8", "renju:8", "caro:8", "caro-overline:8"];
-const OTHERS: [&str; 3] = ["3,4,3", "5,5,4", "4,9,4"];
+const OTHERS: [&str; 5] = ["3,4,3", "5,5,4", "4,9,4", "4,5,4,2,1", "connect6:7"];
 
 /// Calls `test` with `count` won positions of each game, the winner to move, and a proof of each.
 fn with_wins(seed: u64, count: usize, mut test: impl FnMut(&Naive, &Win, &mut Prover)) {
@@ -32,9 +32,9 @@ fn with_wins(seed: u64, count: usize, mut test: impl FnMut(&Naive, &Win, &mut Pr
 }
 
 /// Wins of A that random positions seldom have.
-fn rare_wins() -> [(Naive, Win); 4] {
+fn rare_wins() -> [(Naive, Win); 5] {
     let board = |game, a: &str, b: &str| {
-        let empty = Naive::new(rules(game));
+        let empty = Naive { left: rules(game).stones_per_turn(), ..Naive::new(rules(game)) };
         let with_a = with_stones(&empty, &cells(empty.rules, a), Player::A);
         with_stones(&with_a, &cells(empty.rules, b), Player::B)
     };
@@ -47,7 +47,20 @@ fn rare_wins() -> [(Naive, Win); 4] {
     let closing = vec![play("g1", open_four("b8", "g8")), play("g1", open_four("b12", "g12"))];
     let threats = Win::Threats(closing.clone(), vec![(cell("g1"), play("b8", Win::Over))]);
     let threes = vec![play("f8", open_four("b8", "g8")), play("f12", open_four("b12", "g12"))];
+
+    // A lacks the cells in rows 5 and 6 of three columns. B's line of three is in an outer zone alone.
+    let (in_a, in_c, in_e) = (["a5", "a6"], ["c5", "c6"], ["e5", "e6"]);
+    let block = |line: [&'static str; 2], [one, other]: [&'static str; 2]| {
+        Win::Block(line.map(|name| (cell(name), play(one, play(other, Win::Over)))).into())
+    };
+    let answers = [(in_a, in_c), (in_c, in_a)]
+        .map(|(blocked, other)| blocked.map(|name| (cell(name), block(other, in_e))));
+    let columns = "a1 a2 a3 a4 c1 c2 c3 c4 e1 e2";
     [
+        (
+            board("connect6:15", columns, "o1 o2 o3"),
+            play("e3", play("e4", Win::Threats(vec![block(in_a, in_c)], answers.concat()))),
+        ),
         (
             board("freestyle", "c8 d8 e8 c12 d12 e12", "a1 b1"),
             play("o15", Win::Threats(threes, vec![])),
@@ -73,6 +86,7 @@ impl Steps {
             Win::Over => return 0,
             Win::Play(cell, next) => (format!("play {}", name(cell)), vec![&**next], &[][..]),
             Win::Four(threat, answers) => (format!("four {}", name(threat)), vec![], &answers[..]),
+            Win::Block(answers) => ("block".into(), vec![], &answers[..]),
             Win::Threats(threats, answers) => {
                 ("threats".into(), threats.iter().collect(), &answers[..])
             }
@@ -94,7 +108,7 @@ impl Steps {
 }
 
 fn certificate(board: &Naive, prover: Player, win: &Win) -> String {
-    let Naive { rules, turn, .. } = *board;
+    let Naive { rules, turn, left, .. } = *board;
     let stones = |player| -> String {
         let own = board.all().into_iter().filter(|&at| board.at(point(at)) == Some(Some(player)));
         own.map(|cell| format!(" {}", rules.name(cell))).collect()
@@ -104,7 +118,8 @@ fn certificate(board: &Naive, prover: Player, win: &Win) -> String {
 
     let mut steps = Steps { rules, text: String::new(), numbers: HashMap::new() };
     let root = steps.add(win);
-    let header = format!("inarow-proof 2\ngame {rules}\na{a}\nb{b}\nturn {turn} 1\nvalue {value}");
+    let header =
+        format!("inarow-proof 4\ngame {rules}\na{a}\nb{b}\nturn {turn} {left}\nvalue {value}");
     format!("{header}\n{}wins {prover} {root}\nend\n", steps.text)
 }
 
@@ -112,7 +127,7 @@ fn certificate(board: &Naive, prover: Player, win: &Win) -> String {
 fn unanswered(board: &Naive, threat: &Win, cells: &Cells) -> Option<Cell> {
     let answers = cells.iter().map(|&cell| (cell, Win::Over)).collect();
     let proof =
-        certificate(&passed(board), board.turn, &Win::Threats(vec![threat.clone()], answers));
+        certificate(&waiting(board), board.turn, &Win::Threats(vec![threat.clone()], answers));
     let error = verify(proof.as_bytes()).err()?.to_string();
     let (_, name) = error.strip_suffix(" is not answered")?.rsplit_once(' ')?;
     Some(board.rules.cell(name).unwrap())
@@ -146,6 +161,9 @@ fn a_proof_that_leaves_any_part_out_of_a_zone_is_refused() {
         EndsOfFour,
         InnerLinesOfFour,
         OuterLinesOfFour,
+        CellsOfBlock,
+        InnerLinesOfBlock,
+        OuterLinesOfBlock,
         OuterZoneOfThreat,
         BoardAroundThreat,
         Foul,
@@ -162,7 +180,7 @@ fn a_proof_that_leaves_any_part_out_of_a_zone_is_refused() {
         }
 
         let needed: Cells =
-            inner.iter().copied().filter(|&at| !is_foul(&passed(board), at)).collect();
+            inner.iter().copied().filter(|&at| !is_foul(&waiting(board), at)).collect();
         for &cell in &needed {
             let missed = unanswered(board, win, &(&inner - &[cell].into()));
             assert_eq!(missed, Some(cell), "the zone is too small:\n{proof}");
@@ -181,7 +199,7 @@ fn check_promise(board: &Naive, side: Player, win: &Win, prover: &mut Prover) ->
     let mut count = match win {
         Win::Over => return 0,
         Win::Play(cell, next) => check_promise(&board.after(*cell), side, next, prover),
-        Win::Four(_, answers) | Win::Threats(_, answers) => (answers.iter())
+        Win::Four(_, answers) | Win::Block(answers) | Win::Threats(_, answers) => (answers.iter())
             .map(|(cell, next)| check_promise(&board.after(*cell), side, next, prover))
             .sum(),
     };
@@ -218,7 +236,7 @@ fn no_proof_verifies_in_a_like_position_that_is_not_won() {
     let (mut accepted, mut refused) = (0, 0);
     with_wins(3, 100, |board, win, prover| {
         // If it is still lost after a pass, the proof can start with `threats`.
-        let (side, waiting) = (board.turn, passed(board));
+        let (side, waiting) = (board.turn, waiting(board));
         let (board, win) = match prover.wins(&waiting, side) {
             true => (&waiting, &prover.meet_moves(&waiting)),
             false => (board, win),
@@ -227,7 +245,7 @@ fn no_proof_verifies_in_a_like_position_that_is_not_won() {
         for _ in 0..12 {
             let rng = &mut *prover.rng;
             let mut changed = board.clone();
-            if board.rules.k() == 5 && rng.bool() {
+            if board.rules.rows() == 8 && rng.bool() {
                 let game = Naive::new(rules(rng.choice(FIVES).unwrap()));
                 (changed.rules, changed.name) = (game.rules, game.name);
             }

@@ -1,11 +1,12 @@
 //! Crowded positions, and random proofs of their wins, which plain minimax guides.
 
-use super::definition::{Cells, MANUAL, Win, is_foul, passed, with_stones};
+use super::definition::{Cells, MANUAL, Win, passed, with_stones};
 use crate::naive::{DIRECTIONS, Minimax, Naive, along, point};
 use fastrand::Rng;
 use inarow::{Cell, Outcome, Player, Rules};
 
-const MOST_EMPTY_CELLS: usize = 8;
+/// By the stones of a turn. A quiet win takes four turns.
+const MOST_EMPTY_CELLS: [usize; 2] = [8, 10];
 
 /// A nearly full board on which unfinished rows of both sides cross, close and lengthen each other.
 pub fn crowded_position(rules: Rules, rng: &mut Rng) -> Naive {
@@ -19,9 +20,10 @@ pub fn crowded_position(rules: Rules, rng: &mut Rng) -> Naive {
             add_row(&mut board, rng);
         }
 
-        board.turn = random_side(rng);
+        (board.turn, board.left) = (random_side(rng), rules.stones_per_turn());
         let has_ended = board.has_line(Player::A) || board.has_line(Player::B);
-        if !has_ended && (4..=MOST_EMPTY_CELLS).contains(&board.empties().len()) {
+        let most = MOST_EMPTY_CELLS[board.left as usize - 1];
+        if !has_ended && (4..=most).contains(&board.empties().len()) {
             return board;
         }
     }
@@ -43,7 +45,7 @@ fn add_row(board: &mut Naive, rng: &mut Rng) {
         }
     };
 
-    let player = random_side(rng);
+    let (player, gaps) = (random_side(rng), board.rules.stones_per_turn());
     for steps in -1..=k {
         let at = along(first, direction, steps);
         let stones = match steps {
@@ -51,7 +53,7 @@ fn add_row(board: &mut Naive, rng: &mut Rng) {
             _ if steps == -1 || steps == k => [player, player.other(), player.other()],
             _ => [player; 3],
         };
-        board.set(at, rng.choice(stones).filter(|_| rng.u8(..5) != 0));
+        board.set(at, rng.choice(stones).filter(|_| rng.u32(..5) >= gaps));
     }
 }
 
@@ -73,18 +75,29 @@ impl Prover<'_> {
 
         let at_once = cells.iter().find(|&&cell| board.wins_at(point(cell), board.turn));
         let cell = *at_once.filter(|_| self.rng.u8(..3) != 0).unwrap_or(&cells[0]);
-        Win::Play(cell, Box::new(self.meet_moves(&board.after(cell))))
+        Win::Play(cell, Box::new(self.prove(&board.after(cell), board.turn)))
+    }
+
+    /// A proof for `prover`, whichever side is to move.
+    fn prove(&mut self, board: &Naive, prover: Player) -> Win {
+        match board.outcome {
+            Outcome::Pending if board.turn == prover => self.attack(board),
+            Outcome::Pending => self.meet_moves(board),
+            _ => Win::Over,
+        }
     }
 
     /// A proof against the side to move, which must be lost.
     pub fn meet_moves(&mut self, board: &Naive) -> Win {
-        if board.outcome != Outcome::Pending {
-            return Win::Over;
-        }
         let (prover, mut open) = (board.turn.other(), board.empties());
 
         let fours: Vec<_> = open.iter().filter(|&&at| board.wins_at(point(at), prover)).collect();
-        if let Some(&threat) = self.rng.choice(fours).filter(|_| self.rng.u8(..3) != 0) {
+        if board.rules.stones_per_turn() == 2 {
+            let line = self.rng.choice(board.gaps(prover, 2));
+            if let Some(line) = line.filter(|_| self.rng.u8(..4) != 0) {
+                return Win::Block(self.answers(board, line));
+            }
+        } else if let Some(&threat) = self.rng.choice(fours).filter(|_| self.rng.u8(..3) != 0) {
             let closes =
                 |cell| !with_stones(board, &[cell], board.turn).wins_at(point(threat), prover);
             open.retain(|&cell| cell == threat || closes(cell));
@@ -94,7 +107,7 @@ impl Prover<'_> {
         let mut threats = Vec::new();
         if self.wins(&passed(board), prover) {
             for _ in 0..self.rng.choice([0, 1, 1, 1, 2, 2]).unwrap() {
-                let threat = self.attack(&passed(board));
+                let threat = self.prove(&passed(board), prover);
                 let inner: Cells = MANUAL.zones(&threat, &passed(board)).inner;
                 open.retain(|cell| inner.contains(cell));
                 threats.push(threat);
@@ -104,8 +117,7 @@ impl Prover<'_> {
     }
 
     fn answers(&mut self, board: &Naive, moves: Vec<Cell>) -> Vec<(Cell, Win)> {
-        let mut answer =
-            |cell| if is_foul(board, cell) { Win::Over } else { self.attack(&board.after(cell)) };
+        let mut answer = |cell| self.prove(&board.after(cell), board.turn.other());
         moves.into_iter().map(|cell| (cell, answer(cell))).collect()
     }
 }

@@ -263,7 +263,7 @@ class Batch:
 
     def engine_actions(
         self,
-        level: int = 3,
+        level: float = 3,
         *,
         time: float | None = None,
         nodes: int | None = None,

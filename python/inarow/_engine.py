@@ -13,14 +13,16 @@ from inarow._protocols import Action, ProtocolGame, native_protocol_game
 FULL_STRENGTH = 5
 
 
-def checked_level(level: int) -> int:
-    if isinstance(level, bool) or not 1 <= operator.index(level) <= FULL_STRENGTH:
-        raise ValueError(f"a level is from 1 to {FULL_STRENGTH}, not {level}")
-    return operator.index(level)
+def checked_level(level: float) -> float:
+    if not hasattr(level, "__float__"):
+        raise TypeError(f"a level is a number, not {level!r}")
+    if isinstance(level, bool) or float(2 * level) not in range(2, 2 * FULL_STRENGTH + 1):
+        raise ValueError(f"a level is from 1 to {FULL_STRENGTH}, in halves, not {level}")
+    return float(level)
 
 
 class Engine:
-    """A player of any game on a board up to 32 a side, from level 1, a beginner, to 5.
+    """A player of any game on a board up to 32 a side, from level 1, a beginner, to 5, in halves.
 
     Below level 5, the same `seed` gives the same moves. At 5 it keeps its table from move to move.
     A copy, or a pickled one, starts afresh from the seed.
@@ -29,7 +31,7 @@ class Engine:
     (0, 0)
     """
 
-    def __init__(self, level: int = FULL_STRENGTH, seed: int | None = None) -> None:
+    def __init__(self, level: float = FULL_STRENGTH, seed: int | None = None) -> None:
         self._level = checked_level(level)
         self._seed = random.getrandbits(64) if seed is None else operator.index(seed) % 2**64
         self._native = _native.Engine(self._level, self._seed)
@@ -70,4 +72,4 @@ class Engine:
         return type(self), (self._level, self._seed)
 
     def __repr__(self) -> str:
-        return f"inarow.Engine(level={self._level}, seed={self._seed})"
+        return f"inarow.Engine(level={self._level:g}, seed={self._seed})"

@@ -16,7 +16,7 @@ from inarow._native import IllegalMove
 from inarow._search import solve
 
 Policy = Callable[[NDArray[np.int8], NDArray[np.bool_]], Any]
-Kind = Literal["random", "solver"] | int | Policy
+Kind = Literal["random", "solver"] | float | Policy
 Player = Literal["A", "B", "random"]
 
 UNSOLVED = -1
@@ -28,7 +28,7 @@ def check(opponent: Kind, player: Player, game: Game, time: float, memory: int) 
     """Refuse now, and not in mid-episode, what the opponent cannot do."""
     if player not in ("A", "B", "random"):
         raise ValueError(f'player must be "A", "B" or "random", not {player!r}')
-    if isinstance(opponent, (int, np.integer)):
+    if isinstance(opponent, (int, float, np.number)):
         checked_level(opponent)
     elif not callable(opponent) and opponent not in ("random", "solver"):
         kinds = '"random", "solver", a level from 1 to 5 or a function'

@@ -4,6 +4,7 @@ use crate::context::Line;
 use crate::deepening::{Goal, MAX_DEPTH, Ranking, deepen};
 use crate::estimate::{Estimate, EstimateOptions};
 use crate::general::GeneralSearch;
+use crate::level::{self, Skill};
 use crate::memory::Memory;
 use crate::nnue::{Family, Network, NetworkSearch};
 use crate::score::{Score, is_decided};
@@ -22,12 +23,10 @@ use std::time::Duration;
 const USUAL_TIME: Duration = Duration::from_secs(1);
 /// More threads than this would mostly search the same nodes.
 const MOST_THREADS: usize = 256;
-/// The nodes of alpha-beta at each level.
-const LEVEL_NODES: [u64; 5] = [1, 1, 1000, 20_000, u64::MAX];
 
-/// So that its games differ, each level draws its first stones from so many best moves, as far as
-/// their scores lie within the margin. Each further line costs a deeper search some of its depth.
-const LEVEL_CHOICES: [usize; 5] = [1, 16, 4, 4, 1];
+/// So that their games differ, the levels below full strength draw their first stones
+/// from so many best moves, as far as their scores lie within the margin.
+const VARIED_CHOICES: usize = 6;
 const VARIED_STONES: u64 = 8;
 const VARIED_MARGIN: Score = 100;
 
@@ -38,6 +37,9 @@ const GRAVITY_PERCENT: u32 = 88;
 /// However small the budget, a tiny game is played perfectly.
 const LEAST_EXACT_TIME: Duration = Duration::from_millis(2);
 const LEAST_EXACT_NODES: u64 = 4096;
+
+/// From this level on, it knows Connect Four's openings, and trusts the guess of that game's solver.
+const EXPERT: f64 = 4.5;
 
 /// To choose among moves that the opening table finds equal.
 const GLANCE_NODES: u64 = 20_000;
@@ -82,7 +84,7 @@ impl Shares {
 /// # Ok::<(), inarow::Error>(())
 /// ```
 pub struct Engine {
-    level: u8,
+    level: f64,
     random: fastrand::Rng,
     memory: Memory,
     /// That of the last move. Under gravity it keeps its table.
@@ -162,13 +164,13 @@ pub impl Engine {
 
 impl Engine {
     /// The highest level. Level 1 is a beginner.
-    pub const FULL_STRENGTH: u8 = 5;
+    pub const FULL_STRENGTH: u8 = level::FULL_STRENGTH;
 
-    /// An engine of a level from 1 to [`Engine::FULL_STRENGTH`]. Below that, the same `seed` gives
-    /// the same moves, as long as time does not run out.
-    pub fn new(level: u8, seed: u64) -> Engine {
+    /// An engine of a level from 1 to [`Engine::FULL_STRENGTH`], in halves such as 2.5. Below that,
+    /// the same `seed` gives the same moves, as long as time does not run out.
+    pub fn new(level: impl Into<f64>, seed: u64) -> Engine {
         Engine {
-            level: level.clamp(1, Engine::FULL_STRENGTH),
+            level: level::nearest(level.into()),
             random: fastrand::Rng::with_seed(seed),
             memory: Memory::default(),
             solver: None,
@@ -184,13 +186,13 @@ impl Engine {
             return Ok(None);
         }
         let mut moves = self.moves_in_question(position);
-        let best = openings::best_moves(position).filter(|_| self.level == Engine::FULL_STRENGTH);
+        let best = (self.level >= EXPERT).then(|| openings::best_moves(position)).flatten();
         best.iter().for_each(|best| moves.retain(|cell| best.contains(cell)));
         if let [only] = moves[..] {
             return Ok(Some(only));
         }
 
-        if self.level < Engine::FULL_STRENGTH {
+        if !self.is_at_full_strength() {
             self.forget();
             budget.threads = 1;
         }
@@ -203,6 +205,10 @@ impl Engine {
         }
         let solved = self.solvers_move(position, &budget);
         Ok(Some(solved.unwrap_or_else(|| self.likely_move(position, &moves, &budget))))
+    }
+
+    fn is_at_full_strength(&self) -> bool {
+        self.level == f64::from(Engine::FULL_STRENGTH)
     }
 
     /// The moves that are left to choose from at a glance, in random order.
@@ -221,12 +227,14 @@ impl Engine {
         blocks.retain(|cell| moves.contains(cell));
         let must_block = !blocks.is_empty() && position.stones_left() == 1;
 
-        // A beginner overlooks some threats, and sees only some of the board.
-        if must_block && (self.level > 1 || self.random.bool()) {
+        // A beginner overlooks some threats, and the low levels see only some of the board.
+        if must_block && (self.level > 1.0 || self.random.bool()) {
             return blocks;
-        } else if self.level == 1 {
-            moves.truncate(moves.len().div_ceil(4));
         }
+        let sight = Skill::of(self.level, &position.rules()).sight;
+        moves.truncate(
+            (moves.len() * sight + portable::below(&mut self.random, 100)).max(100) / 100,
+        );
         moves
     }
 
@@ -235,9 +243,16 @@ impl Engine {
         let (rules, mover) = (position.rules(), position.mover());
         let for_threats = |nodes| budget.until(Shares::of(&rules).threats).with_nodes(nodes);
         let (question, part) = match self.level {
-            ..=2 => return None,
-            3 => (Question::win(Id::ROOT, mover, Scope::Fours), for_threats(1000)),
-            4 => (Question::win(Id::ROOT, mover, Scope::LikelyThreats), for_threats(5000)),
+            ..3.0 => return None,
+            ..5.0 if rules.has_gravity() => {
+                let nodes = Skill::of(self.level, &rules).nodes;
+                (
+                    Question::value(Id::ROOT, Scope::All),
+                    budget.until(GRAVITY_PERCENT).with_nodes(nodes),
+                )
+            }
+            ..4.0 => (Question::win(Id::ROOT, mover, Scope::Fours), for_threats(1000)),
+            ..5.0 => (Question::win(Id::ROOT, mover, Scope::LikelyThreats), for_threats(5000)),
             _ if is_solvable(position) => {
                 let part =
                     budget.until(if rules.has_gravity() { GRAVITY_PERCENT } else { EXACT_PERCENT });
@@ -248,11 +263,12 @@ impl Engine {
             }
             _ => (Question::win(Id::ROOT, mover, Scope::LikelyThreats), for_threats(u64::MAX)),
         };
+        let may_guess = self.level >= EXPERT;
         let solver = Solver::renew(&mut self.solver, position, || None, budget.bytes);
         solver.answer(&[question], &part);
         match solver[Id::ROOT].value(mover) {
             Value::Win | Value::Draw => solver[Id::ROOT].best(),
-            Value::Unknown if self.level == Engine::FULL_STRENGTH => solver.guess(Id::ROOT),
+            Value::Unknown if may_guess => solver.guess(Id::ROOT),
             _ => None,
         }
     }
@@ -273,13 +289,13 @@ impl Engine {
 
     fn likely_move(&mut self, position: &Position, moves: &[Cell], budget: &Budget) -> Cell {
         let mut moves: Vec<Point> = moves.iter().copied().map(point).collect();
-        let nodes = LEVEL_NODES[usize::from(self.level) - 1];
+        let nodes = Skill::of(self.level, &position.rules()).nodes;
         let safety = Shares::of(&position.rules()).safety;
-        let is_careful = self.level == Engine::FULL_STRENGTH && safety > 0;
+        let is_careful = self.is_at_full_strength() && safety > 0;
         let mut percent = 100 - safety;
 
-        let choices = LEVEL_CHOICES[usize::from(self.level) - 1].min(moves.len());
-        let lines = if position.stones() < VARIED_STONES { choices } else { 1 };
+        let varies = !self.is_at_full_strength() && position.stones() < VARIED_STONES;
+        let lines = if varies { VARIED_CHOICES.min(moves.len()) } else { 1 };
 
         // A move that loses to a sequence of threats is dropped, while time and other moves remain.
         loop {

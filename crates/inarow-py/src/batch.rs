@@ -248,7 +248,7 @@ impl Batch {
         })
     }
 
-    fn engine_actions(&self, level: u8, bounds: Bounds) -> PyResult<Job> {
+    fn engine_actions(&self, level: f64, bounds: Bounds) -> PyResult<Job> {
         self.job(bounds, move |batch, limits| batch.engine_actions(level, limits).map(Array))
     }
 }

@@ -204,7 +204,7 @@ pub struct Engine(Arc<Shared<inarow::Engine>>);
 #[pymethods]
 impl Engine {
     #[new]
-    fn new(level: u8, seed: u64) -> Engine {
+    fn new(level: f64, seed: u64) -> Engine {
         Engine(Arc::new(Shared::new(inarow::Engine::new(level, seed))))
     }
 

@@ -41,7 +41,7 @@ fn options(request: &Request, time: Duration, lines: usize) -> AnalyseOptions {
 /// Its move, or in an opening its next few actions.
 pub fn engine_move(request: &Request) -> anyhow::Result<Value> {
     let mut game = request.json::<Line>()?.opened()?;
-    let level = request.parameter("level")?.unwrap_or(Engine::FULL_STRENGTH);
+    let level = request.parameter("level")?.unwrap_or(f64::from(Engine::FULL_STRENGTH));
     let (seed, limits) = (request.parameter("seed")?.unwrap_or(0), request.limits(request.time()?));
     let actions = decide(&mut Engine::new(level, seed), &game, &limits, seed)?;
     let steps = actions.into_iter().map(|action| opening::take(&mut game, action));

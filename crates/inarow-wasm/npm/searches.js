@@ -109,12 +109,15 @@ export class Engine {
 
   /**
    * @param {object} [options]
-   * @param {number} [options.level] From 1, a beginner, to 5, the default.
+   * @param {number} [options.level] From 1, a beginner, to 5, the default, in halves.
    * @param {number} [options.seed] Below level 5, the same seed gives the same moves.
    */
   constructor(options = {}) {
     const { level = 5, seed = Math.floor(Math.random() * 2 ** 32) } = settings(options);
-    this.#level = whole(level, "the level", 1, 5);
+    if (typeof level !== "number" || !Number.isInteger(2 * level) || level < 1 || level > 5) {
+      throw new RangeError("a level is from 1 to 5, in halves");
+    }
+    this.#level = level;
     this.#seed = BigInt(whole(seed, "the seed", 0, Number.MAX_SAFE_INTEGER));
   }
 

@@ -91,7 +91,7 @@ pub fn analyse(record: String, options: &str) -> Result<String, Fault> {
 }
 
 #[wasm_bindgen]
-pub fn choose(record: String, options: &str, level: u8, seed: u64) -> Result<String, Fault> {
+pub fn choose(record: String, options: &str, level: f64, seed: u64) -> Result<String, Fault> {
     let (game, asked) = question(record, options)?;
     Ok(json!(Engine::new(level, seed).choose(game.position(), &asked.limits()?)?).to_string())
 }

@@ -78,7 +78,7 @@ pub use count::{Count, count};
 pub use explore::{Continuation, Exploration, Explorer, Match, Opening, Results};
 pub use finish::finish;
 pub use inarow_base::text::printable;
-pub use inarow_engine::Engine;
+pub use inarow_engine::{Engine, parse_level};
 pub use inarow_game::{
     Cause, Cell, Error, ErrorKind, Game, Hint, Move, Outcome, Player, Position, Reason, Rules,
     Value,

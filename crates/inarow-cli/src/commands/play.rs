@@ -56,10 +56,9 @@ pub struct Args {
     #[arg(long, value_name = "PROOF", conflicts_with = "protocol")]
     strategy: Option<PathBuf>,
 
-    /// The engine's level, from 1 (a beginner) to 5 (full strength)
-    #[arg(short, long, value_name = "N", default_value_t = 3,
-          value_parser = clap::value_parser!(u8).range(1..=i64::from(Engine::FULL_STRENGTH)))]
-    level: u8,
+    /// The engine's level, from 1 (a beginner) to 5 (full strength), in halves
+    #[arg(short, long, value_name = "N", default_value_t = 3.0, value_parser = inarow::parse_level)]
+    level: f64,
 
     /// The most time for a move of the engine or a hint [default: 1, or none with --nodes]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -69,7 +68,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
 
-    /// Makes the engine repeat its choices, at levels 1 to 4 [default: random, or 0 with --nodes]
+    /// Makes the engine repeat its choices, below level 5 [default: random, or 0 with --nodes]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 }

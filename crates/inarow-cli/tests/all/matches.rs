@@ -49,7 +49,7 @@ fn a_seed_gives_the_same_games_however_many_run_at_once() {
         let played = |options: &str| {
             let usual = "--games 3 --random-openings --nodes 50 --draw-after 14";
             let run =
-                play(&["level:3", "level:2"], &format!("--game {game} {usual} {options}"), "");
+                play(&["level:3", "level:2.5"], &format!("--game {game} {usual} {options}"), "");
             let mut moves: Vec<_> =
                 games(&run).iter().map(|game| game["moves"].to_string()).collect();
             moves.sort();
@@ -247,6 +247,7 @@ fn a_match_that_cannot_be_played_is_refused() {
     };
     refused(&["level:1"], "", "", "two engines or more");
     refused(&["level:1", "level:6"], "", "", "a level is from 1 to 5");
+    refused(&["level:1", "level:2.2"], "", "", "in halves");
     refused(&["level:1", "'bot"], "", "", "a quote is not closed");
     refused(&["level:1", "./no-such-bot"], "", "", "./no-such-bot: it cannot be started");
     refused(&["level:1"; 3], "--sprt", "", "compares two engines");

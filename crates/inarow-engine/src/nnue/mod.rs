@@ -10,25 +10,25 @@
 //! | `node`, `search`, `tuning` | Alpha-beta |
 //! | `training` | Self-play, and the losses |
 
-mod board;
+pub mod board;
 mod code;
-mod evaluator;
+pub mod evaluator;
 mod five;
-mod fours;
+pub mod fours;
 mod graph;
 mod head;
 mod integers;
 mod lines;
-mod moves;
+pub mod moves;
 mod network;
 mod node;
-mod patterns;
+pub mod patterns;
 mod search;
-mod shapes;
+pub mod shapes;
 mod six;
 #[cfg(test)]
 mod tests;
-mod threat_counts;
+pub mod threat_counts;
 #[cfg(any(test, feature = "training"))]
 mod training;
 mod tuning;
@@ -36,6 +36,6 @@ mod tuning;
 #[cfg(any(test, feature = "training"))]
 pub use training::model::train_network;
 
-pub(crate) use network::Network;
+pub use network::Network;
 pub use patterns::Family;
 pub(crate) use search::NetworkSearch;

@@ -199,13 +199,18 @@ impl Batch {
 
     /// For each game, the action of an [`Engine`] of this `level`, with `limits` for each; 0 in a
     /// finished game. Below full strength, the [seed](Batch::seed) fixes them on any number of threads.
-    pub fn engine_actions(&mut self, level: u8, limits: &Limits) -> Result<Vec<i64>, Error> {
+    pub fn engine_actions(
+        &mut self,
+        level: impl Into<f64>,
+        limits: &Limits,
+    ) -> Result<Vec<i64>, Error> {
+        let level: f64 = level.into();
         check_size(&self.rules)?;
         let (seed, actions) = (self.random.u64(..), Sizes::of(&self.rules).actions);
         let seed_of = |index: usize| fastrand::Rng::with_seed(seed ^ index as u64).u64(..);
         let new = |_: &Limits| Engine::new(level, seed);
         let chosen = self.spread(self.size, limits, new, |engine, index, limits| {
-            if level < Engine::FULL_STRENGTH {
+            if level < Engine::FULL_STRENGTH.into() {
                 *engine = Engine::new(level, seed_of(index));
             }
             let cell = engine.choose(&self.position(index), limits).ok().flatten();

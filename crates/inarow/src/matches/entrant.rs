@@ -3,7 +3,7 @@
 use crate::strategy::Strategy;
 use inarow_base::limits::Limits;
 use inarow_base::text::quote;
-use inarow_engine::Engine;
+use inarow_engine::parse_level;
 use inarow_game::Error;
 use inarow_game::prelude::*;
 use std::ffi::OsString;
@@ -29,7 +29,7 @@ pub struct Entrant {
 
 #[derive(Clone, Debug)]
 pub(super) enum Kind {
-    Level(u8),
+    Level(f64),
     Proof(Arc<Strategy>),
     /// A program, and its arguments.
     Command(OsString, Vec<String>),
@@ -49,7 +49,7 @@ impl FromStr for Entrant {
 
     fn from_str(spec: &str) -> Result<Entrant, Error> {
         let kind = match spec.split_once(':') {
-            Some(("level", number)) => level(number),
+            Some(("level", number)) => parse_level(number).map(Kind::Level),
             Some(("proof", path)) => Ok(Kind::Proof(Arc::new(Strategy::open(path)?))),
             _ => command(spec),
         };
@@ -58,12 +58,6 @@ impl FromStr for Entrant {
         limits.memory_mib = USUAL_MEMORY_MIB;
         Ok(Entrant { name: spec.into(), limits, kind })
     }
-}
-
-fn level(number: &str) -> Result<Kind, Error> {
-    let level = number.parse().ok().filter(|level| (1..=Engine::FULL_STRENGTH).contains(level));
-    let unknown = || Error::syntax(format!("a level is from 1 to {}", Engine::FULL_STRENGTH));
-    level.map(Kind::Level).ok_or_else(unknown)
 }
 
 fn command(text: &str) -> Result<Kind, Error> {

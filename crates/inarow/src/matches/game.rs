@@ -79,7 +79,7 @@ impl<'a> Referee<'a> {
             Kind::Level(level) => (*level, Mover::Engine),
             Kind::Proof(strategy) => {
                 strategy.covers(game.colour(seat), game.game())?;
-                (Engine::FULL_STRENGTH, Mover::Proof(strategy))
+                (Engine::FULL_STRENGTH.into(), Mover::Proof(strategy))
             }
             Kind::Command(program, arguments) => {
                 let process = Process::start(program, arguments).map_err(|error| {
@@ -87,7 +87,7 @@ impl<'a> Referee<'a> {
                 })?;
                 let (rules, tolerance) = (game.game().position().rules(), self.options.tolerance);
                 let program = Program::greet(process, rules, &limits, tolerance, self.watch)?;
-                (Engine::FULL_STRENGTH, Mover::Program(program))
+                (Engine::FULL_STRENGTH.into(), Mover::Program(program))
             }
         };
         Ok(Contestant { mover, engine: Engine::new(level, seed), limits, seed })

@@ -6,7 +6,7 @@ use inarow::{Cell, Engine, Limits, Outcome, Player, Position};
 /// More nodes than any search of these tests needs.
 const AMPLE: u64 = 1 << 40;
 
-fn choice(position: &Position, level: u8, seed: u64, nodes: u64) -> Cell {
+fn choice(position: &Position, level: impl Into<f64>, seed: u64, nodes: u64) -> Cell {
     let mut limits = Limits::default();
     limits.nodes = Some(nodes);
     let cell = Engine::new(level, seed).choose(position, &limits).unwrap().unwrap();
@@ -81,7 +81,7 @@ fn every_level_plays_legally_under_every_rule_with_or_without_a_budget() {
         "9,9,5,3,2",
     ] {
         let area = (rules(spec).rows() * rules(spec).cols()) as usize;
-        for level in 1..=Engine::FULL_STRENGTH {
+        for level in [1.0, 2.5, 3.0, 4.5, 5.0] {
             let mut position = random_position(
                 rules(spec),
                 area.saturating_sub(random.usize(..30)).max(1),

@@ -40,7 +40,7 @@ fn run(search: &str, game: &Game, most_nodes: u64) -> (u64, String) {
     limits.nodes = Some(most_nodes);
     limits.watch = Some(Arc::clone(&watch));
     let result = if let Some(level) = search.strip_prefix("level-") {
-        let chosen = Engine::new(level.parse().unwrap(), 1).choose(game.position(), &limits);
+        let chosen = Engine::new(level.parse::<f64>().unwrap(), 1).choose(game.position(), &limits);
         names(game.position().rules(), chosen.unwrap().as_slice())
     } else if search == "review" {
         let review = review(game, &limits).unwrap();

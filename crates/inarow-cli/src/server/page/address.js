@@ -150,7 +150,8 @@ export async function readAddress(fields) {
   if (!isWhole && isRecord(base))
     base.nodes.push(...played.map((it, parent) => ({ parent, ...it })));
 
-  const [, A = 0, B = 0] = /^([0-5]),([0-5])$/.exec(fields.get("levels") ?? "")?.map(Number) ?? [];
+  const levels = /^([0-5]|[1-4]\.5),([0-5]|[1-4]\.5)$/.exec(fields.get("levels") ?? "");
+  const [, A = 0, B = 0] = levels?.map(Number) ?? [];
   return { doc: docOf(base, { changes, levels: { A, B } }), isWhole, faults };
 }
 

@@ -74,7 +74,7 @@ function fillForm(game) {
   input("size").value = size;
   select("protocol").value = state.tree.protocol ?? "";
   choice("you").value = (A ? "" : "A") + (B ? "" : "B") || "none";
-  choice("level").value = String(A || B || 2);
+  choice("level").value = String(Math.floor(A || B || 2));
   drawForm();
 }
 

@@ -110,9 +110,11 @@ function drawPlayers() {
 export function wirePlay() {
   onRedraw(drawPlayers);
   follow(() => isEngineThinking() && [state.doc.id, state.number, state.key, levelOnTurn()], think);
-  const engines = LEVELS.map((name, index) => `Engine ${index + 1}: ${name.toLowerCase()}`);
-  const names = ["A person", ...engines];
-  select("opponent").append(...names.map((name, level) => new Option(name, `${level}`)));
+  select("opponent").append(new Option("A person", "0"));
+  for (let level = 1; level <= LEVELS.length; level += 0.5) {
+    const name = LEVELS[level - 1]?.toLowerCase();
+    select("opponent").append(new Option(`Engine ${level}${name ? `: ${name}` : ""}`, `${level}`));
+  }
   onChosen("opponent", (level) => act(() => setOpponent(Number(level))));
   button("swap").onclick = () => act(() => Promise.resolve(swapSides()).then(revealBoard));
   button("resume").onclick = letEngineMove;

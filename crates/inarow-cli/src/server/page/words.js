@@ -33,7 +33,7 @@ export const PROTOCOLS = {
   taraguchi10: "Taraguchi-10",
 };
 
-/** The engine's levels, from 1. */
+/** The engine's whole levels, from 1. The halves between them have no names. */
 export const LEVELS = ["Beginner", "Casual", "Club", "Strong", "Full"];
 
 /** @param {string} spec Such as `renju:15` or `7,7,5`. */

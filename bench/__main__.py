@@ -38,7 +38,12 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", help="default: all")
     add("--inarow", type=inarow_at, metavar="PATH", help="measure this instead of a fresh build")
-    add("--python", type=program, metavar="PATH", help="a Python with the package, for batch")
+    add(
+        "--python",
+        type=program,
+        metavar="PATH",
+        help="a Python with the package, for batch and cluster",
+    )
     add("--runs", type=int, default=3, metavar="N", help="runs of each job (default: 3)")
     add("--size", type=float, default=1.0, metavar="FRACTION", help="shrink inputs")
     add("--large", action="store_true", help="add the jobs that take minutes or GiBs")

@@ -8,6 +8,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from inarow._game import Game
+
 Result = dict[str, Any]
 
 _FORMAT, _VERSION = "inarow-checkpoint", 1
@@ -17,6 +19,13 @@ _HEADER = json.dumps({"format": _FORMAT, "version": _VERSION}).encode() + b"\n"
 def key_of(*job: object) -> str:
     """Name a job by its content. Stored checkpoints depend on this never changing."""
     return hashlib.sha256(json.dumps(job, separators=(",", ":")).encode()).hexdigest()[:32]
+
+
+def position_key(game: Game, job: str = "solve") -> str:
+    position = [game.game, game.stones("A"), game.stones("B"), game.turn, game.left]
+    if game._native.may_draw_by_pass():
+        position.append("passed")
+    return key_of(job, *position)
 
 
 class Checkpoint:

@@ -1,77 +1,55 @@
-"""Joins the proofs of a split's leaves into one, in the format of `docs/proofs.md`."""
+"""Joins a proof in parts that `solve_split` wrote into one text, as `docs/proofs.md` defines it."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import gzip
+from pathlib import Path
 
-from inarow._split import SCORES, VALUES, Node
+TOP = "top.proof"
 
 _HEADER_LINES = 6
+# The last version with no parts.
+_WHOLE_VERSION = 3
 _OTHER = {"A": "B", "B": "A"}
 
 
 class _Joiner:
-    def __init__(self, proof_of: Callable[[Node], str]) -> None:
-        self._proof_of = proof_of
-        self.version = 1
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
         # The number of each step, in order. Steps that read the same share one.
         self.steps: dict[str, int] = {}
-        self._claims: dict[Node, dict[str, int]] = {}
-        self._shown: dict[tuple[Node, str], int] = {}
+        self._copied: dict[str, int] = {}
 
-    def _add(self, words: list[str]) -> int:
-        return self.steps.setdefault(" ".join(words), len(self.steps) + 1)
-
-    def _copy(self, leaf: Node) -> dict[str, int]:
-        """Add the steps of a leaf's proof. Return its claims' steps, by the side they favour."""
-        lines = self._proof_of(leaf).splitlines()
-        self.version = max(self.version, int(lines[0].split()[1]))
-        numbers, claims = [0], {}
-        for line in lines[_HEADER_LINES:-1]:
-            words = [str(numbers[int(word)]) if word.isdigit() else word for word in line.split()]
-            if words[0] in ("wins", "stopped"):
-                claims[words[1] if words[0] == "wins" else _OTHER[words[1]]] = int(words[2])
-            else:
-                numbers.append(self._add(words))
-        return claims
-
-    def show(self, node: Node, prover: str, score: int) -> int:
-        """The step by which `prover` gets at least `score`. The steps of a win also show a draw."""
-        if not node.game.turn:
-            return 0
-        if not node.children:
-            if node not in self._claims:
-                self._claims[node] = self._copy(node)
-            return self._claims[node][prover]
-        if (node, prover) not in self._shown:
-            self._shown[node, prover] = self._add(self._branch(node, prover, score))
-        return self._shown[node, prover]
-
-    def _branch(self, node: Node, prover: str, score: int) -> list[str]:
-        words, moves = ["each"], list(node.children)
-        if node.game.turn == prover:
-            good = (move for move in moves if node.children[move].bounds(prover)[0] >= score)
-            words, moves = ["play"], [next(good)]
-        for move in moves:
-            step = self.show(node.children[move], prover, score)
-            words += [node.game.name(move), str(step)]
-        return words
+    def copy(self, name: str, prover: str) -> int:
+        """Add the steps of a part and of those that it names. Return its step for `prover`."""
+        if name in self._copied:
+            return self._copied[name]
+        part = (self._folder / name).read_bytes()
+        text = part if part.startswith(b"inarow-proof") else gzip.decompress(part)
+        numbers = [0]
+        for line in text.decode().splitlines()[_HEADER_LINES:-1]:
+            kind, *words = line.split()
+            if kind == "part":
+                numbers.append(self.copy(words[0], prover))
+            elif kind not in ("wins", "stopped"):
+                words = [str(numbers[int(word)]) if word.isdigit() else word for word in words]
+                numbers.append(self.steps.setdefault(" ".join([kind, *words]), len(self.steps) + 1))
+            elif _prover(kind, words[0]) == prover:
+                self._copied[name] = numbers[int(words[1])]
+        return self._copied[name]
 
 
-def join(root: Node, proof_of: Callable[[Node], str]) -> str:
-    """The proof of a solved, unfinished `root`. Each leaf with a value must have a proof."""
-    joiner, game = _Joiner(proof_of), root.game
-    if root.low == SCORES["draw"]:
-        claims = [f"stopped {side} {joiner.show(root, _OTHER[side], root.low)}" for side in "AB"]
-    else:
-        winner = "A" if root.low == SCORES["win"] else "B"
-        claims = [f"wins {winner} {joiner.show(root, winner, SCORES['win'])}"]
+def _prover(claim: str, attacker: str) -> str:
+    return attacker if claim == "wins" else _OTHER[attacker]
 
-    header = [
-        f"inarow-proof {joiner.version}",
-        f"game {game.game}",
-        *(" ".join([side.lower(), *map(game.name, game.stones(side))]) for side in "AB"),
-        f"turn {game.turn} {game.left}",
-        f"value {VALUES[root.bounds(game.turn or 'A')[0]]}",
-    ]
+
+def join(folder: Path) -> str:
+    """The top has a `part` for each claim, and no other step."""
+    lines = (folder / TOP).read_text().splitlines()
+    body = [line.split() for line in lines[_HEADER_LINES:-1]]
+    joiner, claims = _Joiner(folder), []
+    for claim, attacker, step in (words for words in body if words[0] != "part"):
+        _, name = body[int(step) - 1]
+        claims.append(f"{claim} {attacker} {joiner.copy(name, _prover(claim, attacker))}")
+    header = [f"inarow-proof {_WHOLE_VERSION}", *lines[1:_HEADER_LINES]]
     return "\n".join([*header, *joiner.steps, *claims, "end", ""])

@@ -9,31 +9,37 @@ two for each thread of the cluster.
 from __future__ import annotations
 
 import os
-import queue
 import warnings
-import zlib
-from base64 import b64decode, b64encode
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from dataclasses import asdict
+from contextlib import closing, nullcontext
+from dataclasses import asdict, dataclass, replace
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import monotonic
-from typing import Any
+from uuid import uuid4
 
 try:
     import distributed
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError("inarow.dask needs Dask: pip install 'inarow[dask]'") from error
 
-from inarow._checkpoint import Checkpoint, Result, key_of
+from inarow import _native
+from inarow._checkpoint import Checkpoint, Result, key_of, position_key
+from inarow._dask_tasks import Tasks, while_wanted
 from inarow._engine import Engine
 from inarow._files import read
 from inarow._game import Cell, Game, Record, native_game
-from inarow._joining import join
-from inarow._search import Review, Solution, _review_of, review, solve
-from inarow._split import VALUES, Node, position_key
+from inarow._joining import TOP, join
+from inarow._search import Review, Solution, _review_of, analyse, review, solve
+from inarow._split import Tree
+from inarow._split_store import Store
+from inarow._split_task import Run, forget_workers
 
-__all__ = ["review_archive", "solve_many", "solve_split"]
+__all__ = ["Progress", "review_archive", "solve_many", "solve_split"]
+
+# The engine expects the side to move to win if it has this chance after so many nodes.
+_FAVOURED, _ADVICE_NODES = 0.7, 200_000
 
 
 def _review_key(game: Game, time: float | None) -> str:
@@ -52,32 +58,13 @@ def _refusal(game: Game) -> str | None:
     return None
 
 
-def _solve_task(game: Game, time: float | None, memory: int, proof: bool = False) -> Result:
-    worker: Any = distributed.get_worker()
-    key = worker.get_current_task()
-
-    was_stopped = False
-
-    def abandoned() -> bool:
-        nonlocal was_stopped
-        # Dask cannot interrupt a thread. It only marks the task, when the driver cancels or dies.
-        task = worker.state.tasks.get(key)
-        # A worker that is retiring, "closing_gracefully", still runs its tasks and reports them.
-        is_gone = worker.status.name in ("closing", "closed", "failed")
-        was_stopped = was_stopped or is_gone or task is None or task.state == "cancelled"
-        return was_stopped
-
-    found = solve(game, time=time, memory=memory, proof=proof, stop=abandoned)
-    if was_stopped:
-        # Dask may yet want the task again, and must not take a search that was cut short for it.
-        raise distributed.Reschedule
+def _result(found: Solution) -> Result:
     names = ("turn", "value", "at_least", "at_most", "variation", "nodes", "seconds")
-    result = {name: getattr(found, name) for name in names}
-    if found.proof:
-        result["proof"] = b64encode(zlib.compress(found.proof.encode())).decode()
-    elif proof and found.value != "unknown":
-        raise MemoryError("a task's proof does not fit in its memory: raise `memory` or `depth`")
-    return result
+    return {name: getattr(found, name) for name in names}
+
+
+def _solve_task(game: Game, time: float | None, memory: int) -> Result:
+    return _result(while_wanted(lambda stop: solve(game, time=time, memory=memory, stop=stop)))
 
 
 def _review_task(game: Game, time: float | None, memory: int) -> Result:
@@ -88,56 +75,13 @@ def _cells(cells: Iterable[Cell]) -> list[Cell]:
     return [(row, col) for row, col in cells]
 
 
-def _solution(result: Result) -> Solution:
-    fields: Result = {**result, "variation": _cells(result["variation"]), "proof": None}
+def _solution(saved: Result) -> Solution:
+    fields: Result = {**saved, "variation": _cells(saved["variation"]), "proof": None}
     return Solution(**fields, options={}, unique=None)
 
 
 def _solved(saved: Checkpoint, key: str) -> bool:
     return key in saved.results and saved.results[key]["value"] != "unknown"
-
-
-class _Tasks:
-    """The tasks in flight, by checkpoint key. Closing cancels them."""
-
-    def __init__(
-        self, client: Any, saved: Checkpoint, work: Callable[[Game], Result], limit: int | None
-    ) -> None:
-        if limit is not None and limit < 1:
-            raise ValueError("in_flight must be at least 1")
-        self._client, self._saved, self._work, self._limit = client, saved, work, limit
-        self._threads, self._counted = 0, float("-inf")
-        self._done: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self.futures: dict[str, Any] = {}
-
-    def _full(self) -> bool:
-        if self._limit is None and monotonic() - self._counted > 1:  # Workers come and go.
-            self._threads, self._counted = sum(self._client.nthreads().values()), monotonic()
-        return len(self.futures) >= (self._limit or 2 * max(self._threads, 1))
-
-    def submit(self, key: str, game: Game) -> None:
-        # Not pure: a task that was stopped must not be taken for a later run's.
-        self.futures[key] = future = self._client.submit(self._work, game, pure=False)
-        future.add_done_callback(lambda _: self._done.put(key))
-
-    def collect(self, *, drain: bool = False) -> Iterator[str]:
-        """Save results and yield their keys, until there is room for a task or none is left."""
-        while self.futures and (drain or not self._done.empty() or self._full()):
-            try:
-                key = self._done.get(timeout=1)
-            except queue.Empty:
-                continue
-            if key in self.futures:
-                self._saved.add(key, self.futures[key].result())
-                self.futures.pop(key).release()
-                yield key
-
-    def cancel(self, keys: Iterable[str]) -> None:
-        for key in list(keys):
-            self.futures.pop(key).release()
-
-    def close(self) -> None:
-        self.cancel(self.futures)
 
 
 def review_archive(
@@ -177,7 +121,7 @@ def review_archive(
     def reviewed(keys: Iterable[str]) -> Iterator[tuple[Record, Review]]:
         return ((each, _review_of(saved.results[key])) for key in keys for each in waiting.pop(key))
 
-    with closing(_Tasks(client, saved, work, in_flight)) as tasks:
+    with closing(Tasks(client, saved, work, in_flight)) as tasks:
         for record in records:
             try:
                 played = record.to_game()
@@ -218,7 +162,7 @@ def solve_many(
     work = partial(_solve_task, time=time, memory=memory)
     keys: list[str] = []
     tried: set[str] = set()
-    with closing(_Tasks(client, saved, work, in_flight)) as tasks:
+    with closing(Tasks(client, saved, work, in_flight)) as tasks:
         for each in games:
             game = Game._of(native_game(each).copy())
             if too_large := _refusal(game):
@@ -231,70 +175,130 @@ def solve_many(
     return [_solution(saved.results[key]) for key in keys]
 
 
+@dataclass(frozen=True)
+class Progress:
+    """How far `solve_split` has come. The seconds are those of its tasks, added up."""
+
+    done: int
+    running: int
+    seconds: float
+    #: An estimate, or None if there is none yet.
+    seconds_left: float | None
+
+    def __str__(self) -> str:
+        left = "no estimate" if self.seconds_left is None else f"about {self.seconds_left:,.0f} s"
+        work = f"{self.seconds:,.0f} s of work; left: {left}"
+        return f"{self.done:,} tasks done, {self.running:,} in flight; {work}"
+
+
 def solve_split(
     client: distributed.Client,
     game: Game | Record | str,
-    checkpoint: str | os.PathLike[str],
+    checkpoint: str | os.PathLike[str] | None = None,
     *,
     depth: int | None = None,
     time: float | None = None,
     memory: int = 1024,
     in_flight: int | None = None,
-    proof: bool = False,
+    proof: bool | str | os.PathLike[str] = False,
+    split_after: int = 10_000_000,
+    progress: Callable[[Progress], object] | None = None,
 ) -> Solution:
-    """Solve one position, with a task for each position that is `depth` stones further on.
+    """Solve one position in many tasks. One that takes over `split_after` nodes is split by moves.
 
-    `depth` is 1 by default, or 2 where the engine expects the side to move to win. Tasks that can
-    no longer change the value are cancelled, running or not. If those that ran out of `time` leave
-    the value open, it is "unknown", with the bounds that are proven. `nodes` and `seconds` are
-    sums over the results used. With `proof`, the tasks' certificates are joined into one.
+    A task `depth` stones further on is never split. With `time`, `depth` is by default 1, or 2
+    where the side to move is expected to win. If the tasks that ran out of time leave the value
+    open, that is "unknown", with the proven bounds.
+
+    A path as `proof` names a folder, which every worker must reach by that path. They write and
+    check a proof in parts there, and the checkpoint lies there too unless one is named. With
+    `proof=True` the driver joins the parts into one text. `progress` is called about once a second.
     """
     if depth is not None and depth < 1:
         raise ValueError("depth must be at least 1")
-    root = Node(Game._of(native_game(game).copy()))
-    turn = root.game.turn
-    if turn is None:
-        return solve(root.game, proof=proof)
+    if split_after < 1:
+        raise ValueError("split_after must be at least 1")
+    root = Game._of(native_game(game).copy())
+    if too_large := _refusal(root):
+        raise ValueError(too_large)
+    folder = None if proof is None or isinstance(proof, bool) else Path(proof).absolute()
+    if folder is not None:
+        folder.mkdir(exist_ok=True)
+    if checkpoint is None:
+        if folder is None:
+            raise TypeError("solve_split needs a checkpoint, or a folder as proof")
+        checkpoint = folder / "jobs.jsonl"
+    if root.turn is None:
+        if folder is None:
+            return solve(root, proof=bool(proof))
+        return replace(solve(root, proof=folder / TOP), proof=str(folder))
+
     saved = Checkpoint(checkpoint)
-    job = "prove" if proof else "solve"
-    keys = {leaf: position_key(leaf.game, job) for leaf in root.grow(depth or root.usual_depth())}
-    leaves = {key: leaf for leaf, key in keys.items()}
+    if depth is None and time is not None:
+        depth = _timed_depth(root)
+    run = Run(uuid4().hex, root, time, memory, folder, is_for_one_file=proof is True)
+    with TemporaryDirectory() if run.is_for_one_file else nullcontext(folder) as place:
+        parts = None if place is None else Path(place)
+        tree = Tree(root, Store(saved, parts, root, depth), depth, split_after)
+        with closing(Tasks(client, saved, run.work, in_flight)) as tasks:
+            _search(tree, tasks, progress)
+            if tasks.has_submitted:
+                client.run(forget_workers, run.name, on_error="ignore")
 
-    def learn(key: str) -> None:
-        # A bound alone comes without a proof.
-        if not proof or _solved(saved, key):
-            leaves[key].learn(_solution(saved.results[key]))
+        found = _split_solution(tree, root.turn)
+        if found.value == "unknown":
+            return found
+        if not _solved(saved, position_key(root)):
+            saved.add(position_key(root), _result(found))
+        winner = tree.winner()
+        # No step of a proof is a pass.
+        if parts is None or (winner is None and root._native.may_draw_by_pass()):
+            return found
+        _native.write_top(parts, root._native, winner)
+        return replace(found, proof=join(parts) if run.is_for_one_file else str(parts))
 
-    def proof_of(leaf: Node) -> str:
-        return zlib.decompress(b64decode(saved.results[keys[leaf]]["proof"])).decode()
 
-    for key in leaves.keys() & saved.results.keys():
-        learn(key)
+def _timed_depth(game: Game) -> int:
+    """A likely win needs only one move, so the work to share is in the replies to it."""
+    lines = analyse(game, nodes=_ADVICE_NODES, lines=1).lines
+    return 2 if game.left == 1 and lines and lines[0].chance >= _FAVOURED else 1
 
-    work = partial(_solve_task, time=time, memory=memory, proof=proof)
-    with closing(_Tasks(client, saved, work, in_flight)) as tasks:
 
-        def collect(*, drain: bool) -> None:
-            for key in tasks.collect(drain=drain):
-                learn(key)
-                tasks.cancel(other for other in tasks.futures if not leaves[other].matters())
+def _search(tree: Tree, tasks: Tasks, progress: Callable[[Progress], object] | None) -> None:
+    told = float("-inf")
+    while True:
+        for node in tree.wanted():
+            if node.key in tasks.futures:
+                continue
+            if tasks.is_full():
+                break
+            slice = tree.slice_of(node)
+            tasks.submit(node.key, node.game, node.attacker, node.approach, slice, node.after)
+        if progress and (not tasks.futures or monotonic() - told > 1):
+            progress(Progress(tree.jobs, len(tasks.futures), tree.seconds, tree.seconds_left()))
+            told = monotonic()
+        if not tasks.futures:
+            return
+        for key, report in tasks.arrivals():
+            tree.learn(key, report)
+        tasks.cancel(tree.needless(list(tasks.futures)))
 
-        for leaf in root.open_leaves(set()):
-            tasks.submit(keys[leaf], leaf.game)
-            collect(drain=False)
-        collect(drain=True)
 
-    low, high = root.bounds(turn)
-    used = [leaf.solution for leaf in keys if leaf.solution]
+def _split_solution(tree: Tree, turn: str) -> Solution:
+    own, other = tree.answer(turn), tree.answer("B" if turn == "A" else "A")
+    at_least = "win" if own and own.wins else "draw" if other and not other.wins else "loss"
+    at_most = "loss" if other and other.wins else "draw" if own and not own.wins else "win"
+    is_solved = at_least == at_most
+    decisive = own if at_least == "win" else other
     return Solution(
         turn=turn,
-        value=VALUES[low] if low == high else "unknown",
-        at_least=VALUES[low],
-        at_most=VALUES[high],
-        variation=root.variation() if low == high else [],
+        value=at_least if is_solved else "unknown",
+        at_least=at_least,
+        at_most=at_most,
+        variation=decisive.variation if decisive and is_solved else [],
         options={},
         unique=None,
-        nodes=sum(found.nodes for found in used),
-        seconds=sum(found.seconds for found in used),
-        proof=join(root, proof_of) if proof and low == high else None,
+        nodes=tree.nodes,
+        seconds=tree.seconds,
+        proof=None,
     )

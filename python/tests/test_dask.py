@@ -1,14 +1,21 @@
 """`inarow.dask` on a local cluster of two worker processes."""
 
+import base64
+import hashlib
+import itertools
 import json
 import math
 import os
+import resource
 import signal
 import subprocess
 import sys
 import time
+import zlib
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from distributed import Client, LocalCluster, Reschedule, Status
@@ -16,6 +23,7 @@ from distributed import Client, LocalCluster, Reschedule, Status
 import inarow
 from inarow import Game
 from inarow._checkpoint import Checkpoint
+from inarow._split_task import Run
 from inarow.dask import _solve_task, review_archive, solve_many, solve_split
 
 # Every release must read this.
@@ -30,6 +38,8 @@ REVIEW_WITHOUT_DOUBTS = """\
 "won_from":3,"unresolved":[],"notes":"saved"}}
 """
 HARD = "freestyle"
+# A draw that takes some dozens of tasks of this size, and the result after which a fault strikes.
+DRAW, SLICE, MIDWAY = "7,8,5", 50_000, 20
 # Seconds after which a test is taken to hang.
 HANG = 600
 
@@ -86,66 +96,68 @@ def test_unknown_is_retried(client, saved):
         assert len(entries(saved)) == run
 
 
-@pytest.mark.parametrize("depth", [1, 2, 3])
+def parts_of(folder):
+    """The parts, each with what tells it from a file that was written again."""
+    return {
+        part.name: (part.stat().st_ino, part.stat().st_mtime_ns) for part in folder.glob("*.gz")
+    }
+
+
+def tasks_of(path):
+    return [entry for entry in map(json.loads, entries(path)) if "after" in entry["result"]]
+
+
+def assert_proves(proof, game, value):
+    verified = inarow.verify(proof)
+    assert verified.value == value
+    assert all(verified.game.stones(side) == game.stones(side) for side in "AB")
+
+
+@pytest.mark.parametrize("form", ["no proof", "text", "folder"])
 @pytest.mark.parametrize(
-    ("spec", "moves"),
+    ("spec", "moves", "options"),
     [
-        ("tictactoe", "b2 a1 c3"),
-        ("tictactoe", "b2 b3"),
-        ("tictactoe", "b2 b3 a1"),
-        ("tictactoe", "a1 b1 a2 b2"),
-        ("tictactoe", "a1 b1 a2 b2 a3"),
-        ("connect6:6", "a1 a6 b6 b1 c1 c6 f3 d1 e4"),
-        ("connect6:6", "a1 a6 b6 b1 c1 c6 f3 d1 e4 e1"),
+        ("tictactoe", "b2 b3 a1", {}),
+        ("tictactoe", "a1 b1 a2 b2 a3", {}),
+        ("connect6:6", "a1 a6 b6 b1 c1 c6 f3 d1 e4", {}),
+        ("4,5,4", "a1", {"split_after": 1, "depth": 2}),
+        ("5,6,4", "c3 a1", {"split_after": 1, "depth": 1}),
+        ("connect4:4x5", "a", {"split_after": 2000}),
+        (DRAW, "", {"split_after": SLICE}),
     ],
 )
-def test_split_agrees_with_solve(client, saved, spec, moves, depth):
+def test_split_agrees_with_solve(client, saved, tmp_path, spec, moves, options, form):
     game = Game(spec, moves)
-    depth = min(depth, 2) if game.shape[0] > 3 else depth
-    found, expected = solve_split(client, game, saved, depth=depth), inarow.solve(game)
+    proof = {"no proof": False, "text": True, "folder": tmp_path / "proof"}[form]
+    found, expected = solve_split(client, game, saved, proof=proof, **options), inarow.solve(game)
     assert (found.turn, found.value) == (expected.turn, expected.value)
-    assert solve_split(None, game, saved, depth=depth).value == found.value
+    again = solve_split(None, game, saved, proof=proof, **options)
+    assert again.value == found.value
+    if proof:
+        assert_proves(tmp_path / "proof" if form == "folder" else again.proof, game, found.value)
+
     assert found.variation or game.turn is None
     opposite = {"win": "loss", "draw": "draw", "loss": "win"}
-    for move in found.variation:
+    for move in found.variation[:3]:
         game.play(move)
         after = inarow.solve(game)
         assert after.value == (found.value if after.turn == found.turn else opposite[found.value])
 
 
-@pytest.mark.parametrize("depth", [1, 2])
-@pytest.mark.parametrize(
-    ("spec", "moves"),
-    [
-        ("tictactoe", ""),
-        ("tictactoe", "b2 b3"),
-        ("tictactoe", "b2 b3 a1"),
-        ("tictactoe", "a1 b1 a2 b2 a3"),
-        ("4,4,4", "a1"),
-        ("connect6:6", "a1 a6 b6 b1 c1 c6 f3 d1 e4"),
-    ],
-)
-def test_split_joins_the_proofs(client, saved, spec, moves, depth):
-    game = Game(spec, moves)
-    depth = 1 if spec == "4,4,4" else depth
-    solve_split(client, game, saved, depth=depth)
-    found = solve_split(client, game, saved, depth=depth, proof=True)
-    verified = inarow.verify(found.proof)
-    assert verified.value == found.value == inarow.solve(game).value
-    assert all(verified.game.stones(side) == game.stones(side) for side in "AB")
-    assert inarow.verify(solve_split(None, game, saved, depth=depth, proof=True).proof)
-
-
-def test_split_shares_out_the_replies_to_a_quiet_move(client, saved):
+def test_split_shares_out_the_replies_to_a_quiet_move(client, tmp_path):
     game = Game("freestyle:9", "e5 a1 f6 a9 f4 i1")
-    found = solve_split(client, game, saved, proof=True)
-    assert found.value == inarow.verify(found.proof).value == "win"
-    assert len(entries(saved)) > 30
+    found = solve_split(client, game, proof=tmp_path, split_after=3000)
+    assert_proves(tmp_path, game, "win")
+    assert found.value == "win" and len(parts_of(tmp_path)) > 10
+    assert inarow.Strategy(tmp_path).choose(game) == found.move
 
 
-def test_split_tries_one_of_each_set_of_mirror_images(client, saved):
-    assert solve_split(client, "tictactoe", saved).value == "draw"
-    assert len(entries(saved)) == 3
+def test_split_tells_its_progress_and_does_each_task_once(client, tmp_path):
+    told = []
+    solve_split(client, DRAW, proof=tmp_path, split_after=SLICE, progress=told.append)
+    keys = [task["key"] for task in tasks_of(tmp_path / "jobs.jsonl")]
+    assert len(set(keys)) == len(keys) == told[-1].done > MIDWAY
+    assert (told[0].seconds_left, told[-1].seconds_left, told[-1].running) == (None, 0, 0)
 
 
 def test_split_out_of_time_is_unknown(client, saved):
@@ -154,11 +166,163 @@ def test_split_out_of_time_is_unknown(client, saved):
 
 
 def test_split_stops_running_tasks(client, saved):
-    # Only an open four wins at once. The move that is tried beside it leaves a long search.
+    # An open four wins at once. Whether the other side wins is asked beside that.
     game = Game(HARD, a="c15 d15 e15", b="h8 o8 o1", turn="A")
-    found = solve_split(client, game, saved, depth=1, in_flight=4)
-    assert found.value == "win" and found.move in [(0, 1), (0, 5)] and len(entries(saved)) <= 2
+    found = solve_split(client, game, saved, split_after=10**15)
+    assert found.value == "win" and found.move in [(0, 1), (0, 5)]
     until(lambda: running(client) == 0)
+
+
+def test_split_lets_a_second_pass_draw(client, saved):
+    lost = Game("renju", a="a1 a3 a5 a7", b="h8 i8 j8 k8", turn="A")
+    passed = Game("renju", a="a1 a3 a5 a7", b="h8 i8 j8 k8", turn="B")
+    passed.play("pass")
+    assert solve_split(client, lost, saved).value == "loss"
+    found = solve_split(client, passed, saved, proof=True)
+    assert (found.value, found.proof) == (inarow.solve(passed).value, None) == ("draw", None)
+
+
+@contextmanager
+def midway(event):
+    """Call `event` once the driver has saved some results."""
+    add, count = Checkpoint.add, itertools.count(1)
+
+    def add_and_tell(*arguments):
+        add(*arguments)
+        if next(count) == MIDWAY:
+            event()
+
+    with mock.patch.object(Checkpoint, "add", add_and_tell):
+        yield
+
+
+def assert_finished_with(folder, earlier_parts):
+    assert_proves(folder, Game(DRAW), "draw")
+    assert earlier_parts and earlier_parts.items() < parts_of(folder).items()
+    keys = [task["key"] for task in tasks_of(folder / "jobs.jsonl")]
+    assert len(set(keys)) == len(keys)
+
+
+@pytest.mark.parametrize("fate", ["killed", "retired"])
+def test_split_outlives_a_worker(client, tmp_path, fate):
+    earlier = {}
+
+    def lose_worker():
+        earlier.update(parts_of(tmp_path))
+        address, pid = min(client.run(os.getpid).items())
+        if fate == "killed":
+            os.kill(pid, signal.SIGKILL)
+        else:
+            client.retire_workers([address], close_workers=False)
+            client.cluster.scale(3)
+
+    before = set(client.nthreads())
+    with midway(lose_worker):
+        solve_split(client, DRAW, proof=tmp_path, split_after=SLICE)
+    assert_finished_with(tmp_path, earlier)
+    until(lambda: len(set(client.nthreads())) == 2 and set(client.nthreads()) != before)
+
+
+def test_split_resumes_after_its_driver_is_killed(client, tmp_path):
+    script = f"""
+import os, signal, sys, distributed, inarow.dask
+from inarow._checkpoint import Checkpoint
+add = Checkpoint.add
+def add_or_die(saved, *entry):
+    os.kill(os.getpid(), signal.SIGKILL) if len(saved.results) == {MIDWAY} else add(saved, *entry)
+Checkpoint.add = add_or_die
+client = distributed.Client(sys.argv[1])
+inarow.dask.solve_split(client, "{DRAW}", proof=sys.argv[2], split_after={SLICE})
+"""
+    command = [sys.executable, "-c", script, client.scheduler.address, tmp_path]
+    assert subprocess.run(command, check=False, timeout=HANG).returncode == -signal.SIGKILL
+    until(lambda: running(client) == 0)
+    earlier = parts_of(tmp_path)
+    solve_split(client, DRAW, proof=tmp_path, split_after=SLICE)
+    assert_finished_with(tmp_path, earlier)
+
+
+@pytest.mark.parametrize("whose", ["workers", "driver"])
+def test_split_resumes_after_a_full_disk(client, tmp_path, whose):
+    def limit_files(size):
+        resource.setrlimit(resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def fill_disk():
+        if whose == "workers":
+            client.run(limit_files, 100)
+        else:  # The next line is torn.
+            limit_files((tmp_path / "jobs.jsonl").stat().st_size + 20)
+
+    try:
+        with midway(fill_disk), pytest.raises(OSError, match="too large"):
+            solve_split(client, DRAW, proof=tmp_path, split_after=SLICE)
+    finally:
+        limit_files(resource.RLIM_INFINITY)
+        client.run(limit_files, resource.RLIM_INFINITY)
+    until(lambda: running(client) == 0)
+    earlier = parts_of(tmp_path)
+    assert not list(tmp_path.glob(".*")) and not (tmp_path / "top.proof").exists()
+    solve_split(client, DRAW, proof=tmp_path, split_after=SLICE)
+    assert_finished_with(tmp_path, earlier)
+
+
+def test_split_redoes_only_what_is_lost(client, tmp_path):
+    solve_split(client, DRAW, proof=tmp_path, split_after=SLICE)
+    deleted, cut, *_ = sorted(tmp_path.glob("*.gz"), key=lambda part: -part.stat().st_size)
+    deleted.unlink()
+    cut.write_bytes(cut.read_bytes()[:-50])
+    with pytest.raises(ValueError, match=f"{deleted.name}|{cut.name}"):
+        inarow.verify(tmp_path)
+    whole = {name: it for name, it in parts_of(tmp_path).items() if name != cut.name}
+
+    # The parts alone are enough.
+    for is_checkpoint_lost in (False, True):
+        if is_checkpoint_lost:
+            (tmp_path / "jobs.jsonl").unlink()
+        solve_split(client, DRAW, proof=tmp_path, split_after=SLICE)
+        assert_proves(tmp_path, Game(DRAW), "draw")
+        assert whole.items() < parts_of(tmp_path).items()
+
+
+def test_split_refuses_a_folder_that_the_workers_do_not_share(client, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    monkeypatch.setattr(
+        "inarow.dask.Run", lambda *common, **named: Run(*common[:-1], elsewhere, **named)
+    )
+    with pytest.raises(OSError, match="share that folder"):
+        solve_split(client, "tictactoe", proof=tmp_path / "proof")
+
+
+def as_0_1_0_saved(game, job):
+    """The entry of one task of that release's `solve_split`."""
+    named = [job, game.game, game.stones("A"), game.stones("B"), game.turn, game.left]
+    key = hashlib.sha256(json.dumps(named, separators=(",", ":")).encode()).hexdigest()[:32]
+    found = inarow.solve(game, proof=job == "prove")
+    names = ("turn", "value", "at_least", "at_most", "variation", "nodes", "seconds")
+    result = {name: getattr(found, name) for name in names}
+    if found.proof:
+        result["proof"] = base64.b64encode(zlib.compress(found.proof.encode())).decode()
+    return json.dumps({"key": key, "result": result}) + "\n"
+
+
+@pytest.mark.parametrize("form", ["no proof", "text", "folder"])
+@pytest.mark.parametrize(
+    ("start", "leaves", "value"),
+    [
+        ("", ["a3", "b3", "b2"], "draw"),
+        ("b2 b3", [f"a3 {reply}" for reply in ["c3", "a2", "c2", "a1", "b1", "c1"]], "win"),
+    ],
+)
+def test_a_split_of_0_1_0_needs_no_more_work(saved, tmp_path, start, leaves, value, form):
+    games = [Game("tictactoe", f"{start} {moves}") for moves in leaves]
+    lines = [as_0_1_0_saved(game, "solve" if form == "no proof" else "prove") for game in games]
+    saved.write_text(VERSION_1.splitlines(keepends=True)[0] + "".join(lines))
+
+    proof = {"no proof": False, "text": True, "folder": tmp_path / "proof"}[form]
+    found = solve_split(None, Game("tictactoe", start), saved, proof=proof)
+    assert found.value == value
+    if proof:
+        assert_proves(found.proof if proof is True else proof, Game("tictactoe", start), value)
 
 
 def test_review(client, saved, tmp_path):

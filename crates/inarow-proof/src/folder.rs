@@ -4,7 +4,11 @@ use crate::format::Claim;
 use crate::needs::Need;
 use crate::parse;
 use crate::proof::{Proof, invalid};
+use crate::write::Certificate;
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use inarow_base::budget::Budget;
+use inarow_base::platform::draft_for;
 use inarow_game::prelude::*;
 use inarow_game::{Error, ErrorKind, Position};
 use std::fs::File;
@@ -26,6 +30,35 @@ pub(crate) fn read(folder: &Path, name: &str, budget: &Budget) -> Result<Proof, 
         return Err(invalid("it is not a plain file"));
     }
     parse::read(File::open(&path).map_err(failure)?, budget)
+}
+
+/// Writes a file of `folder`, which is whole and on the disk when this returns. The top is plain text, and
+/// replaces an earlier one. A part is compressed, and never changes, as other parts may rely on its needs.
+pub fn write_file(
+    folder: &Path,
+    name: &str,
+    certificate: &Certificate,
+    bytes: usize,
+) -> Result<(), Error> {
+    let path = folder.join(name);
+    let write = || -> io::Result<()> {
+        let (mut file, draft) = draft_for(&path)?;
+        if name == TOP {
+            certificate.write(&mut file, bytes)?;
+            file.sync_all()?;
+            return Ok(draft.persist(&path)?);
+        }
+        let mut packer = GzEncoder::new(file, Compression::default());
+        certificate.write(&mut packer, bytes)?;
+        packer.finish()?.sync_all()?;
+        match draft.persist_noclobber(&path) {
+            Err(refusal) if refusal.error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+            placed => Ok(placed?),
+        }
+    };
+    write().map_err(|error| {
+        Error::new(ErrorKind::Io, format!("cannot write {}: {error}", path.display()))
+    })
 }
 
 /// The claim by which a part about `position` meets `need`.

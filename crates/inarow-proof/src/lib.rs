@@ -20,7 +20,7 @@ mod strategy;
 mod verify;
 mod write;
 
-pub use folder::TOP;
+pub use folder::{TOP, write_file};
 pub use format::{Claim, Kind, Step, Token};
 pub use needs::Need;
 pub use page::Tokens;

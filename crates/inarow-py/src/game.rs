@@ -5,6 +5,7 @@ use crate::json::to_json;
 use crate::quick;
 use inarow::draw::{self, Figure};
 use inarow::{Cell, Input, Move, Outcome, Player, ReadOptions, json, read_move};
+use inarow_game::prelude::*;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
@@ -146,6 +147,10 @@ impl Game {
 
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         quick::observe(py, self.0.position())
+    }
+
+    fn may_draw_by_pass(&self) -> bool {
+        self.0.position().may_draw_by_pass()
     }
 
     fn distinct_moves(&self) -> Vec<Pair> {

@@ -14,6 +14,7 @@ mod quick;
 mod records;
 mod search;
 mod shared;
+mod split;
 mod strategy;
 mod tree;
 
@@ -54,7 +55,9 @@ mod _native {
     #[pymodule_export]
     use super::records::{Explorer, Library, Reader, Record};
     #[pymodule_export]
-    use super::search::{Engine, analyse, likely_moves, review, solve, verify};
+    use super::search::{Engine, analyse, review, solve, verify};
+    #[pymodule_export]
+    use super::split::{SplitWorker, link_part, part_name, write_top};
     #[pymodule_export]
     use super::strategy::Strategy;
     #[pymodule_export]

@@ -1,6 +1,6 @@
 //! The searches, each as a [`Job`].
 
-use crate::errors::{Fault, parse, raise};
+use crate::errors::{Fault, parse};
 use crate::game::{Game, Pair, pairs};
 use crate::job::{Bounds, Job};
 use crate::protocols::ProtocolGame;
@@ -223,19 +223,4 @@ impl Engine {
             Ok(cell.map(|cell| (cell.row, cell.col)))
         })
     }
-}
-
-/// The engine's best few of the moves that do not mirror each other, each with its chance. They are
-/// limited by nodes, and so the same on every run.
-#[pyfunction]
-pub fn likely_moves(py: Python, game: Game) -> PyResult<Vec<(Pair, f64)>> {
-    const NODES: u64 = 1_000_000;
-    let position = game.0.position();
-    let distinct = position.distinct_moves();
-    let mut options = inarow::AnalyseOptions::default();
-    options.limits.nodes = Some(NODES);
-    options.excluded = position.legal_moves().filter(|cell| !distinct.contains(cell)).collect();
-
-    let lines = py.detach(|| inarow::analyse(position, &options)).map_err(raise)?.lines;
-    Ok(lines.iter().map(|line| ((line.cell.row, line.cell.col), line.chance)).collect())
 }

@@ -66,6 +66,8 @@ mod protocols;
 pub mod puzzles;
 mod review;
 mod solve;
+#[doc(hidden)]
+pub mod split;
 mod standings;
 mod strategy;
 mod verify;

@@ -100,9 +100,9 @@ fn run_part(args: &Args, source: &str) -> anyhow::Result<Status> {
         for need in &part.needs {
             out += &format!("needs {}\n", need.name);
         }
-        let claim = |side| {
+        let claim = |side: Player| {
             let verb = if part.wins(side)? { "wins" } else { "cannot win" };
-            Some(format!("{side} {verb}"))
+            (part.wins(side.other()) != Some(true)).then(|| format!("{side} {verb}"))
         };
         let claims: Vec<String> = [Player::A, Player::B].into_iter().filter_map(claim).collect();
         let proviso = if part.needs.is_empty() { "" } else { ", if the parts that it needs hold" };

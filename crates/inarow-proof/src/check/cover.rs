@@ -1,7 +1,7 @@
 //! Checks the step `cover`: pairs and hinges that stop every line of a family.
 
 use super::family::{Family, Set};
-use super::flaw::{Checked, flaw, require, unusable};
+use super::flaw::{Checked, flaw, require, uncovered, unusable};
 use crate::form;
 use crate::format::Token;
 use inarow_game::Rules;
@@ -38,7 +38,7 @@ impl<const N: usize> Cover<N> {
         let Reader { unlisted, mut units, .. } = reader;
         for line in family.lines() {
             let first = units.iter_mut().find(|unit| unit.cells.within(line));
-            first.ok_or_else(|| flaw("a line has no pair, hinge or block"))?.room &= line;
+            first.ok_or_else(|| uncovered(rules, line, "pair, hinge or block"))?.room &= line;
         }
         Ok(Cover { units, cells: all - unlisted })
     }

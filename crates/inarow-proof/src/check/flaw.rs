@@ -1,7 +1,9 @@
 //! Why a proof fails, and why else the check of a step may end early.
 
+use super::family::Set;
 use crate::format::Step;
-use inarow_game::Error;
+use inarow_game::prelude::*;
+use inarow_game::{Error, Rules};
 use std::fmt;
 
 pub(crate) type Checked<T = ()> = Result<T, Halt>;
@@ -39,6 +41,13 @@ pub(crate) fn unanswered(name: impl fmt::Display) -> Halt {
 /// The flaw of a step that gives the cell of this name a part that it cannot have.
 pub(crate) fn unusable(name: impl fmt::Display) -> Halt {
     flaw(format!("{name} is on no line that is left to block, or is used twice"))
+}
+
+/// The flaw of a step in which `line` has none of the `means` that would stop it.
+#[cold]
+pub(crate) fn uncovered<const N: usize>(rules: &Rules, line: Set<N>, means: &str) -> Halt {
+    let names: Vec<String> = line.map(|place| rules.name(rules.cell_at(place))).collect();
+    flaw(format!("the line that needs {} has no {means}", names.join(" ")))
 }
 
 #[inline(always)]

@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::family::{Set, set_of};
-use super::flaw::{Checked, flaw, require};
+use super::flaw::{Checked, flaw, require, uncovered};
 use crate::format::Token;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Player, windows};
@@ -28,9 +28,12 @@ fn check_lines<const N: usize>(board: &Board<N>, tokens: &[Token], size: usize) 
 
     // A line has only empty cells, so a set with a stone serves none.
     let sets: Vec<Set<N>> = tokens.chunks(size).map(cells_of).collect();
-    let mut lines = windows::live(&board.position, board.claim.attacker);
-    let holds_a_set = |line: Set<N>| sets.iter().any(|set| set.within(line));
-    require(lines.all(|line| holds_a_set(set_of(&board.rules, line))), "a line is not blocked")?;
+    for line in windows::live(&board.position, board.claim.attacker) {
+        let line = set_of(&board.rules, line);
+        if !sets.iter().any(|set| set.within(line)) {
+            return Err(uncovered(&board.rules, line, "pair or bundle"));
+        }
+    }
     Ok(listed)
 }
 

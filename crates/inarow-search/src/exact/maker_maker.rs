@@ -214,14 +214,14 @@ fn defences<const N: usize>(worker: &Worker<'_, N>, threat: Bits<N>) -> Bits<N> 
 /// Whether the sides alternate stone by stone from `turn` on, and a win for Breaker stops the
 /// attacker.
 #[inline(always)]
-fn blocking_applies<const N: usize>(worker: &Worker<'_, N>, turn: Turn) -> bool {
+pub(super) fn blocking_applies<const N: usize>(worker: &Worker<'_, N>, turn: Turn) -> bool {
     worker.theorems.pairing(worker.defender()) && turn.left == 1
 }
 
 /// Solves the Maker–Breaker game on the attacker's lines. A win for Breaker comes back as a verdict
 /// on the real game. A win for Maker only hints at a good move.
 #[inline(always)]
-fn solve_by_blocking<const N: usize>(
+pub(super) fn solve_by_blocking<const N: usize>(
     worker: &mut Worker<'_, N>,
     node: &Node<'_, N>,
 ) -> Result<Verdict<N>, Stopped> {

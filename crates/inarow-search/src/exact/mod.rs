@@ -9,6 +9,7 @@
 //! |---|---|
 //! | `prover` | Sets up an attempt, and runs its threads |
 //! | `maker_maker`, `maker_breaker` | The two depth-first searches |
+//! | `blocking_alone` | The Maker–Breaker game by itself, for a search in many jobs |
 //! | `forcing`, `reduction`, `cover` | What decides a Maker–Breaker game without search |
 //! | `pairings`, `foul_free` | The same for Renju's first player, and for several stones a turn |
 //! | `move_picker`, `reordering`, `ordering` | Which moves are tried, and in which order |
@@ -18,6 +19,7 @@
 //!
 //! Sets of cells have `N` words. `docs/proofs.md` argues each shortcut in full.
 
+mod blocking_alone;
 mod cover;
 mod forcing;
 mod foul_free;
@@ -42,6 +44,7 @@ mod verdict;
 mod windows;
 mod worker;
 
+pub(crate) use blocking_alone::Blocked;
 pub(crate) use prover::{Decision, Prover, prover};
 #[cfg(any(test, feature = "training"))]
 pub use training::model::GuideModel;

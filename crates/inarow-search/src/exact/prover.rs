@@ -1,10 +1,11 @@
 //! Sets up an attempt on one question, and runs its threads.
 
+use super::blocking_alone::{self, Blocked};
 use super::guide::layout::WEIGHTS;
 use super::maker_maker;
 use super::node::{Blocking, Node};
 use super::numbering::Numbering;
-use super::verdict::{Verdict, VerdictTable};
+use super::verdict::VerdictTable;
 use super::windows::Windows;
 use super::worker::{Attempt, LEAST_SAVED_WORK, Worker};
 use crate::checkpoint::SavedVerdict;
@@ -38,6 +39,9 @@ const MOST_CELLS_IN_PLACE: u64 = 36;
 const STRIDE: u64 = 64;
 const LARGE_BOARD_STRIDE: u64 = 4;
 
+/// The most nodes for the order of the defender's answers.
+const RATING_NODES: u64 = 1 << 18;
+
 /// Whether the attacker can force a win.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Decision {
@@ -58,6 +62,23 @@ pub(crate) trait Prover: Send + Sync + UnwindSafe + RefUnwindSafe {
         nodes: u64,
         context: &Context,
     ) -> Result<Decision, Stopped>;
+
+    /// Likewise seeks only a defence that blocks every line. `None` says nothing about the game.
+    fn block(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        nodes: u64,
+        context: &Context,
+    ) -> Result<Option<Blocked>, Stopped>;
+
+    /// The moves by which the side to move may do so, best first, with a guess at the nodes of each.
+    fn rate_answers(
+        &mut self,
+        position: &Position,
+        closer_look: bool,
+        context: &Context,
+    ) -> Vec<(Cell, Option<f32>)>;
 
     /// Takes in what an earlier run from the same root has solved.
     fn restore(&mut self, verdicts: &[SavedVerdict], context: &Context);
@@ -101,16 +122,16 @@ impl<const N: usize> SizedProver<N> {
         let entries = nodes.max(self.spent_nodes) / NODES_PER_ENTRY;
         self.table.reserve(entries, bytes, || context.budget.is_over());
     }
-}
 
-impl<const N: usize> Prover for SizedProver<N> {
-    fn attempt(
+    /// Runs `search` on `position` for about `nodes` nodes.
+    fn run<T: Send>(
         &mut self,
         position: &Position,
         attacker: Player,
         nodes: u64,
         context: &Context,
-    ) -> Result<Decision, Stopped> {
+        search: RootSearch<N, T>,
+    ) -> Result<T, Stopped> {
         self.grow_table(nodes, context);
 
         let budget = context.budget;
@@ -134,12 +155,45 @@ impl<const N: usize> Prover for SizedProver<N> {
 
         let nodes_before = budget.nodes();
         budget.allow(nodes);
-        let result = run_threads(&attempt);
+        let result = run_threads(&attempt, search);
         self.spent_nodes += budget.nodes() - nodes_before;
+        result
+    }
+}
 
-        let verdict = result?;
+impl<const N: usize> Prover for SizedProver<N> {
+    fn attempt(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        nodes: u64,
+        context: &Context,
+    ) -> Result<Decision, Stopped> {
+        let verdict = self.run(position, attacker, nodes, context, &maker_maker::search)?;
         let best = verdict.best().map(|cell| self.numbering.cell(cell));
         Ok(Decision { wins: verdict.attacker_wins, best, step: verdict.step })
+    }
+
+    fn block(
+        &mut self,
+        position: &Position,
+        attacker: Player,
+        nodes: u64,
+        context: &Context,
+    ) -> Result<Option<Blocked>, Stopped> {
+        self.run(position, attacker, nodes, context, &blocking_alone::solve)
+    }
+
+    fn rate_answers(
+        &mut self,
+        position: &Position,
+        closer_look: bool,
+        context: &Context,
+    ) -> Vec<(Cell, Option<f32>)> {
+        let rate: RootSearch<N, _> =
+            &|worker, root| blocking_alone::rate_answers(worker, root, closer_look);
+        self.run(position, position.mover().other(), RATING_NODES, context, rate)
+            .unwrap_or_default()
     }
 
     fn restore(&mut self, verdicts: &[SavedVerdict], context: &Context) {
@@ -149,8 +203,15 @@ impl<const N: usize> Prover for SizedProver<N> {
     }
 }
 
+/// What each thread of an attempt does.
+type RootSearch<'s, const N: usize, T> =
+    &'s (dyn Fn(&mut Worker<'_, N>, &Node<'_, N>) -> Result<T, Stopped> + Sync);
+
 /// Every thread searches the whole tree. The first that ends, for any reason, stops the others.
-fn run_threads<const N: usize>(attempt: &Attempt<N>) -> Result<Verdict<N>, Stopped> {
+fn run_threads<const N: usize, T: Send>(
+    attempt: &Attempt<N>,
+    search: RootSearch<N, T>,
+) -> Result<T, Stopped> {
     let held_by = |owner| attempt.numbering.held_by(attempt.position, owner);
     let stones = [held_by(Some(Player::A)), held_by(Some(Player::B))];
     let [lines_of_a, lines_of_b] = attempt.windows.lines(stones);
@@ -163,7 +224,7 @@ fn run_threads<const N: usize>(attempt: &Attempt<N>) -> Result<Verdict<N>, Stopp
     };
 
     let search = || {
-        let result = search_from_root(attempt, &root);
+        let result = search_from_root(attempt, &root, search);
         attempt.budget.allow(0);
         result
     };
@@ -184,13 +245,14 @@ fn stack_bytes(words: usize) -> usize {
 }
 
 /// A thread that was overtaken starts again. The table leads it back to open work at once.
-fn search_from_root<const N: usize>(
+fn search_from_root<const N: usize, T>(
     attempt: &Attempt<N>,
     root: &Node<N>,
-) -> Result<Verdict<N>, Stopped> {
+    search: RootSearch<N, T>,
+) -> Result<T, Stopped> {
     loop {
         let mut worker = Worker::new(attempt);
-        let result = maker_maker::search(&mut worker, root);
+        let result = search(&mut worker, root);
         if !worker.was_overtaken() {
             return result;
         }

@@ -58,6 +58,10 @@ impl Search for Exact {
         }
     }
 
+    fn as_prover(&mut self) -> Option<&mut dyn Prover> {
+        Some(self.prover())
+    }
+
     fn restore(&mut self, verdicts: &[SavedVerdict], context: &Context) {
         self.prover().restore(verdicts, context);
     }

@@ -51,26 +51,32 @@ impl Solver {
     /// What the root's certificate must show: that the winner wins, or that neither player does. It is
     /// `None` if the value is unknown, or rests on a pass.
     pub fn claims(&mut self, budget: &Budget) -> Result<Option<Vec<Claim>>, Stopped> {
+        let root = &self[Id::ROOT];
+        let (winner, is_solved) = (root.winner(), root.is_solved());
+        let mut claims = Vec::new();
+        for attacker in winner.map_or(vec![Player::A, Player::B], |winner| vec![winner]) {
+            let step = if is_solved { self.step(attacker, budget)? } else { None };
+            let Some(step) = step else { return Ok(None) };
+            claims.push(Claim { attacker, wins: winner.is_some(), step });
+        }
+        Ok(Some(claims))
+    }
+
+    /// The step that shows whether `attacker` wins at the root, which is known.
+    pub(super) fn step(
+        &mut self,
+        attacker: Player,
+        budget: &Budget,
+    ) -> Result<Option<Step>, Stopped> {
         let budget = &budget.rest().with_bytes(self.bytes_for(Method::Exact, Scope::All));
         let context = Context { budget, steps: &self.steps, checkpoint: None };
         let root = &self.problems[Id::ROOT];
-        let attackers = root.winner().map_or(vec![Player::A, Player::B], |winner| vec![winner]);
-
         let exact = self.searches.iter_mut().find(|search| search.method() == Method::Exact);
-        let Some(exact) = exact else { return Ok(None) };
-
-        let mut claims = Vec::new();
-        for attacker in attackers {
-            let step = match root.position.turn() {
-                None => Some(Step::END),
-                Some(mover) if attacker != mover && root.position.may_draw_by_pass() => None,
-                Some(_) if root.is_solved() => exact.step(root, attacker, &context)?,
-                Some(_) => None,
-            };
-            let Some(step) = step else { return Ok(None) };
-            claims.push(Claim { attacker, wins: root.winner().is_some(), step });
+        match root.position.turn() {
+            None => Ok(Some(Step::END)),
+            Some(mover) if attacker != mover && root.position.may_draw_by_pass() => Ok(None),
+            Some(_) => exact.map_or(Ok(None), |exact| exact.step(root, attacker, &context)),
         }
-        Ok(Some(claims))
     }
 
     /// Writes the certificate of the root's `claims`. The tables make room for it.

@@ -14,11 +14,13 @@
 //! | `exact`, `gravity`, `openings`, `threats`, `quiet`, `distance` | Each search behind that interface |
 //! | `rounds` | The solver itself: whose turn it is |
 //! | `variation`, `files` | Best play; the checkpoint and the certificate |
+//! | `jobs` | One job of a search on many machines: an answer, or the moves that are left to other jobs |
 
 mod distance;
 mod exact;
 mod files;
 mod gravity;
+mod jobs;
 mod openings;
 mod problem;
 mod problems;
@@ -31,6 +33,7 @@ mod threats;
 mod variation;
 
 pub use crate::distance::Style;
+pub use jobs::{Finding, OpenMove, Shown};
 pub use problem::{Problem, ShortWin};
 pub use question::{Id, Question, Scope};
 pub use rounds::Solver;

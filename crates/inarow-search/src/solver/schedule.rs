@@ -32,6 +32,11 @@ pub fn is_solvable(position: &Position) -> bool {
     position.empty_count() <= SOLVABLE_UP_TO || position.rules().has_gravity()
 }
 
+/// Whether exact search has no prospects, however long it takes.
+pub fn is_wide_open(position: &Position) -> bool {
+    position.empty_count() > EXACT_UP_TO && position.rules().k() <= WINNABLE_UP_TO_K
+}
+
 /// The kinds of search, in the order of their attempts.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Method {
@@ -135,8 +140,7 @@ pub fn quiet_work(effort: u64, odds: f32, position: &Position, attacker_moves: b
     /// Where the exact search has no prospects, for the side to move, whose win the odds often miss.
     const LEAST_OPEN_FACTOR: f32 = 8.0;
 
-    let is_open = position.empty_count() > EXACT_UP_TO && position.rules().k() <= WINNABLE_UP_TO_K;
-    let is_hopeful = is_open && attacker_moves && odds > PAR_ODDS.recip();
+    let is_hopeful = is_wide_open(position) && attacker_moves && odds > PAR_ODDS.recip();
     let least = if is_hopeful { LEAST_OPEN_FACTOR } else { LEAST_FACTOR };
     let factor = (odds / PAR_ODDS).powi(STEEPNESS).clamp(least, MOST_FACTOR);
     (effort as f32 * factor) as u64

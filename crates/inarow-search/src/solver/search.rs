@@ -5,6 +5,7 @@ use super::question::Question;
 use super::schedule::Method;
 use crate::checkpoint::SavedVerdict;
 use crate::context::Context;
+use crate::exact::Prover;
 use inarow_base::budget::Stopped;
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Player};
@@ -38,6 +39,11 @@ pub(super) trait Search: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// The move that it has its hopes on, where nothing is proven.
     fn guess(&mut self, _: &Problem) -> Option<Cell> {
+        None
+    }
+
+    /// Its prover, if it is the exact search without gravity.
+    fn as_prover(&mut self) -> Option<&mut dyn Prover> {
         None
     }
 

@@ -31,7 +31,7 @@ const HINGE: &str = "0 b2 c2 b2 b1 b2 b3 b3 c2 a4 a4 b1 c2 e4 e4";
 fn each_condition_on_a_cover_is_checked() {
     assert_eq!(flaw(HINGED, &format!("cover {PAIRS} {HINGE}; breaker 1")), None);
     for (from, to, why) in [
-        ("e3 e2", "", "no pair, hinge or block"),
+        ("e3 e2", "", "the line that needs e4 e3 e2 e1 has no pair, hinge or block"),
         ("e3 e2", "e3", "expected `cover"),
         ("e4 e4", "e4", "expected `cover"),
         ("e3 e2", "e3 e4", "used twice"),
@@ -150,9 +150,9 @@ fn each_condition_on_bundles_is_checked() {
     for (position, step, why) in [
         (start, "bundles c1 d1", "too small"),
         (start, "bundles c1 d1 d1", "used twice"),
-        (start, "bundles b1 c1 d1", "not blocked"),
+        (start, "bundles b1 c1 d1", "no pair or bundle"),
         (start, "bundles c1 d1 0", "expected `bundles"),
-        ("1,7,5,2,1 | c1 | | A 2", "bundles c1 d1 e1", "not blocked"),
+        ("1,7,5,2,1 | c1 | | A 2", "bundles c1 d1 e1", "no pair or bundle"),
         ("1,7,5,2,3 | | | A 3", "bundles c1 d1 e1", "too long"),
         ("1,7,5+gravity | | | A 1", "bundles c1 d1", "proves nothing"),
     ] {
@@ -179,7 +179,7 @@ fn each_condition_on_safe_pairs_is_checked() {
         (row, "c1 d1 b1 e1 f1 a1", "is taken"),
         (row, "c1 d1 b1 e1 f1 f1", "used twice"),
         (row, "c1 d1 b1", "expected `safe"),
-        (row, "c1 a1", "not blocked"),
+        (row, "c1 a1", "no pair or bundle"),
         ("standard:1x7 | a1 |", "c1 d1 b1 e1 f1 g1", "in Renju"),
     ] {
         assert_refused(&with_safe(stones, blocked, pairs), why);

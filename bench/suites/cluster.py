@@ -34,7 +34,10 @@ def simulate(checkpoint: Path, workers: int) -> float:
     for index, task in enumerate(tasks):
         followers[task["result"]["after"]].append(index)
 
-    now, ready = 0.0, followers.pop(None)
+    # The driver compares the reports of all roots before it goes on.
+    roots = [tasks[index] for index in followers.pop(None)]
+    now = max(float(root["result"]["cpu_seconds"]) for root in roots)
+    ready = sorted(index for root in roots for index in followers.pop(root["key"], []))
     running: list[tuple[float, int]] = []
     while ready or running:
         while ready and len(running) < workers:
@@ -49,15 +52,7 @@ def simulate(checkpoint: Path, workers: int) -> float:
 def rows(bench: Bench, python: str, game: str, moves: str) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as place:
         folder, whole = Path(place, "parts"), Path(place, "whole.gz")
-        options = [
-            "--json",
-            "--threads",
-            "1",
-            "--memory",
-            str(1024 * WORKERS),
-            "--proof",
-            str(whole),
-        ]
+        options = ["--json", "--threads=1", f"--memory={1024 * WORKERS}", f"--proof={whole}"]
         single = bench.inarow("solve", "--game", game, "--moves", moves, *options, once=True)
         split = measure([python, "-I", str(DRIVER), game, moves, str(folder), str(WORKERS)])
         check = bench.inarow("verify", "--json", "--threads", "1", str(folder), once=True)

@@ -5,8 +5,6 @@ from __future__ import annotations
 import gzip
 import json
 import os
-import shutil
-import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
@@ -18,6 +16,7 @@ from typing import NoReturn
 from inarow import _native
 from inarow._game import Game, Move, Moves, Node, Record, Whole
 from inarow._protocols import ProtocolGame
+from inarow._whole_file import written_whole
 
 PathLike = str | os.PathLike[str]
 Writable = Record | Game | ProtocolGame | Node
@@ -224,30 +223,23 @@ def write(
     target = target.resolve()
     target.parent.stat()
     losses = _Losses(target, format)
-    unfinished = target.with_name(f".{target.name}.{uuid.uuid4().hex}")
-    try:
-        with (
-            unfinished.open("xb") as file,
-            gzip.GzipFile("", "wb", fileobj=file) if is_packed else nullcontext(file) as out,
-        ):
-            for index, item in enumerate(items):
-                try:
-                    native, lost = native_record(item)
-                    text, left_out = (b"", library.add(native)) if library else native.write(format)
-                except ValueError as error:
-                    losses.refused(item, index, error)
-                    continue
-                losses.written(item, lost, left_out)
-                out.write(text)
-                written += 1
-            if library:
-                out.write(library.write())
+    with (
+        written_whole(target) as file,
+        gzip.GzipFile("", "wb", fileobj=file) if is_packed else nullcontext(file) as out,
+    ):
+        for index, item in enumerate(items):
+            try:
+                native, lost = native_record(item)
+                text, left_out = (b"", library.add(native)) if library else native.write(format)
+            except ValueError as error:
+                losses.refused(item, index, error)
+                continue
+            losses.written(item, lost, left_out)
+            out.write(text)
+            written += 1
+        if library:
+            out.write(library.write())
         losses.finish()
-        if target.exists():
-            shutil.copymode(target, unfinished)
-        unfinished.replace(target)
-    finally:
-        unfinished.unlink(missing_ok=True)
     return written
 
 

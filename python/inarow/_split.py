@@ -79,6 +79,8 @@ class Tree:
         self._nodes: dict[str, Node] = {}
         self._latest: str | None = None
         self.jobs, self.nodes, self.seconds = 0, 0, 0.0
+        # The limit that last left a job without an answer.
+        self.stopped_by: str | None = None
         # Of the jobs that gave an answer at once: their seconds, and the costs guessed for them.
         self._timed, self._guessed = 0.0, 0.0
         sides = "AB" if game.turn == "A" else "BA"
@@ -128,7 +130,7 @@ class Tree:
             if node.report is None:
                 yield node
             elif not node.is_choice:
-                waiting += sorted(node.open_children(), key=lambda child: -child.cost)[::-1]
+                waiting += sorted(node.open_children()[::-1], key=lambda child: child.cost)
             elif self.may_split(node.depth + 1):
                 waiting.append(min(node.open_children(), key=Node.selection_cost))
             else:
@@ -200,8 +202,8 @@ class Tree:
         self.nodes += report["nodes"]
         self.seconds += report["seconds"]
         node.spent, node.seconds = report["nodes"], report["seconds"]
-        if "wins" not in report:
-            node.is_given_up = True
+        if "stopped_by" in report:
+            node.is_given_up, self.stopped_by = True, report["stopped_by"]
         elif report["is_shown"] and not report["moves"]:
             node.wins = report["wins"]
             node.variation = [(row, col) for row, col in report["variation"]]

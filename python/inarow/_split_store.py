@@ -9,6 +9,7 @@ from pathlib import Path
 from inarow import _native
 from inarow._checkpoint import Checkpoint, Result, position_key
 from inarow._game import Cell, Game
+from inarow._whole_file import written_whole
 
 # Of the moves with saved solutions below them, each waits this many times longer than the last.
 _RANK_FACTOR = 16.0
@@ -99,7 +100,8 @@ class Store:
             part = zlib.decompress(b64decode(report["proof"]))
             size = len(part)
             if not path.exists():
-                _write_whole(path, part)
+                with written_whole(path) as file:
+                    file.write(part)
         return path.exists() and path.stat().st_size == size
 
     def link(self, game: Game, attacker: str, wins: bool, moves: list[Cell]) -> list[Cell]:
@@ -107,15 +109,6 @@ class Store:
         if self._folder is None:
             return moves
         return _native.link_part(self._folder, game._native, attacker, wins, moves)
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _children(game: Game) -> dict[Cell, Game]:

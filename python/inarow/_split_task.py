@@ -22,6 +22,7 @@ from inarow._split_store import packed
 # On a worker, the solvers that wait for another task, each with the name of its run. Their tables
 # save work where tasks meet the same positions.
 _idle_workers: deque[tuple[str, _native.SplitWorker]] = deque()
+_ended_runs: set[str] = set()
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Run:
                 "is_for_one_file": self.is_for_one_file,
             }
             text, nodes = while_wanted(partial(self._search, game, task))
-            report: Result = json.loads(text) or {}
+            report: Result = json.loads(text)
             if folder is not None and report.get("is_shown"):
                 part = folder / _native.part_name(game._native, attacker, report["wins"])
                 report["bytes"] = part.stat().st_size
@@ -69,12 +70,14 @@ class Run:
         if name != self.name:
             worker = _native.SplitWorker(self.root._native)
         found = result(worker.run(game._native, task, (self.time, None, self.memory, 1)), stop)
-        _idle_workers.append((self.name, worker))
+        if self.name not in _ended_runs:  # A cancelled task may outlast its run.
+            _idle_workers.append((self.name, worker))
         return found
 
 
 def forget_workers(name: str) -> None:
     """Free the tables of a run that has ended."""
+    _ended_runs.add(name)
     for idle in list(_idle_workers):
         if idle[0] == name:
             with suppress(ValueError):  # A task has taken it meanwhile.

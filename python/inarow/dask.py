@@ -30,7 +30,6 @@ from inarow._dask_tasks import Tasks, while_wanted
 from inarow._engine import Engine
 from inarow._files import read
 from inarow._game import Cell, Game, Record, native_game
-from inarow._joining import TOP, join
 from inarow._search import Review, Solution, _review_of, analyse, review, solve
 from inarow._split import Tree
 from inarow._split_store import Store
@@ -59,7 +58,7 @@ def _refusal(game: Game) -> str | None:
 
 
 def _result(found: Solution) -> Result:
-    names = ("turn", "value", "at_least", "at_most", "variation", "nodes", "seconds")
+    names = ("turn", "value", "at_least", "at_most", "variation", "nodes", "seconds", "stopped_by")
     return {name: getattr(found, name) for name in names}
 
 
@@ -231,7 +230,7 @@ def solve_split(
     if root.turn is None:
         if folder is None:
             return solve(root, proof=bool(proof))
-        return replace(solve(root, proof=folder / TOP), proof=str(folder))
+        return replace(solve(root, proof=folder / _native.TOP), proof=str(folder))
 
     saved = Checkpoint(checkpoint)
     if depth is None and time is not None:
@@ -255,7 +254,7 @@ def solve_split(
         if parts is None or (winner is None and root._native.may_draw_by_pass()):
             return found
         _native.write_top(parts, root._native, winner)
-        return replace(found, proof=join(parts) if run.is_for_one_file else str(parts))
+        return replace(found, proof=_native.join_parts(parts) if proof is True else str(parts))
 
 
 def _timed_depth(game: Game) -> int:
@@ -301,4 +300,5 @@ def _split_solution(tree: Tree, turn: str) -> Solution:
         nodes=tree.nodes,
         seconds=tree.seconds,
         proof=None,
+        stopped_by=None if is_solved else tree.stopped_by,
     )

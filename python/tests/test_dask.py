@@ -92,7 +92,7 @@ def test_many_keeps_order_and_resumes(client, saved):
 def test_unknown_is_retried(client, saved):
     for run in (1, 2):
         found = solve_many(client, [HARD, HARD], saved, time=0, in_flight=1)
-        assert [each.value for each in found] == ["unknown"] * 2
+        assert [(each.value, each.stopped_by) for each in found] == [("unknown", "time")] * 2
         assert len(entries(saved)) == run
 
 
@@ -162,7 +162,7 @@ def test_split_tells_its_progress_and_does_each_task_once(client, tmp_path):
 
 def test_split_out_of_time_is_unknown(client, saved):
     found = solve_split(client, Game("9,9,5", "e5"), saved, time=0)
-    assert (found.value, found.move) == ("unknown", None)
+    assert (found.value, found.move, found.stopped_by) == ("unknown", None, "time")
 
 
 def test_split_stops_running_tasks(client, saved):

@@ -10,6 +10,7 @@ mod finished;
 mod folder;
 mod form;
 mod format;
+mod join;
 mod needs;
 mod page;
 mod parse;
@@ -22,6 +23,7 @@ mod write;
 
 pub use folder::{TOP, write_file};
 pub use format::{Claim, Kind, Step, Token};
+pub use join::join;
 pub use needs::Need;
 pub use page::Tokens;
 pub use parse::is_certificate;

@@ -50,9 +50,13 @@ impl Needs {
         self.names.len()
     }
 
+    pub fn name(&self, step: Step) -> &str {
+        &self.names[&step.0]
+    }
+
     /// What the `part` step needs, if it is reached in `position`.
     pub fn of(&self, step: Step, position: &Position, claim: Claim) -> Need {
-        let name = self.names[&step.0].clone();
+        let name = self.name(step).to_string();
         Need { name, position: position.clone(), prover: claim.prover(), wins: claim.wins }
     }
 

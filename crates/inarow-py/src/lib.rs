@@ -57,7 +57,9 @@ mod _native {
     #[pymodule_export]
     use super::search::{Engine, analyse, review, solve, verify};
     #[pymodule_export]
-    use super::split::{SplitWorker, link_part, part_name, write_top};
+    const TOP: &str = inarow::split::TOP;
+    #[pymodule_export]
+    use super::split::{SplitWorker, join_parts, link_part, part_name, write_top};
     #[pymodule_export]
     use super::strategy::Strategy;
     #[pymodule_export]

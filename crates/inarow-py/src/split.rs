@@ -4,10 +4,12 @@ use crate::errors::raise;
 use crate::game::{Game, Pair, pairs};
 use crate::job::{Bounds, Job};
 use crate::shared::Shared;
+use inarow::json::write_line;
 use inarow::split::{self, Parts, Worker};
 use inarow::{Cell, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use serde_json::json;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -36,7 +38,7 @@ impl SplitWorker {
         Ok(SplitWorker(Arc::new(Shared::new(worker))))
     }
 
-    /// The report as JSON, and the nodes.
+    /// The report as JSON, or else the limit that was reached; and the nodes.
     fn run(&self, game: Game, task: Task, bounds: Bounds) -> PyResult<Job> {
         let Task { attacker, approach, slice, folder, is_for_one_file } = task;
         let approach = serde_json::from_value(approach.into());
@@ -52,7 +54,10 @@ impl SplitWorker {
         Job::start(bounds, move |limits| {
             let (report, nodes) = worker.lock()?.run(&task, &limits)?;
             let mut json = Vec::new();
-            inarow::json::write_line(&mut json, &report);
+            match report {
+                Ok(report) => write_line(&mut json, &report),
+                Err(limit) => write_line(&mut json, &json!({ "stopped_by": limit.as_str() })),
+            }
             Ok((json, nodes))
         })
     }
@@ -79,5 +84,10 @@ pub fn link_part(
 
 #[pyfunction]
 pub fn write_top(folder: PathBuf, game: Game, winner: Option<&str>) -> PyResult<()> {
-    Parts::write_top(&folder, game.0.position(), winner.map(side).transpose()?).map_err(raise)
+    split::write_top(&folder, game.0.position(), winner.map(side).transpose()?).map_err(raise)
+}
+
+#[pyfunction]
+pub fn join_parts(py: Python, folder: PathBuf) -> PyResult<String> {
+    py.detach(|| split::join(&folder)).map_err(raise)
 }

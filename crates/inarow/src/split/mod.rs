@@ -8,6 +8,7 @@ mod parts;
 mod report;
 mod worker;
 
-pub use parts::{Parts, part_name};
+pub use inarow_proof::TOP;
+pub use parts::{Parts, join, part_name, write_top};
 pub use report::{Approach, Report};
 pub use worker::{Task, Worker};

@@ -123,27 +123,28 @@ impl Parts<'_> {
         let step = steps.add(kind, &tokens.collect::<Vec<_>>());
         self.write(&steps, (wins, step), open.into_iter(), budget)
     }
+}
 
-    /// Writes the top of the proof that `position` is won by `winner`, or else drawn.
-    pub fn write_top(
-        folder: &Path,
-        position: &Position,
-        winner: Option<Player>,
-    ) -> Result<(), Error> {
-        let (steps, wins) = (Steps::new(LINK_BYTES, Overflow::Spill), winner.is_some());
-        let attackers = winner.map_or(vec![Player::A, Player::B], |winner| vec![winner]);
-        let claim = |attacker| Claim { attacker, wins, step: steps.add(Kind::Part, &[]) };
-        let claims: Vec<Claim> = attackers.into_iter().map(claim).collect();
-        let named = |claim: &Claim| (claim.step, part_name(position, claim.attacker, wins));
-        let certificate = Certificate {
-            position,
-            value: winner.map_or(Value::Draw, |winner| value_of_win(position, winner)),
-            claims: &claims,
-            steps: &steps,
-            parts: &claims.iter().map(named).collect::<Vec<_>>(),
-        };
-        write_file(folder, TOP, &certificate, LINK_BYTES)
-    }
+/// Writes the top of the proof that `position` is won by `winner`, or else drawn.
+pub fn write_top(folder: &Path, position: &Position, winner: Option<Player>) -> Result<(), Error> {
+    let (steps, wins) = (Steps::new(LINK_BYTES, Overflow::Spill), winner.is_some());
+    let attackers = winner.map_or(vec![Player::A, Player::B], |winner| vec![winner]);
+    let claim = |attacker| Claim { attacker, wins, step: steps.add(Kind::Part, &[]) };
+    let claims: Vec<Claim> = attackers.into_iter().map(claim).collect();
+    let named = |claim: &Claim| (claim.step, part_name(position, claim.attacker, wins));
+    let certificate = Certificate {
+        position,
+        value: winner.map_or(Value::Draw, |winner| value_of_win(position, winner)),
+        claims: &claims,
+        steps: &steps,
+        parts: &claims.iter().map(named).collect::<Vec<_>>(),
+    };
+    write_file(folder, TOP, &certificate, LINK_BYTES)
+}
+
+/// The proof in `folder` as one text.
+pub fn join(folder: &Path) -> Result<String, Error> {
+    inarow_proof::join(folder, &Budget::new(&Default::default()))
 }
 
 fn value_of_win(position: &Position, winner: Player) -> Value {

@@ -5,6 +5,7 @@ use super::report::{Approach, Report};
 use crate::analysis::{AnalyseOptions, analyse};
 use crate::solve::advisers;
 use inarow_base::budget::Budget;
+use inarow_base::limits::StopReason;
 use inarow_game::prelude::*;
 use inarow_game::symmetry::{first_image, keeping};
 use inarow_game::{Cell, Error, Player, Position};
@@ -49,6 +50,9 @@ pub struct Task {
     pub is_for_one_file: bool,
 }
 
+/// A task that may not be split can end at a limit instead of with a report.
+type Outcome = Result<Report, StopReason>;
+
 /// Serves the positions that follow from one root, with or without a proof but not both.
 pub struct Worker {
     root: Position,
@@ -63,8 +67,8 @@ impl Worker {
         Ok(Worker { root, solver: None, wins: VecDeque::new() })
     }
 
-    /// The report, unless a task that may not be split ends at a limit; and the nodes.
-    pub fn run(&mut self, task: &Task, limits: &Limits) -> Result<(Option<Report>, u64), Error> {
+    /// Gives the nodes too.
+    pub fn run(&mut self, task: &Task, limits: &Limits) -> Result<(Outcome, u64), Error> {
         let budget = &Budget::new(limits);
         let Task { position, attacker, .. } = task;
         let parts =
@@ -80,7 +84,7 @@ impl Worker {
                 let moves = cells.into_iter().map(|cell| OpenMove { cell, cost: None });
                 let report =
                     Report { wins, is_shown: true, approach: task.approach, ..Report::default() };
-                return Ok((Some(Report { moves: with_costs(moves, task), ..report }), 0));
+                return Ok((Ok(Report { moves: with_costs(moves, task), ..report }), 0));
             }
         }
 
@@ -106,7 +110,7 @@ impl Worker {
             }
         }
         self.solver = Some(solver);
-        Ok((report, budget.nodes()))
+        Ok((report.ok_or_else(|| budget.stop_reason()), budget.nodes()))
     }
 
     fn new_solver(&mut self, has_proof: bool, budget: &Budget) -> Solver {

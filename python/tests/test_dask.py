@@ -40,6 +40,8 @@ REVIEW_WITHOUT_DOUBTS = """\
 HARD = "freestyle"
 # A draw that takes some dozens of tasks of this size, and the result after which a fault strikes.
 DRAW, SLICE, MIDWAY = "7,8,5", 50_000, 20
+# B is to move, and loses to quiet moves.
+QUIET = "freestyle:9", "e5 a1 f6 a9 f4"
 # Seconds after which a test is taken to hang.
 HANG = 600
 
@@ -145,11 +147,16 @@ def test_split_agrees_with_solve(client, saved, tmp_path, spec, moves, options, 
 
 
 def test_split_shares_out_the_replies_to_a_quiet_move(client, tmp_path):
-    game = Game("freestyle:9", "e5 a1 f6 a9 f4 i1")
-    found = solve_split(client, game, proof=tmp_path, split_after=3000)
-    assert_proves(tmp_path, game, "win")
-    assert found.value == "win" and len(parts_of(tmp_path)) > 10
-    assert inarow.Strategy(tmp_path).choose(game) == found.move
+    game = Game(*QUIET)
+    assert solve_split(client, game, proof=tmp_path, split_after=1).value == "loss"
+    assert_proves(tmp_path, game, "loss")
+    reports = [task["result"] for task in tasks_of(tmp_path / "jobs.jsonl")]
+    assert any(it["approach"] == "quiet" and it["is_shown"] and it["moves"] for it in reports)
+
+    strategy, winner = inarow.Strategy(tmp_path), "A"
+    while game.turn:
+        game.play(strategy.choose(game) if game.turn == winner else game.legal_moves()[-1])
+    assert game.result == winner
 
 
 def test_split_tells_its_progress_and_does_each_task_once(client, tmp_path):

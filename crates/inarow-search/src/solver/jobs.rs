@@ -127,12 +127,15 @@ impl Solver {
             return Some(Finding::Moves(open));
         };
 
-        let mut tokens = Vec::from_iter(replies.five.map(|five| Token::Cell(cell(five))));
+        let (kind, mut tokens) = match replies.five {
+            Some(_) if position.rules().stones_per_turn() > 1 => (Kind::Block, vec![]),
+            Some(five) => (Kind::Four, vec![Token::Cell(cell(five))]),
+            None => (Kind::Threats, vec![]),
+        };
         tokens.extend(replies.threats.iter().map(|threat| Token::Step(threat.step)));
         for (reply, proven) in replies.easy.iter().chain(hard) {
             tokens.extend([Token::Cell(cell(*reply)), Token::Step(proven.step)]);
         }
-        let kind = if replies.five.is_some() { Kind::Four } else { Kind::Threats };
         Some(leave_to_parts(&self.steps, true, kind, tokens, open))
     }
 

@@ -89,12 +89,6 @@ pub struct Stone {
     key: Key,
 }
 
-impl Stone {
-    pub fn side(&self) -> usize {
-        self.turn.mover
-    }
-}
-
 #[derive(Clone)]
 pub struct Board {
     pub patterns: &'static Patterns,
@@ -353,15 +347,9 @@ impl Board {
     }
 
     /// The features of the four lines through an empty cell.
-    #[inline]
+    #[cfg(any(test, feature = "training"))]
     pub fn features(&self, point: Point) -> [u16; 4] {
         self.squares[usize::from(point)].features
-    }
-
-    /// The shapes that `side` would make on the four lines through an empty cell, as digits in base 16.
-    #[inline]
-    pub fn shapes(&self, side: usize, point: Point) -> u16 {
-        self.squares[usize::from(point)].shapes[side]
     }
 
     /// Whether the side to move must not play on the empty `point`.

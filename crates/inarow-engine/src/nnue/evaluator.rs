@@ -7,6 +7,7 @@ use super::network::{self, BOARD_DIVISOR, GRAPH_DIVISOR, Network, POOLS, ROUNDS,
 use crate::score::Evaluation;
 use inarow_base::simd::{Level, dispatch, i16x32, prelude::*};
 use inarow_base::table::Key;
+use inarow_game::Rules;
 use inarow_game::geometry::Point;
 
 /// A policy that is higher by this much makes a move e times as likely.
@@ -51,11 +52,11 @@ fn load<S: Simd>(simd: S, views: &Views) -> [i16x32<S>; 2] {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn new(network: &'a Network, patterns: &super::patterns::Patterns) -> Evaluator<'a> {
+    pub fn new(network: &'a Network, rules: &Rules) -> Evaluator<'a> {
         Evaluator {
             level: Level::new(),
             network,
-            lines: network.lines(patterns),
+            lines: network.lines(rules),
             cells: vec![Views::default()],
             frames: Vec::new(),
             last: None,

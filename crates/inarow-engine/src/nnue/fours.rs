@@ -4,7 +4,6 @@
 //! build on another line, each in line with the one before, and it soon gives up.
 
 use super::board::Board;
-use super::patterns::Family;
 use super::shapes::class;
 use super::tuning::MOST_FOURS;
 use inarow_game::geometry::Point;
@@ -15,8 +14,6 @@ pub struct Fours {
     stack: Vec<Point>,
     /// How many fours the last search played.
     pub played: u64,
-    /// The first move of the last win that it found.
-    pub first: Point,
 }
 
 impl Fours {
@@ -24,7 +21,7 @@ impl Fours {
     #[inline(always)]
     pub fn win(&mut self, board: &mut Board) -> Option<usize> {
         self.played = 0;
-        let least = weakest_useful(board).filter(|_| board.family() == Family::Five)?;
+        let least = weakest_useful(board)?;
         board.each_of(board.mover(), least, |point| self.stack.push(point));
         self.try_fours(board, 0)
     }
@@ -42,7 +39,6 @@ impl Fours {
             board.play(self.stack[index]);
             let win = self.defend(board);
             board.undo();
-            self.first = self.stack[index];
             win
         });
         self.stack.truncate(start);

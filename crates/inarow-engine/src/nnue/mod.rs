@@ -10,25 +10,25 @@
 //! | `node`, `search`, `tuning` | Alpha-beta |
 //! | `training` | Self-play, and the losses |
 
-pub mod board;
+mod board;
 mod code;
-pub mod evaluator;
+mod evaluator;
 mod five;
-pub mod fours;
+mod fours;
 mod graph;
 mod head;
 mod integers;
 mod lines;
-pub mod moves;
+mod moves;
 mod network;
 mod node;
-pub mod patterns;
+mod patterns;
 mod search;
-pub mod shapes;
+mod shapes;
 mod six;
 #[cfg(test)]
 mod tests;
-pub mod threat_counts;
+mod threat_counts;
 #[cfg(any(test, feature = "training"))]
 mod training;
 mod tuning;
@@ -36,6 +36,6 @@ mod tuning;
 #[cfg(any(test, feature = "training"))]
 pub use training::model::train_network;
 
-pub use network::Network;
+pub(crate) use network::Network;
 pub use patterns::Family;
 pub(crate) use search::NetworkSearch;

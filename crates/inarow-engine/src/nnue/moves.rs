@@ -27,22 +27,6 @@ pub fn generate(board: &Board, moves: &mut Moves) {
     }
 }
 
-/// The toll of a four, and of its block.
-pub const FOUR_TOLL: f32 = 0.02;
-
-/// What the move just played takes off the logarithm of the other side's *ease*. It grows with the
-/// choice that the mover had under that `urgency`, as a proof has to answer it all.
-#[inline(always)]
-pub fn toll(urgency_before: Urgency, board: &Board) -> f32 {
-    match (urgency_before, board.family()) {
-        (Urgency::MustBlock | Urgency::WinsIn(_), _) => FOUR_TOLL,
-        _ if urgency(board) == Urgency::MustBlock => FOUR_TOLL,
-        (Urgency::MustAnswer, Family::Five) => 0.1,
-        (Urgency::MustAnswer, Family::Six) => 0.03,
-        (Urgency::Free, _) => 0.27,
-    }
-}
-
 /// Turns policies into surprisals, and drops the moves whose surprisal is surely above `most`.
 /// A move's surprisal is minus the logarithm of the chance that it is best, in units of [`NAT`].
 #[inline(always)]

@@ -22,6 +22,7 @@ use super::head::{Head, HeadRows, ROLES};
 use super::integers::{BLOCKS, Lanes, Matrix, Row, UNIT, WIDTH};
 use super::patterns::{Family, Feature, Patterns, RuleTraits};
 use super::shapes::SHAPES;
+use inarow_game::Rules;
 use inarow_network::Format;
 use std::array::from_fn;
 use std::sync::OnceLock;
@@ -167,7 +168,8 @@ impl Network {
     }
 
     /// The vector of each feature of the rule.
-    pub(super) fn lines(&self, patterns: &Patterns) -> &[Views] {
+    pub(super) fn lines(&self, rules: &Rules) -> &[Views] {
+        let patterns = Patterns::of(rules);
         let view = |feature, side| {
             Lanes::of(&line_rows(feature, patterns.traits, side).map(|at| &self.weights[at]), UNIT)
         };

@@ -7,6 +7,7 @@ use super::fours::Fours;
 use super::moves::{self, Moves};
 use super::network::Network;
 use super::node::{Node, depth_by_error};
+use super::patterns::Family;
 use super::shapes::class;
 use super::threat_counts::Urgency;
 use super::tuning::*;
@@ -90,7 +91,7 @@ impl<'a> NetworkSearch<'a> {
     pub fn new(position: &Position, network: &'a Network) -> NetworkSearch<'a> {
         NetworkSearch {
             board: Board::new(position),
-            evaluator: Evaluator::new(network, super::patterns::Patterns::of(&position.rules())),
+            evaluator: Evaluator::new(network, &position.rules()),
             fours: Fours::default(),
             spare_lists: Vec::new(),
             prover: None,
@@ -293,6 +294,9 @@ impl<'a> NetworkSearch<'a> {
     }
 
     fn win_by_fours(&mut self, context: &mut Context, node: Node) -> Option<Score> {
+        if self.board.family() != Family::Five {
+            return None;
+        }
         let stones = self.fours.win(&mut self.board);
         // Each four brings its block.
         context.meter.nodes += 2 * self.fours.played;

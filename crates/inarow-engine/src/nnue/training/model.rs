@@ -28,6 +28,10 @@ use std::path::{Path, PathBuf};
 /// A round searches a quarter as many positions as all before it, within these bounds.
 const LEAST_POSITIONS: usize = 12_000;
 const MOST_POSITIONS: usize = 120_000;
+/// Given first weights count as if they had learnt from so many positions.
+const HEAD_START: usize = 1_200_000;
+/// They are not fitted to fewer than this, by family, which would make them forget more than they learn.
+const LEAST_AFTER_HEAD_START: [usize; 2] = [700_000, 230_000];
 /// The nodes of a search rise to this, by family.
 const MOST_NODES: [u64; 2] = [800, 500];
 /// A round's games are played in this many parts, which threads can share.
@@ -51,6 +55,7 @@ const SPAN_PRECISION: f32 = 50.0;
 const ROLE_PRECISION: f32 = 200.0;
 
 /// Keeps each round's games and weights in `directory`, and goes on from those that are there.
+/// It starts from nothing, unless `000.weights` is there.
 pub fn train_network(
     family: Family,
     rounds: usize,
@@ -64,6 +69,7 @@ pub fn train_network(
         directory,
         threads,
         random: Rng::with_seed(0),
+        head_start: if path(directory, 0, "weights").exists() { HEAD_START } else { 0 },
         sizes: Vec::new(),
         boards: HashMap::new(),
         prior_share: 0.0,
@@ -89,6 +95,7 @@ struct NetworkModel<'a> {
     directory: &'a Path,
     threads: usize,
     random: Rng,
+    head_start: usize,
     /// The positions of each round so far.
     sizes: Vec<usize>,
     /// An empty board for each game.
@@ -101,7 +108,7 @@ impl NetworkModel<'_> {
     /// The text of a round's games. Their seeds depend only on its number.
     fn play_round(&self, network: &Network, round: usize) -> io::Result<String> {
         // Early rounds are short and shallow, since their games are soon outdated.
-        let so_far: usize = self.sizes.iter().sum();
+        let so_far = self.head_start + self.sizes.iter().sum::<usize>();
         let positions = (so_far / 4).clamp(LEAST_POSITIONS, MOST_POSITIONS);
         let nodes = (100 + so_far as u64 / 1500).min(MOST_NODES[self.family as usize]);
 
@@ -141,7 +148,8 @@ impl Model<BLOCKS> for NetworkModel<'_> {
 
     fn resume(&self) -> io::Result<Option<(usize, Vec<Row>)>> {
         let done = rounds_done(self.directory);
-        let file = (done > 0).then(|| std::fs::read(path(self.directory, done, "weights")));
+        let path = path(self.directory, done, "weights");
+        let file = path.exists().then(|| std::fs::read(path));
         Ok(file.transpose()?.map(|file| (done, network::read(&file))))
     }
 
@@ -165,12 +173,14 @@ impl Model<BLOCKS> for NetworkModel<'_> {
         // The fewest of the latest rounds that hold two thirds of all positions.
         let all: usize = self.sizes.iter().sum();
         let (mut window, mut kept) = (0, 0);
-        while 3 * kept < 2 * all {
+        while window < round && 3 * kept < 2 * (self.head_start + all) {
             window += 1;
             kept += self.sizes[round - window];
         }
         self.prior_share = BATCH_SIZE as f32 / kept as f32;
-        let batches = (DRAWS_PER_POSITION * self.sizes[round - 1]).div_ceil(BATCH_SIZE);
+        let waits = self.head_start > 0 && all < LEAST_AFTER_HEAD_START[self.family as usize];
+        let draws = if waits { 0 } else { DRAWS_PER_POSITION * self.sizes[round - 1] };
+        let batches = draws.div_ceil(BATCH_SIZE);
         Plan { window, batches, batch_size: BATCH_SIZE, rates: [RATE, 0.0] }
     }
 

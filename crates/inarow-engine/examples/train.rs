@@ -2,12 +2,12 @@
 //! fills Connect Four's opening table.
 
 use inarow_base::platform::write_whole;
-use inarow_engine::nnue::{Family, train_network};
+use inarow_engine::nnue::{Family, Kind, train_network};
 use inarow_network::train;
 use inarow_search::{exact, gravity, opening_solver, threat};
 
 const USAGE: &str = "usage: train vct|breaker|connect4 ROUNDS FILE
-       train five|six ROUNDS FILE DIRECTORY THREADS
+       train five|six|ease ROUNDS FILE DIRECTORY THREADS
        train openings FILE";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -27,9 +27,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("vct", []) => train(threat::GuideModel, rounds, report)?,
         ("breaker", []) => train(exact::GuideModel, rounds, report)?,
         ("connect4", []) => train(gravity::GuideModel::default(), rounds, report)?,
-        (name @ ("five" | "six"), [directory, threads]) => {
-            let family = if name == "five" { Family::Five } else { Family::Six };
-            train_network(family, rounds, directory.as_ref(), threads.parse()?, report)?;
+        (name @ ("five" | "six" | "ease"), [directory, threads]) => {
+            let kind = match name {
+                "five" => Kind::Odds(Family::Five),
+                "six" => Kind::Odds(Family::Six),
+                _ => Kind::Ease,
+            };
+            train_network(kind, rounds, directory.as_ref(), threads.parse()?, report)?;
         }
         _ => return Err(USAGE.into()),
     }

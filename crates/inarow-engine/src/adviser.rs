@@ -2,10 +2,11 @@
 
 use crate::context::{Context, Line, Search};
 use crate::deepening::deepen_alone;
+use crate::ease::ease;
 use crate::estimate::realised;
 use crate::general::GeneralSearch;
 use crate::memory::{History, Memory, Transpositions};
-use crate::nnue::{Family, Network, NetworkSearch};
+use crate::nnue::{Family, Kind, Network, NetworkSearch};
 use crate::score::{DECIDED, ODDS_UNIT, Score, WIN};
 use inarow_base::budget::Meter;
 use inarow_base::portable;
@@ -16,15 +17,23 @@ use inarow_search::quiet::{Advice, Adviser, Advisers};
 
 // The logarithm of the work that a proof takes, as fitted to the proofs of Gomoku openings.
 
-/// In an even position. It falls steeply with the score, and no longer rises below the least.
+/// Of a win at once.
+const WIN_COST: f32 = 6.2;
+/// The work is proportional to 1 / ease^LENGTH_POWER.
+const LENGTH_POWER: f32 = 6.6;
+/// An ease near 0 says that the win is in doubt, not that it is long. There the logarithm is linear.
+const UNCLEAR_COST: f32 = 19.8;
+const UNCLEAR_SLOPE: f32 = 10.0;
+const LEAST_EASE: f32 = -0.2;
+
+/// By the score: in an even position. It falls steeply with the score, and no longer rises below the least.
 const EVEN_COST: f32 = 19.0;
 const STEEP_SLOPE: f32 = 1.0 / 190.0;
 const LEAST_SCORE: Score = -600;
 /// Where the engine is sure but sees no end, the score says little more.
 const SURE_COST: f32 = 12.2;
 const SURE_SLOPE: f32 = 1.0 / 1500.0;
-/// Where it sees a forced win, and for each stone of that.
-const WIN_COST: f32 = 6.2;
+/// For each stone of a forced win.
 const STONE_COST: f32 = 0.2;
 
 /// Advisers that share one table.
@@ -55,25 +64,19 @@ struct EngineAdviser<'a> {
 }
 
 impl EngineAdviser<'_> {
-    /// The best move and its score, which is less the penalties if the side to move is proving a win.
+    /// The best move and its score, by that `network` or else by the general search.
     fn search(
         &mut self,
         position: &Position,
         moves: &[Point],
         meter: Meter,
-        is_proving: bool,
+        network: Option<Kind>,
     ) -> (Point, Score) {
         let context = &mut Context::new(self.table, self.history, meter);
         // No game lasts longer.
         let depth = position.empty_count() as u32;
-        let line = if let Some(family) = Family::of(&position.rules()) {
-            let search = NetworkSearch::new(position, Network::trained(family));
-            deepen_alone(
-                &mut if is_proving { search.proving() } else { search },
-                context,
-                moves,
-                depth,
-            )
+        let line = if let Some(network) = network.map(Network::trained) {
+            deepen_alone(&mut NetworkSearch::new(position, network), context, moves, depth)
         } else {
             deepen_alone(&mut GeneralSearch::new(position), context, moves, depth)
         };
@@ -83,26 +86,40 @@ impl EngineAdviser<'_> {
 
 impl Adviser for EngineAdviser<'_> {
     fn best(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice {
-        let (point, score) = self.search(position, moves, meter, true);
-        Advice { point, cost: proof_cost(score) }
+        let family = Family::of(&position.rules());
+        if family == Some(Family::Five) {
+            let (point, score) = self.search(position, moves, meter, Some(Kind::Ease));
+            Advice { point, cost: cost_by_ease(ease(score)) }
+        } else {
+            let (point, score) = self.search(position, moves, meter, family.map(Kind::Odds));
+            Advice { point, cost: cost_by_score(score) }
+        }
     }
 
     fn odds(&mut self, position: &Position, moves: &[Point], meter: Meter) -> f32 {
-        let (_, score) = self.search(position, moves, meter, false);
+        let network = Family::of(&position.rules()).map(Kind::Odds);
+        let (_, score) = self.search(position, moves, meter, network);
         portable::exp(realised(score, &position.rules()) as f32 / ODDS_UNIT)
     }
 
     fn sort(&mut self, position: &Position, moves: &mut [Point]) {
         if let Some(family) = Family::of(&position.rules()) {
-            NetworkSearch::new(position, Network::trained(family)).sort(moves);
+            NetworkSearch::new(position, Network::trained(Kind::Odds(family))).sort(moves);
         } else {
             GeneralSearch::new(position).sort(moves);
         }
     }
 }
 
-/// The work that the proof of a position with this score takes.
-fn proof_cost(score: Score) -> f32 {
+/// The work that the proof of a win of this ease takes.
+fn cost_by_ease(ease: f32) -> f32 {
+    let by_length = WIN_COST - LENGTH_POWER * portable::ln(ease.max(f32::MIN_POSITIVE));
+    let when_unclear = UNCLEAR_COST - UNCLEAR_SLOPE * ease.max(LEAST_EASE);
+    portable::exp(by_length.min(when_unclear))
+}
+
+/// The same where no network knows the ease, from the score of an ordinary search.
+fn cost_by_score(score: Score) -> f32 {
     let logarithm = if score >= DECIDED {
         (WIN_COST + STONE_COST * (WIN - score) as f32).min(SURE_COST)
     } else {

@@ -6,7 +6,7 @@ use crate::estimate::{Estimate, EstimateOptions};
 use crate::general::GeneralSearch;
 use crate::level::{self, Skill};
 use crate::memory::Memory;
-use crate::nnue::{Family, Network, NetworkSearch};
+use crate::nnue::{Family, Kind, Network, NetworkSearch};
 use crate::score::{Score, is_decided};
 use inarow_base::budget::Budget;
 use inarow_base::limits::LimitsExt;
@@ -336,7 +336,7 @@ impl Engine {
             ControlFlow::Continue(())
         };
         if let Some(family) = Family::of(&position.rules()) {
-            let mut search = NetworkSearch::new(position, Network::trained(family));
+            let mut search = NetworkSearch::new(position, Network::trained(Kind::Odds(family)));
             deepen(&mut search, &mut self.memory, budget, goal, report)
         } else {
             deepen(&mut GeneralSearch::new(position), &mut self.memory, budget, goal, report)

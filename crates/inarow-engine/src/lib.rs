@@ -3,6 +3,7 @@
 mod adviser;
 mod context;
 mod deepening;
+mod ease;
 mod engine;
 mod estimate;
 mod general;

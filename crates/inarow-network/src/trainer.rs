@@ -131,8 +131,11 @@ pub fn train<const B: usize, M: Model<B>>(
             let rate = first_rate + (last_rate - first_rate) * batch as f32 / batches as f32;
             accelerated!(optimiser.step(weights, gradient, rate));
         }
-        let line =
-            format!("round {round}: before, on new examples: {unseen}; at the end: {fitted}");
+        let line = if batches == 0 {
+            format!("round {round}: too few examples to fit yet")
+        } else {
+            format!("round {round}: before, on new examples: {unseen}; at the end: {fitted}")
+        };
         report(&line, &M::FORMAT.write(tape.parameters().0))?;
     }
     Ok(())

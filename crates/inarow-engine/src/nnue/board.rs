@@ -309,6 +309,11 @@ impl Board {
         self.patterns.traits.family
     }
 
+    /// Makes its keys differ from those of another board in the same position.
+    pub fn salt(&mut self, salt: Key) {
+        self.key = self.key.plus(salt);
+    }
+
     pub fn key(&self) -> Key {
         self.key.plus(self.turn.key())
     }

@@ -1,6 +1,7 @@
 //! The layers from a few pooled vectors to an evaluation.
 
 use super::integers::{Lanes, Matrix, Row, UNIT, WIDTH};
+use crate::ease::EASE_UNIT;
 use crate::score::{Evaluation, MOST_ESTIMATE, ODDS_UNIT, Score};
 use inarow_base::portable;
 use inarow_base::simd::{i16x32, prelude::*};
@@ -44,10 +45,12 @@ pub struct Head<const POOLS: usize> {
     second: Matrix,
     odds: [Lanes; 2],
     error: [Lanes; 2],
+    /// Whether its "odds" are (1 + ease) / (1 - ease).
+    is_ease: bool,
 }
 
 impl<const POOLS: usize> Head<POOLS> {
-    pub fn new(weights: &[Row], rows: HeadRows) -> Self {
+    pub fn new(weights: &[Row], rows: HeadRows, is_ease: bool) -> Self {
         let vector = |at: usize, unit| Lanes::of(&[&weights[at]], unit);
         Head {
             first_biases: from_fn(|role| vector(rows.first_biases + role, UNIT)),
@@ -56,6 +59,7 @@ impl<const POOLS: usize> Head<POOLS> {
             second: Matrix::of(&weights[rows.second..]),
             odds: from_fn(|layer| vector(rows.odds + layer, OUTPUT_UNIT)),
             error: from_fn(|layer| vector(rows.error + layer, OUTPUT_UNIT)),
+            is_ease,
         }
     }
 
@@ -77,9 +81,19 @@ impl<const POOLS: usize> Head<POOLS> {
         let bias = self.second_biases[role].load(simd);
         let second = self.second.times(simd, first_layer).saturating_add(bias).max(0);
 
-        let score = (output([first, second], &self.odds) * ODDS_UNIT) as Score;
+        let score = score(output([first, second], &self.odds), self.is_ease);
         let error = MOST_ERROR / (1.0 + portable::exp(-output([first, second], &self.error)));
-        Evaluation { score: score.clamp(-MOST_ESTIMATE, MOST_ESTIMATE), error: error as Score }
+        Evaluation { score, error: error as Score }
+    }
+}
+
+/// The score for a head's logarithm of the odds.
+#[inline(always)]
+pub fn score(logit: f32, is_ease: bool) -> Score {
+    if is_ease {
+        (EASE_UNIT * (2.0 / (1.0 + portable::exp(-logit)) - 1.0)) as Score
+    } else {
+        ((logit * ODDS_UNIT) as Score).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
     }
 }
 

@@ -36,6 +36,7 @@ mod tuning;
 #[cfg(any(test, feature = "training"))]
 pub use training::model::train_network;
 
+pub use network::Kind;
 pub(crate) use network::Network;
 pub use patterns::Family;
 pub(crate) use search::NetworkSearch;

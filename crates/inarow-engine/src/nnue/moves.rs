@@ -5,6 +5,7 @@ use super::evaluator::NAT;
 use super::patterns::Family;
 use super::threat_counts::Urgency;
 use super::{five, six};
+use crate::ease::Toll;
 use inarow_game::geometry::Point;
 
 /// Moves, each with a number: first its policy, then its surprisal.
@@ -24,6 +25,19 @@ pub fn generate(board: &Board, moves: &mut Moves) {
     match board.family() {
         Family::Five => five::generate(board, moves),
         Family::Six => six::generate(board, moves),
+    }
+}
+
+/// That of the move just played.
+#[inline(always)]
+pub fn toll(board: &Board) -> Toll {
+    let threats = board.threat_counts(board.other());
+    if threats.fives() > 0 {
+        Toll::NONE
+    } else if threats.has_open_four() {
+        Toll::THREE
+    } else {
+        Toll::QUIET
     }
 }
 

@@ -120,7 +120,23 @@ pub struct Step {
     pub matrices: [[Matrix; 2]; KINDS],
 }
 
+/// The networks that have these layers.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// The odds of a win.
+    Odds(Family),
+    /// The [ease](crate::ease) of a win by five in a row.
+    Ease,
+}
+
+impl Kind {
+    pub fn family(self) -> Family {
+        if let Kind::Odds(family) = self { family } else { Family::Five }
+    }
+}
+
 pub struct Network {
+    pub(super) kind: Kind,
     pub(super) weights: Vec<Row>,
     pub(super) steps: Vec<Step>,
     pub(super) head: Head<POOLS>,
@@ -133,21 +149,20 @@ pub struct Network {
 
 impl Network {
     /// The network that is built in.
-    pub fn trained(family: Family) -> &'static Network {
-        static TRAINED: [OnceLock<Network>; 2] = [const { OnceLock::new() }; 2];
-        TRAINED[family as usize].get_or_init(|| {
-            let file: &[u8] = match family {
-                Family::Five => include_bytes!("five.bin"),
-                Family::Six => include_bytes!("six.bin"),
-            };
-            Network::new(family, read(file))
-        })
+    pub fn trained(kind: Kind) -> &'static Network {
+        static TRAINED: [OnceLock<Network>; 3] = [const { OnceLock::new() }; 3];
+        let (network, file): (_, &[u8]) = match kind {
+            Kind::Odds(Family::Five) => (&TRAINED[0], include_bytes!("five.bin")),
+            Kind::Odds(Family::Six) => (&TRAINED[1], include_bytes!("six.bin")),
+            Kind::Ease => (&TRAINED[2], include_bytes!("ease.bin")),
+        };
+        network.get_or_init(|| Network::new(kind, read(file)))
     }
 
-    pub(super) fn new(family: Family, weights: Vec<Row>) -> Network {
+    pub(super) fn new(kind: Kind, weights: Vec<Row>) -> Network {
         let step = |step: usize| {
             let bias = |role: usize, empty: usize| {
-                let rows = window_bias_rows(step, role, family.k(), empty as u8);
+                let rows = window_bias_rows(step, role, kind.family().k(), empty as u8);
                 Lanes::of(&rows.map(|at| &weights[at]), UNIT)
             };
             let matrices = |kind| window_matrices(step, kind).map(|at| Matrix::of(&weights[at..]));
@@ -157,9 +172,10 @@ impl Network {
             }
         };
         Network {
+            kind,
             steps: (0..STEPS).map(step).collect(),
-            head: Head::new(&weights, row::HEAD),
-            quick_head: Head::new(&weights, row::QUICK_HEAD),
+            head: Head::new(&weights, row::HEAD, kind == Kind::Ease),
+            quick_head: Head::new(&weights, row::QUICK_HEAD, kind == Kind::Ease),
             query_biases: from_fn(|view| Lanes::of(&[&weights[row::QUERY_BIAS + view]], UNIT)),
             queries: from_fn(|view| Matrix::of(&weights[row::QUERY + view * WIDTH..])),
             lines: Default::default(),

@@ -5,21 +5,24 @@ use super::board::Board;
 use super::evaluator::{Evaluator, NAT};
 use super::fours::Fours;
 use super::moves::{self, Moves};
-use super::network::Network;
+use super::network::{Kind, Network};
 use super::node::{Node, depth_by_error};
 use super::patterns::Family;
 use super::shapes::class;
 use super::threat_counts::Urgency;
 use super::tuning::*;
 use crate::context::{Context, MAX_PLY, Search};
+use crate::ease::Toll;
 use crate::memory::{Entry, History, PLY};
-use crate::score::{
-    DECIDED, Evaluation, INFINITE, ProofPenalty, Score, Window, is_decided, win_at,
-};
+use crate::score::{DECIDED, Evaluation, INFINITE, Score, Window, is_decided, win_at};
 use inarow_base::accelerated;
 use inarow_base::budget::Stopped;
+use inarow_base::table::Key;
 use inarow_game::Position;
 use inarow_game::geometry::{Point, Points};
+
+/// Keeps eases apart from odds in a table that holds both.
+const EASE_SALT: Key = Key(0x1f83_d9ab_fb41_bd6b, 0x5be0_cd19_137e_2179);
 
 /// The search of one node's moves, as far as it has come.
 struct Progress {
@@ -41,8 +44,8 @@ pub struct NetworkSearch<'a> {
     fours: Fours,
     /// Lists that are not in use, kept for their room.
     spare_lists: Vec<Moves>,
-    /// The side whose win is to be proven, which pays a penalty for the replies that it allows.
-    prover: Option<usize>,
+    /// Whether its scores are eases.
+    takes_tolls: bool,
 }
 
 impl Search for NetworkSearch<'_> {
@@ -89,31 +92,17 @@ impl Search for NetworkSearch<'_> {
 
 impl<'a> NetworkSearch<'a> {
     pub fn new(position: &Position, network: &'a Network) -> NetworkSearch<'a> {
+        let takes_tolls = network.kind == Kind::Ease;
+        let mut board = Board::new(position);
+        if takes_tolls {
+            board.salt(EASE_SALT);
+        }
         NetworkSearch {
-            board: Board::new(position),
+            board,
             evaluator: Evaluator::new(network, &position.rules()),
             fours: Fours::default(),
             spare_lists: Vec::new(),
-            prover: None,
-        }
-    }
-
-    /// The same search, which prefers the wins of the side to move that leave few replies to refute.
-    pub fn proving(self) -> Self {
-        NetworkSearch { prover: Some(self.board.mover()), ..self }
-    }
-
-    /// What the move just played costs its side.
-    #[inline(always)]
-    fn penalty(&self) -> ProofPenalty {
-        if self.prover != Some(self.board.other()) {
-            return ProofPenalty::NONE;
-        }
-        let threats = self.board.threat_counts(self.board.other());
-        if threats.fives() > 0 || threats.has_open_four() {
-            ProofPenalty::NONE
-        } else {
-            ProofPenalty(QUIET_PENALTY)
+            takes_tolls,
         }
     }
 
@@ -448,10 +437,10 @@ impl<'a> NetworkSearch<'a> {
         }
         self.board.play(point);
         child.expects_cut ^= self.board.is_mid_turn();
-        let penalty = self.penalty();
-        let score = self.search_child(context, child, penalty.before(progress.window), reduction);
+        let toll = if self.takes_tolls { moves::toll(&self.board) } else { Toll::NONE };
+        let score = self.search_child(context, child, toll.before(progress.window), reduction);
         self.board.undo();
-        let score = penalty.after(score?);
+        let score = toll.after(score?);
 
         progress.tried += 1;
         progress.score = progress.score.max(score);

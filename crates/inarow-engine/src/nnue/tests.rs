@@ -6,7 +6,7 @@ use super::fours::Fours;
 use super::graph::{Graph, NO_SLOT};
 use super::head::MOST_ERROR;
 use super::moves::{self, Moves};
-use super::network::Network;
+use super::network::{Kind, Network};
 use super::patterns::Family;
 use super::shapes::class;
 use super::threat_counts::Urgency;
@@ -34,7 +34,8 @@ fn each_position(
     for spec in specs.iter().flat_map(|spec| std::iter::repeat_n(spec, games)) {
         let mut position = Position::new(spec.parse().unwrap());
         let mut board = Board::new(&position);
-        let mut evaluator = Evaluator::new(Network::trained(board.family()), &position.rules());
+        let mut evaluator =
+            Evaluator::new(Network::trained(Kind::Odds(board.family())), &position.rules());
         while position.stones() < 56 {
             visit(&position, &mut board, &mut evaluator);
 
@@ -97,7 +98,8 @@ fn a_board_that_has_played_and_undone_is_as_a_fresh_one() {
             }
         }
         let afresh =
-            Evaluator::new(Network::trained(board.family()), &position.rules()).evaluate(&fresh);
+            Evaluator::new(Network::trained(Kind::Odds(board.family())), &position.rules())
+                .evaluate(&fresh);
         assert_eq!(evaluator.evaluate(board), afresh, "{position:?}");
     });
 }
@@ -218,7 +220,8 @@ fn wins_by_fours_are_real_and_few_are_missed() {
 #[test]
 fn the_network_in_integers_is_near_the_one_that_was_trained() {
     let mut errors = Vec::new();
-    let mut tapes = [Family::Five, Family::Six].map(|it| Tape::new(&Network::trained(it).weights));
+    let mut tapes =
+        [Family::Five, Family::Six].map(|it| Tape::new(&Network::trained(Kind::Odds(it)).weights));
     each_position(&[FIVES, SIXES].concat(), 1, |position, board, evaluator| {
         let tape = &mut tapes[board.family() as usize];
         let layers = Layers::new(tape, board, position.empty_cells().map(point));

@@ -66,9 +66,5 @@ pub const CUT_REDUCTION: i32 = 18;
 pub const COUNTERMOVE_BONUS: i32 = 250;
 pub const HISTORY_BONUS: i32 = 120;
 
-/// What a move that makes no four and no open three costs the side whose win is to be proven, as it
-/// leaves many replies to refute.
-pub const QUIET_PENALTY: i32 = 400;
-
 /// From this depth on, threads keep out of each other's way.
 pub const SHARED_DEPTH: i32 = 40;

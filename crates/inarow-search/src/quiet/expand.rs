@@ -8,6 +8,7 @@ use super::tree::{Expand, JobResult};
 use super::tuning::*;
 use super::worker::Worker;
 use super::zone::Zone;
+use inarow_base::portable;
 use inarow_game::geometry::{Point, cell};
 use inarow_game::symmetry::keeping;
 use inarow_proof::Step;
@@ -133,7 +134,7 @@ impl Worker<'_> {
     }
 
     /// The adviser's best move, allowing for symmetry. A move that keeps only 1 in n of the position's
-    /// symmetries leaves n times the distinct replies, so its cost is multiplied by n.
+    /// symmetries leaves n times the distinct replies, so its cost rises.
     fn cheapest_move(&mut self, moves: &mut [Point], effort: f32) -> Advice {
         let rules = self.position.rules();
         let symmetries = keeping(&self.position);
@@ -147,7 +148,8 @@ impl Worker<'_> {
         let mut best = Advice { point: moves[0], cost: f32::INFINITY };
         for alike in moves.chunk_by(|one, other| kept_symmetries(one) == kept_symmetries(other)) {
             let Advice { point, cost } = self.advise(alike, effort);
-            let cost = cost * (symmetries.len() / kept_symmetries(&point)) as f32;
+            let more_replies = (symmetries.len() / kept_symmetries(&point)) as f32;
+            let cost = cost * portable::pow(more_replies, SYMMETRY_POWER);
             if cost < best.cost {
                 best = Advice { point, cost };
             }

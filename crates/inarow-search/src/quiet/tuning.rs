@@ -58,12 +58,15 @@ pub const MOST_EFFORT: f32 = 16_384_000.0;
 /// selection cost of the node's moves. So a dear node gets a longer search, but a smaller share of
 /// its cost. overrun = c - UNVISITED_FACTOR * the least estimate, and at most the node's work: how far
 /// the adviser has proved wrong here.
-pub const EFFORT_SCALE: f32 = 0.5;
+pub const EFFORT_SCALE: f32 = 2.5;
 pub const EFFORT_POWER: f32 = 0.75;
 pub const OVERRUN_SHARE: f32 = 0.07;
 /// cost that an OR node adds to its parent <= CAP_SCALE * effort^(1 / EFFORT_POWER). That inverts the
 /// target effort: a cost counts only as far as a search long enough for it has confirmed it.
 pub const CAP_SCALE: f32 = 4.0;
+/// cost of a move that leaves n times the distinct replies = n^SYMMETRY_POWER * the adviser's estimate.
+/// That is below 1, as the estimates of dear moves lie far closer together than their true costs.
+pub const SYMMETRY_POWER: f32 = 0.25;
 /// moves taken from the twin and the siblings <= HINTED_MOVES.
 pub const HINTED_MOVES: usize = 2;
 /// effort for the estimate of such a move = HINT_SHARE * the node's effort.

@@ -3,4 +3,6 @@
 mod games;
 pub(super) mod layers;
 pub(super) mod model;
+mod recipe;
 mod selfplay;
+mod targets;

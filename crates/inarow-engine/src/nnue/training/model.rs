@@ -3,48 +3,39 @@
 
 use super::games::Game;
 use super::layers::{Layers, Outputs};
+use super::recipe::Recipe;
 use super::selfplay::play;
+use super::targets::targets;
+use crate::ease::{EASE_UNIT, ease};
 use crate::nnue::board::Board;
-use crate::nnue::head::{MOST_ERROR, ROLES};
+use crate::nnue::head::{self, MOST_ERROR, ROLES};
 use crate::nnue::integers::{BLOCKS, Row};
 use crate::nnue::moves::{self, Moves};
-use crate::nnue::network::{self, FORMAT, Network, row};
-use crate::nnue::patterns::Family;
+use crate::nnue::network::{self, FORMAT, Kind, Network, row};
 use crate::nnue::shapes::SHAPES;
 use crate::nnue::threat_counts::Urgency;
-use crate::score::{DECIDED, ODDS_UNIT, Score, chance};
+use crate::score::{DECIDED, Score};
 use fastrand::Rng;
 use inarow_base::platform::write_whole;
 use inarow_base::threads;
 use inarow_game::geometry::{Points, point, points_in};
-use inarow_game::turn::Turn;
 use inarow_game::{Position, Rules};
 use inarow_network::{Format, Losses, Model, Plan, Report, Tape, random_rows, train};
 use std::collections::HashMap;
 use std::io;
-use std::iter::successors;
 use std::path::{Path, PathBuf};
 
-/// A round searches a quarter as many positions as all before it, within these bounds.
+/// A round searches a quarter as many positions as all before it, but at least so many.
 const LEAST_POSITIONS: usize = 12_000;
-const MOST_POSITIONS: usize = 120_000;
 /// Given first weights count as if they had learnt from so many positions.
 const HEAD_START: usize = 1_200_000;
-/// They are not fitted to fewer than this, by family, which would make them forget more than they learn.
-const LEAST_AFTER_HEAD_START: [usize; 2] = [700_000, 230_000];
-/// The nodes of a search rise to this, by family.
-const MOST_NODES: [u64; 2] = [800, 500];
 /// A round's games are played in this many parts, which threads can share.
 const PARTS: usize = 4;
 /// A round draws so many times the positions that it adds.
 const DRAWS_PER_POSITION: usize = 10;
-/// The learning rate falls from this to 0 in each round.
-const RATE: f32 = 0.0015;
 const BATCH_SIZE: usize = 256;
 /// A game that is drawn gives each of its positions with a chance of 1 / THINNING.
 const THINNING: usize = 6;
-/// The λ of TD(λ): target = (1 - λ) * the search's chance + λ * the target after the move.
-const LAMBDA: f32 = 0.6;
 /// The errors of the odds are far smaller than those of the policy, and matter more.
 const ODDS_WEIGHT: f32 = 6.0;
 /// The quick head's losses count for less, as the cells' vectors serve the other first.
@@ -57,7 +48,7 @@ const ROLE_PRECISION: f32 = 200.0;
 /// Keeps each round's games and weights in `directory`, and goes on from those that are there.
 /// It starts from nothing, unless `000.weights` is there.
 pub fn train_network(
-    family: Family,
+    kind: Kind,
     rounds: usize,
     directory: &Path,
     threads: usize,
@@ -65,7 +56,8 @@ pub fn train_network(
 ) -> io::Result<()> {
     std::fs::create_dir_all(directory)?;
     let model = NetworkModel {
-        family,
+        kind,
+        recipe: Recipe::of(kind),
         directory,
         threads,
         random: Rng::with_seed(0),
@@ -91,7 +83,8 @@ fn rounds_done(directory: &Path) -> usize {
 }
 
 struct NetworkModel<'a> {
-    family: Family,
+    kind: Kind,
+    recipe: &'static Recipe,
     directory: &'a Path,
     threads: usize,
     random: Rng,
@@ -109,15 +102,15 @@ impl NetworkModel<'_> {
     fn play_round(&self, network: &Network, round: usize) -> io::Result<String> {
         // Early rounds are short and shallow, since their games are soon outdated.
         let so_far = self.head_start + self.sizes.iter().sum::<usize>();
-        let positions = (so_far / 4).clamp(LEAST_POSITIONS, MOST_POSITIONS);
-        let nodes = (100 + so_far as u64 / 1500).min(MOST_NODES[self.family as usize]);
+        let positions = (so_far / 4).clamp(LEAST_POSITIONS, self.recipe.most_positions);
+        let nodes = (100 + so_far as u64 / 1500).min(self.recipe.most_nodes);
 
         let play_part = |part: usize| {
             let mut random = Rng::with_seed((round << 16 | part) as u64);
             let mut text = String::new();
             let mut searched = 0;
             while searched < positions / PARTS {
-                let game = play(self.family, network, nodes, &mut random);
+                let game = play(network, nodes, &mut random);
                 searched += game.positions();
                 text += &format!("{game}\n");
             }
@@ -156,7 +149,7 @@ impl Model<BLOCKS> for NetworkModel<'_> {
     fn gather(&mut self, round: usize, weights: &[Row]) -> io::Result<Vec<Game>> {
         let path = path(self.directory, round, "games");
         if !path.exists() {
-            let network = Network::new(self.family, weights.to_vec());
+            let network = Network::new(self.kind, weights.to_vec());
             write_whole(&path, self.play_round(&network, round)?.as_bytes())?;
         }
         let games: Option<Vec<Game>> =
@@ -177,11 +170,11 @@ impl Model<BLOCKS> for NetworkModel<'_> {
             window += 1;
             kept += self.sizes[round - window];
         }
-        self.prior_share = BATCH_SIZE as f32 / kept as f32;
-        let waits = self.head_start > 0 && all < LEAST_AFTER_HEAD_START[self.family as usize];
+        self.prior_share = BATCH_SIZE as f32 / kept.max(self.head_start) as f32;
+        let waits = self.head_start > 0 && all < self.recipe.least_to_fit;
         let draws = if waits { 0 } else { DRAWS_PER_POSITION * self.sizes[round - 1] };
         let batches = draws.div_ceil(BATCH_SIZE);
-        Plan { window, batches, batch_size: BATCH_SIZE, rates: [RATE, 0.0] }
+        Plan { window, batches, batch_size: BATCH_SIZE, rates: [self.recipe.rate, 0.0] }
     }
 
     fn learn(&mut self, game: &Game, tape: &mut Tape<BLOCKS>, losses: &mut Losses) {
@@ -189,8 +182,9 @@ impl Model<BLOCKS> for NetworkModel<'_> {
             self.boards.entry(game.rules).or_insert_with(|| Board::new(&Position::new(game.rules)));
         let mut empty: Points = game.rules.cells().map(|cell| usize::from(point(cell))).collect();
         let mut moves = Moves::new();
+        let is_ease = self.kind == Kind::Ease;
 
-        for (turn, target) in game.turns.iter().zip(targets(game)) {
+        for (turn, target) in game.turns.iter().zip(targets(game, board, self.kind)) {
             // The search evaluates no position with a win at hand.
             let is_evaluated = matches!(moves::urgency(board), Urgency::Free | Urgency::MustAnswer);
             if let Some(verdict) = turn.verdict
@@ -199,8 +193,10 @@ impl Model<BLOCKS> for NetworkModel<'_> {
             {
                 let layers = Layers::new(tape, board, points_in(empty));
                 let score = verdict.score.into();
-                losses.add("odds", learn_value(tape, layers.full, target, score, 1.0));
-                losses.add("quick", learn_value(tape, layers.quick, target, score, QUICK_WEIGHT));
+                let mut learn =
+                    |head, weight| learn_value(tape, head, target, score, weight, is_ease);
+                losses.add("odds", learn(layers.full, 1.0));
+                losses.add("quick", learn(layers.quick, QUICK_WEIGHT));
 
                 moves.clear();
                 moves::generate(board, &mut moves);
@@ -247,33 +243,13 @@ fn learn_value(
     target: f32,
     score: Score,
     weight: f32,
+    is_ease: bool,
 ) -> f32 {
     /// Beyond this a game is as good as over, and no difference matters.
     const SURE: f32 = 1200.0;
-    let [before, after] =
-        [head.odds.value * ODDS_UNIT, score as f32].map(|score| score.clamp(-SURE, SURE));
+    let [before, after] = [head::score(head.odds.value, is_ease), score].map(|score| {
+        if is_ease { ease(score) * EASE_UNIT } else { (score as f32).clamp(-SURE, SURE) }
+    });
     tape.sigmoid_loss(head.error, ((after - before).abs() / MOST_ERROR).min(1.0), weight);
     tape.sigmoid_loss(head.odds, target, weight * ODDS_WEIGHT)
-}
-
-/// For each turn, the points that its side can expect. A move that the search did not choose says
-/// nothing about the positions before it.
-fn targets(game: &Game) -> Vec<f32> {
-    let turns =
-        successors(Some(Turn::first(&game.rules)), |turn| Some(turn.after_stone(&game.rules)));
-    let ends_turn: Vec<bool> = turns.take(game.turns.len()).map(|turn| turn.left == 1).collect();
-
-    let mut targets = vec![0.5; game.turns.len()];
-    let mut next: Option<f32> = None;
-    for ((turn, target), ends_turn) in game.turns.iter().zip(&mut targets).zip(ends_turn).rev() {
-        let Some(verdict) = turn.verdict else { break };
-        let own = chance(verdict.score.into());
-        let is_open = verdict.best == turn.played && i32::from(verdict.score).abs() < DECIDED;
-        *target = match next.map(|next| if ends_turn { 1.0 - next } else { next }) {
-            Some(next) if is_open => own + LAMBDA * (next - own),
-            _ => own,
-        };
-        next = Some(*target);
-    }
-    targets
 }

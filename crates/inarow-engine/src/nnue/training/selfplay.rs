@@ -1,12 +1,12 @@
 //! Plays the network against itself, from random openings.
 
 use super::games::{Game, Turn, Verdict};
+use super::recipe::Recipe;
 use crate::deepening::{Goal, MAX_DEPTH, Ranking, deepen};
 use crate::memory::Memory;
 use crate::nnue::evaluator::NAT;
 use crate::nnue::moves::urgency;
 use crate::nnue::network::Network;
-use crate::nnue::patterns::Family;
 use crate::nnue::search::NetworkSearch;
 use crate::nnue::threat_counts::Urgency;
 use crate::score::{DECIDED, Score, win_at};
@@ -18,49 +18,29 @@ use inarow_game::{Cell, Position, Rules};
 use inarow_search::Limits;
 use std::ops::ControlFlow;
 
-/// Each is as likely as the others.
-const FIVE_GAMES: &[&str] = &[
-    "freestyle",
-    "freestyle",
-    "freestyle",
-    "freestyle:20",
-    "standard",
-    "standard",
-    "renju",
-    "renju",
-    "renju",
-    "caro",
-];
-const SIX_GAMES: &[&str] = &["connect6", "connect6", "connect6", "connect6:15"];
-/// By family. Few games are won later, and each such move costs as much as an early one.
-const MOST_STONES: [u64; 2] = [110, 150];
-/// The most even of this many random openings is played.
-const OPENINGS_TRIED: usize = 6;
-/// How often a move is drawn from the policy instead. The search meets mostly bad positions, so
-/// the network must see some.
-const EXPLORATION: f32 = 0.08;
-/// Flattens the policy for those draws.
+/// Flattens the policy for the moves that are drawn from it.
 const TEMPERATURE: f32 = 1.5;
 /// A win this near has nothing left to teach.
 const NEAR_WIN: usize = 5;
 const TABLE_BYTES: usize = 1 << 20;
 
 /// One game, in which each search ends with the depth that reaches `nodes`.
-pub fn play(family: Family, network: &Network, nodes: u64, random: &mut Rng) -> Game {
-    let games = [FIVE_GAMES, SIX_GAMES][family as usize];
-    let rules: Rules = random.choice(games).and_then(|game| game.parse().ok()).unwrap_or_default();
+pub fn play(network: &Network, nodes: u64, random: &mut Rng) -> Game {
+    let recipe = Recipe::of(network.kind);
+    let rules: Rules =
+        random.choice(recipe.games).and_then(|game| game.parse().ok()).unwrap_or_default();
     let mut position = Position::new(rules);
     let mut search = NetworkSearch::new(&position, network);
     let mut memory = Memory::default();
-    let mut opening = opening(&mut search, &rules, random).into_iter();
+    let mut opening = opening(&mut search, &rules, recipe, random).into_iter();
     let mut turns = Vec::new();
 
-    while position.turn().is_some() && position.stones() < MOST_STONES[family as usize] {
+    while position.turn().is_some() && position.stones() < recipe.most_stones {
         let turn = match opening.next() {
             Some(played) => Turn { played, verdict: None },
             None => {
                 memory.prepare(rules, TABLE_BYTES, 1);
-                think(&mut search, &mut memory, &position, nodes, random)
+                think(&mut search, &mut memory, &position, nodes, recipe, random)
             }
         };
         turns.push(turn);
@@ -78,6 +58,7 @@ fn think(
     memory: &mut Memory,
     position: &Position,
     nodes: u64,
+    recipe: &Recipe,
     random: &mut Rng,
 ) -> Turn {
     let moves: Vec<Point> = position.legal_moves().map(point).collect();
@@ -97,7 +78,8 @@ fn think(
     let line = deepen(search, memory, &budget, goal, stop).lines.swap_remove(0);
 
     let best = line.variation[0];
-    let explores = random.f32() < EXPLORATION && line.score.abs() < DECIDED;
+    let explores = random.f32() < recipe.exploration[usize::from(line.score < 0)]
+        && line.score.abs() < DECIDED;
     let played = if explores { draw(search, &moves, random).unwrap_or(best) } else { best };
     Turn { played, verdict: Some(Verdict { best, score: line.score as i16 }) }
 }
@@ -110,7 +92,12 @@ fn draw(search: &mut NetworkSearch, moves: &[Point], random: &mut Rng) -> Option
 }
 
 /// A few stones near each other, anywhere on the board. They are too few to make a foul or a five.
-fn opening(search: &mut NetworkSearch, rules: &Rules, random: &mut Rng) -> Vec<Point> {
+fn opening(
+    search: &mut NetworkSearch,
+    rules: &Rules,
+    recipe: &Recipe,
+    random: &mut Rng,
+) -> Vec<Point> {
     let mut imbalance = |stones: &Vec<Point>| -> Score {
         stones.iter().for_each(|&stone| search.board.play(stone));
         let is_quiet = urgency(&search.board) == Urgency::Free;
@@ -118,7 +105,7 @@ fn opening(search: &mut NetworkSearch, rules: &Rules, random: &mut Rng) -> Vec<P
         stones.iter().for_each(|_| search.board.undo());
         if is_quiet { score.abs() } else { Score::MAX }
     };
-    let candidates = (0..OPENINGS_TRIED).map(|_| scatter(rules, random));
+    let candidates = (0..recipe.openings_tried).map(|_| scatter(rules, random));
     candidates.min_by_key(|stones| imbalance(stones)).unwrap_or_default()
 }
 

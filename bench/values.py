@@ -1,36 +1,42 @@
-"""Proves the boards of docs/values.md again, verifies each proof, and rewrites their rows."""
+"""Proves the positions of docs/values.md again, verifies each proof, and rewrites their rows."""
 
 import argparse
 import json
+import shlex
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bench.measure import HERE, BenchError, measure
 
 PAGE = HERE.parent / "docs" / "values.md"
 OPTIONS = ["--threads", "1", "--memory", "4000"]
-HEADER = "| Game | Value | Published | Nodes | Solve | Steps | Proof | Verify | Command |"
 NONE_KNOWN = "**None**"
+COMMAND = "`inarow solve -g "
+UNKNOWN = "unknown"
+OTHER_SIDE = {"win": "loss", "draw": "draw", "loss": "win"}
 
 
-@dataclass
-class Board:
-    """A row of the table. Only `published` is written by hand."""
+@dataclass(frozen=True)
+class Row:
+    """A row of a table. Its command says which position it is about."""
 
-    game: str
-    value: str | None = None
-    published: str = NONE_KNOWN
-    figures: list[str] = field(default_factory=list)
+    name: str
+    value: str
+    published: str
+    figures: list[str]
+    command: str
 
     @staticmethod
-    def read(row: str) -> "Board":
-        game, value, published, *figures = (cell.strip() for cell in row.strip("|").split("|"))
-        return Board(game, value, published, figures)
+    def read(line: str) -> "Row":
+        cells = (cell.strip() for cell in line.strip("|").split("|"))
+        name, value, published, *figures, command = cells
+        return Row(name, value, published, figures, command)
 
-    def row(self) -> str:
-        return f"| {' | '.join([self.game, str(self.value), self.published, *self.figures])} |"
+    def __str__(self) -> str:
+        cells = [self.name, self.value, self.published, *self.figures, self.command]
+        return f"| {' | '.join(cells)} |"
 
 
 def duration(seconds: float) -> str:
@@ -45,47 +51,65 @@ def size(count: int) -> str:
     return f"{count / 1e6:.1f} MB" if count >= 1e6 else f"{count / 1e3:.1f} kB"
 
 
-def prove(inarow: str, board: Board) -> None:
+def prove(inarow: str, row: Row, limit: list[str]) -> Row:
     with tempfile.TemporaryDirectory() as folder:
         proof = Path(folder) / "proof.gz"
-        arguments = ["solve", "--game", board.game, "--moves", "", "--proof", str(proof), "--json"]
-        solved = measure([inarow, *arguments, *OPTIONS])
+        # Without the program's name, and with our own name for the proof.
+        arguments = [*shlex.split(row.command.strip("`"))[1:-1], str(proof)]
+        arguments += [] if "--moves" in arguments else ["--moves", ""]
+        solved = measure([inarow, *arguments, "--json", *OPTIONS, *limit])
+        solution = json.loads(next(solved.lines()))
+        figures = [f"{solution['nodes']:,}", duration(solved.seconds)]
+        if solution["value"] == UNKNOWN:
+            is_proven = row.value in OTHER_SIDE
+            return row if is_proven else replace(row, value=UNKNOWN, figures=[*figures, "", "", ""])
         checked = measure([inarow, "verify", "--json", "--threads", "1", str(proof)])
         proof_bytes = proof.stat().st_size
 
-    solution, verified = (json.loads(next(run.lines())) for run in (solved, checked))
-    if len({solution["value"], verified["value"], board.value} - {None}) > 1:
-        raise BenchError(f"{board.game} was a {board.value}, and is now a {verified['value']}")
-    board.value = verified["value"]
-    board.figures = [
-        f"{solution['nodes']:,}",
-        duration(solved.seconds),
-        f"{verified['steps']:,}",
-        size(proof_bytes),
-        duration(checked.seconds),
-        f"`inarow solve -g {board.game} --proof p.gz`",
-    ]
+    verified = json.loads(next(checked.lines()))
+    value = verified["value"] if verified["turn"] == "A" else OTHER_SIDE[verified["value"]]
+    if solution["value"] != verified["value"] or row.value in OTHER_SIDE.keys() - {value}:
+        raise BenchError(f"{row.name} was a {row.value}, and is now a {value}")
+    figures += [f"{verified['steps']:,}", size(proof_bytes), duration(checked.seconds)]
+    return replace(row, value=value, figures=figures)
+
+
+def read_page() -> tuple[list[str], dict[str, int]]:
+    """The page's lines, and the place of each row among them."""
+    lines = PAGE.read_text(encoding="utf-8").splitlines()
+    is_row = (line.startswith("|") and COMMAND in line for line in lines)
+    return lines, {Row.read(lines[at]).name: at for at, found in enumerate(is_row) if found}
+
+
+def save(row: Row) -> None:
+    """A new row goes to the end of the first table."""
+    lines, places = read_page()
+    if row.name in places:
+        lines[places[row.name]] = str(row)
+    else:
+        lines.insert(lines.index("", min(places.values())), str(row))
+    draft = PAGE.with_suffix(".new")
+    draft.write_text("\n".join([*lines, ""]), encoding="utf-8")
+    draft.replace(PAGE)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/values", description=__doc__)
     parser.add_argument("inarow", help="the path of a release build")
-    parser.add_argument("games", nargs="*", help="only these; one that has no row gets one")
+    parser.add_argument("names", nargs="*", help="only these rows; a game that has none gets one")
+    parser.add_argument("--time", default="3600", help="the most seconds for each")
     arguments = parser.parse_args()
 
-    lines = PAGE.read_text(encoding="utf-8").splitlines()
-    start = lines.index(HEADER) + 2
-    end = next((at for at in range(start, len(lines)) if not lines[at].startswith("|")), len(lines))
-    boards = {board.game: board for board in map(Board.read, lines[start:end])}
-
-    for game in arguments.games or list(boards):
-        prove(arguments.inarow, boards.setdefault(game, Board(game)))
-        print(boards[game].row(), flush=True)
-        # After each board, as the next may take hours.
-        rows = [board.row() for board in boards.values()]
-        draft = PAGE.with_suffix(".new")
-        draft.write_text("\n".join([*lines[:start], *rows, *lines[end:], ""]), encoding="utf-8")
-        draft.replace(PAGE)
+    lines, places = read_page()
+    for name in arguments.names or places:
+        if name in places:
+            row = Row.read(lines[places[name]])
+        else:
+            row = Row(name, UNKNOWN, NONE_KNOWN, [], f"{COMMAND}{name} --proof p.gz`")
+        row = prove(arguments.inarow, row, ["--time", arguments.time])
+        print(row, flush=True)
+        # After each, as the next may take an hour.
+        save(row)
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ impl EstimatedLine {
 /// own search, so it is surer than its games bear out.
 pub(crate) fn realised(score: Score, rules: &Rules) -> Score {
     /// By family.
-    const NETWORK_PERCENTS: [Score; 2] = [67, 62];
+    const NETWORK_PERCENTS: [Score; 2] = [57, 78];
     const ONE_STONE_PERCENT: Score = 135;
     const SEVERAL_STONES_PERCENT: Score = 90;
     let percent = match (Family::of(rules), rules.stones_per_turn()) {

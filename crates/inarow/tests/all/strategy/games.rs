@@ -77,7 +77,7 @@ fn ten_thousand_games_over_every_kind_of_step() {
         ("connect4:5x5", ""),
         ("freestyle:9", "e5 a1 f5 a9 e6 i1"),
         ("renju:9", "e5 a1 f5 a9 e6 i1"),
-        ("connect6:11", "f6 a1 a2 g6 g7 k1 k3"),
+        ("connect6", "j10 a1 a3 k11 k9 s1 s3 l10 i11"),
     ];
     let mut proofs = written_proofs();
     proofs.extend(solved.map(|(spec, moves)| proof_of(game(spec, moves).position())));

@@ -40,7 +40,7 @@ class Row:
 
 
 def duration(seconds: float) -> str:
-    if seconds >= 120:
+    if seconds >= 1000:
         return f"{seconds / 60:.0f} min"
     return f"{seconds:.{0 if seconds >= 10 else 1 if seconds >= 1 else 2}f} s"
 

@@ -8,7 +8,6 @@ use super::tree::{Expand, JobResult};
 use super::tuning::*;
 use super::worker::Worker;
 use super::zone::Zone;
-use inarow_base::portable;
 use inarow_game::geometry::{Point, cell};
 use inarow_game::symmetry::keeping;
 use inarow_proof::Step;
@@ -149,7 +148,7 @@ impl Worker<'_> {
         for alike in moves.chunk_by(|one, other| kept_symmetries(one) == kept_symmetries(other)) {
             let Advice { point, cost } = self.advise(alike, effort);
             let more_replies = (symmetries.len() / kept_symmetries(&point)) as f32;
-            let cost = cost * portable::pow(more_replies, SYMMETRY_POWER);
+            let cost = cost * (more_replies - SYMMETRY_SLACK).max(1.0);
             if cost < best.cost {
                 best = Advice { point, cost };
             }

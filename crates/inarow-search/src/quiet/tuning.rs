@@ -64,9 +64,9 @@ pub const OVERRUN_SHARE: f32 = 0.07;
 /// cost that an OR node adds to its parent <= CAP_SCALE * effort^(1 / EFFORT_POWER). That inverts the
 /// target effort: a cost counts only as far as a search long enough for it has confirmed it.
 pub const CAP_SCALE: f32 = 4.0;
-/// cost of a move that leaves n times the distinct replies = n^SYMMETRY_POWER * the adviser's estimate.
-/// That is below 1, as the estimates of dear moves lie far closer together than their true costs.
-pub const SYMMETRY_POWER: f32 = 0.25;
+/// cost of a move that leaves n times the distinct replies = max(n - SYMMETRY_SLACK, 1) * the adviser's
+/// estimate. One mirror counts for little, as the estimates of good and fair moves lie too close together.
+pub const SYMMETRY_SLACK: f32 = 0.8;
 /// moves taken from the twin and the siblings <= HINTED_MOVES.
 pub const HINTED_MOVES: usize = 2;
 /// effort for the estimate of such a move = HINT_SHARE * the node's effort.

@@ -98,7 +98,7 @@ def main() -> None:
     parser.add_argument("inarow", help="the path of a release build")
     parser.add_argument("names", nargs="*", help="only these rows; a game that has none gets one")
     parser.add_argument("--time", default="3600", help="the most seconds for each")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
 
     lines, places = read_page()
     for name in arguments.names or places:

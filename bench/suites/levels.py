@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Iterator
+from itertools import pairwise
 
 from bench.compare import Job
 from bench.measure import Bench
@@ -18,7 +19,7 @@ LEAST, MOST = 0.65, 0.85
 def run(bench: Bench) -> Iterator[Row]:
     for game in GAMES:
         book = Book(game, ["--random-openings"], OPENINGS)
-        for lower, higher in zip(LEVELS, LEVELS[1:], strict=False):
+        for lower, higher in pairwise(LEVELS):
             engines = (f"level:{higher:g}", f"level:{lower:g}")
             played = match(bench, Contest(game, engines, (1, 1), [book], LEAST), book)
             scores = list(points(bench, played))

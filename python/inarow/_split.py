@@ -130,7 +130,8 @@ class Tree:
             if node.report is None:
                 yield node
             elif not node.is_choice:
-                waiting += sorted(node.open_children()[::-1], key=lambda child: child.cost)
+                dearest = sorted(node.open_children(), key=lambda child: child.cost, reverse=True)
+                waiting += reversed(dearest)
             elif self.may_split(node.depth + 1):
                 waiting.append(min(node.open_children(), key=Node.selection_cost))
             else:

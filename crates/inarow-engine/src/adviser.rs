@@ -10,10 +10,15 @@ use crate::nnue::{Family, Kind, Network, NetworkSearch};
 use crate::score::{DECIDED, ODDS_UNIT, Score, WIN};
 use inarow_base::budget::Meter;
 use inarow_base::portable;
+use inarow_game::Position;
 use inarow_game::geometry::Point;
 use inarow_game::prelude::*;
-use inarow_game::{Position, Rules};
 use inarow_search::quiet::{Advice, Adviser, Advisers};
+
+/// The network of ease learnt from short games, and misses wins on a crowded board. So a proof that
+/// starts with more stones than this goes by the odds wherever the ease is below the least.
+const MOST_EARLY_STONES: u64 = 20;
+const LEAST_LATE_EASE: f32 = 0.1;
 
 // The logarithm of the work that a proof takes, as fitted to the proofs of Gomoku openings.
 
@@ -45,15 +50,17 @@ pub struct EngineAdvisers {
 impl Advisers for EngineAdvisers {
     fn lend(
         &mut self,
-        rules: Rules,
+        root: &Position,
         threads: usize,
         entries: u64,
         bytes: usize,
     ) -> Vec<Box<dyn Adviser + '_>> {
-        self.memory.prepare(rules, bytes, threads);
+        self.memory.prepare(root.rules(), bytes, threads);
         self.memory.reserve(entries, || false);
         let table = &self.memory.transpositions;
-        let adviser = |history| Box::new(EngineAdviser { table, history }) as Box<dyn Adviser>;
+        let is_late = root.stones() > MOST_EARLY_STONES;
+        let adviser =
+            |history| Box::new(EngineAdviser { table, history, is_late }) as Box<dyn Adviser>;
         self.memory.histories.iter_mut().map(adviser).collect()
     }
 }
@@ -61,9 +68,16 @@ impl Advisers for EngineAdvisers {
 struct EngineAdviser<'a> {
     table: &'a Transpositions,
     history: &'a mut History,
+    is_late: bool,
 }
 
 impl EngineAdviser<'_> {
+    fn goes_by_ease(&self, position: &Position) -> bool {
+        let at_sight = || NetworkSearch::new(position, Network::trained(Kind::Ease)).evaluation();
+        Family::of(&position.rules()) == Some(Family::Five)
+            && (!self.is_late || ease(at_sight()) >= LEAST_LATE_EASE)
+    }
+
     /// The best move and its score, by that `network` or else by the general search.
     fn search(
         &mut self,
@@ -86,12 +100,12 @@ impl EngineAdviser<'_> {
 
 impl Adviser for EngineAdviser<'_> {
     fn best(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice {
-        let family = Family::of(&position.rules());
-        if family == Some(Family::Five) {
+        if self.goes_by_ease(position) {
             let (point, score) = self.search(position, moves, meter, Some(Kind::Ease));
             Advice { point, cost: cost_by_ease(ease(score)) }
         } else {
-            let (point, score) = self.search(position, moves, meter, family.map(Kind::Odds));
+            let network = Family::of(&position.rules()).map(Kind::Odds);
+            let (point, score) = self.search(position, moves, meter, network);
             Advice { point, cost: cost_by_score(score) }
         }
     }

@@ -106,6 +106,11 @@ impl<'a> NetworkSearch<'a> {
         }
     }
 
+    /// The network's score of the root, with no search.
+    pub fn evaluation(&mut self) -> Score {
+        self.evaluator.evaluate(&self.board).score
+    }
+
     /// All of `allowed` with their surprisals. Those that no other node would try come last.
     pub(super) fn root_moves(&mut self, allowed: &[Point]) -> Moves {
         const UNGENERATED: i32 = 40 * NAT;

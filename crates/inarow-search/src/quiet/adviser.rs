@@ -1,8 +1,8 @@
 //! What the search asks of the engine. No answer can change a verdict, only the time that it takes.
 
 use inarow_base::budget::Meter;
+use inarow_game::Position;
 use inarow_game::geometry::Point;
-use inarow_game::{Position, Rules};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// A move to try.
@@ -31,7 +31,7 @@ pub trait Advisers: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Advisers for so many threads. They may grow their table to `entries`, within `bytes`.
     fn lend(
         &mut self,
-        rules: Rules,
+        root: &Position,
         threads: usize,
         entries: u64,
         bytes: usize,

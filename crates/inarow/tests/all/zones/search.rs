@@ -33,7 +33,13 @@ impl Adviser for Careless {
 }
 
 impl Advisers for Careless {
-    fn lend(&mut self, _: Rules, threads: usize, _: u64, _: usize) -> Vec<Box<dyn Adviser + '_>> {
+    fn lend(
+        &mut self,
+        _: &Position,
+        threads: usize,
+        _: u64,
+        _: usize,
+    ) -> Vec<Box<dyn Adviser + '_>> {
         (0..threads).map(|_| Box::new(Careless(self.0.fork())) as Box<dyn Adviser>).collect()
     }
 }

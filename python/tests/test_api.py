@@ -173,7 +173,7 @@ def test_solve_and_verify(tmp_path):
         inarow.verify(path, threads=0)
     with pytest.raises(FileNotFoundError, match="absent"):
         inarow.verify(tmp_path / "absent")
-    with pytest.raises(OSError):
+    with pytest.raises(ValueError, match=r"top\.proof: it is missing"):
         inarow.verify(tmp_path)
     assert list(inarow.solve("tictactoe", all=True).options.values()) == ["draw"] * 9
     assert inarow.solve("freestyle", stop=lambda: True, memory=16).value == "unknown"

@@ -74,7 +74,7 @@ class Tasks:
                 key, future = self._done.get(timeout=1)
             except queue.Empty:
                 return
-            if self.futures.get(key) is future:
+            if key in self.futures and self.futures[key] is future:
                 self._saved.add(key, future.result())
                 self.futures.pop(key).release()
                 yield key, self._saved.results[key]

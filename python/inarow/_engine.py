@@ -68,7 +68,7 @@ class Engine:
         bounds, seed = (time, nodes, memory, threads), self._openings.getrandbits(64)
         return result(self._native.decide(native_protocol_game(game), bounds, seed))
 
-    def __reduce__(self) -> tuple[type[Engine], tuple[int, int]]:
+    def __reduce__(self) -> tuple[type[Engine], tuple[float, int]]:
         return type(self), (self._level, self._seed)
 
     def __repr__(self) -> str:

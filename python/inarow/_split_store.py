@@ -82,7 +82,7 @@ class Store:
         bounds = found["at_least"], found["at_most"]
         if won in bounds and bounds[0] != bounds[1]:
             return None
-        kept = {name: found[name] for name in ("variation", "proof") if name in found}
+        kept: Result = {name: found[name] for name in ("variation", "proof") if name in found}
         # A solution answers two questions, and its work counts for the first.
         if found["turn"] == attacker:
             kept |= {"nodes": found["nodes"], "seconds": found["seconds"]}

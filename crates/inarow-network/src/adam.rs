@@ -1,4 +1,4 @@
-//! The optimiser: Kingma and Ba's Adam, with decoupled weight decay.
+//! The optimiser of all other weights than [Muon's](crate::muon): Kingma and Ba's Adam, with decoupled weight decay.
 
 use crate::vector::{LANES, Row};
 

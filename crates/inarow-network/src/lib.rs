@@ -6,6 +6,7 @@
 
 mod adam;
 mod file;
+mod muon;
 mod tape;
 #[cfg(test)]
 mod tests;

@@ -4,7 +4,7 @@
 //! that it read, and [`Tape::backward`] takes those back through the notes to the weights. A new kind
 //! of layer is a method, an [`Op`] with its arm in `backward`, and a use in the test of the gradient.
 
-use crate::vector::Row;
+use crate::vector::{Row, transposed};
 use inarow_base::simd::{Level, dispatch};
 use std::ops::Range;
 
@@ -19,7 +19,7 @@ pub type Var = usize;
 /// How a vector was worked out.
 enum Op {
     Sum { terms: Range<usize>, scale: f32 },
-    Clamp { input: Var, most: f32 },
+    Clamp { terms: Range<usize>, most: f32 },
     Max { terms: Range<usize> },
     Product(Var, Var),
     Linear { bias: Var, input: Var, matrix: Var },
@@ -52,8 +52,8 @@ pub struct Tape<const B: usize> {
     ops: Vec<Op>,
     /// Those of all sums.
     terms: Vec<Var>,
-    /// By its first row, each matrix that `backward` has used since the weights last changed.
-    transposes: Vec<(Var, Vec<Row<B>>)>,
+    /// By its first row over the width, each matrix that `backward` has used since the weights last changed.
+    transposes: Vec<Option<Vec<Row<B>>>>,
     /// How often `backward` has run.
     pub(crate) passes: usize,
 }
@@ -67,14 +67,14 @@ impl<const B: usize> Tape<B> {
             gradients: vec![Row::ZERO; weights.len()],
             ops: Vec::new(),
             terms: Vec::new(),
-            transposes: Vec::new(),
+            transposes: vec![None; weights.len() / Row::<B>::WIDTH],
             passes: 0,
         }
     }
 
     /// The weights, and their gradient as the passes so far have summed it.
     pub(crate) fn parameters(&mut self) -> (&mut [Row<B>], &mut [Row<B>]) {
-        self.transposes.clear();
+        self.transposes.fill(None);
         (&mut self.values[..self.rows], &mut self.gradients[..self.rows])
     }
 
@@ -122,14 +122,20 @@ impl<const B: usize> Tape<B> {
     }
 
     pub fn relu(&mut self, input: Var) -> Var {
-        self.clamp(input, f32::INFINITY)
+        self.clamp(&[input], f32::INFINITY)
     }
 
-    /// Each number clamped between 0 and `most`.
-    pub fn clamp(&mut self, input: Var, most: f32) -> Var {
+    /// The sum of the terms, with each number clamped between 0 and `most`.
+    pub fn clamp(&mut self, terms: &[Var], most: f32) -> Var {
+        let start = self.terms.len();
+        self.terms.extend(terms);
         dispatch!(self.level, simd => {
-            let value = self.values[input].load(simd).relu().min(most);
-            self.push(Op::Clamp { input, most }, value.store())
+            let mut sum = Row::ZERO.load(simd);
+            for &term in terms {
+                sum = sum + &self.values[term];
+            }
+            let op = Op::Clamp { terms: start..self.terms.len(), most };
+            self.push(op, sum.relu().min(most).store())
         })
     }
 
@@ -207,8 +213,11 @@ impl<const B: usize> Tape<B> {
                         gradients[term] += error * scale;
                     }
                 }
-                Op::Clamp { input, most } => {
-                    gradients[input] += error.where_between(values[input].load(simd), most);
+                Op::Clamp { ref terms, most } => {
+                    let error = error.where_between(values[*rows + index].load(simd), most);
+                    for &term in &self.terms[terms.clone()] {
+                        gradients[term] += error;
+                    }
                 }
                 Op::Max { ref terms } => {
                     // Of equal terms, the first takes the error.
@@ -230,7 +239,8 @@ impl<const B: usize> Tape<B> {
                     for (slope, &factor) in slopes.iter_mut().zip(values[input].iter()) {
                         *slope += error * factor;
                     }
-                    let transpose = transpose(transposes, values, matrix);
+                    let transpose = transposes[matrix / Row::<B>::WIDTH]
+                        .get_or_insert_with(|| transposed(&values[matrix..]));
                     let earlier = gradients[input].load(simd);
                     gradients[input] = earlier.plus_product(&error.store(), transpose).store();
                 }
@@ -242,22 +252,4 @@ impl<const B: usize> Tape<B> {
         self.terms.clear();
         self.passes += 1;
     }
-}
-
-/// The transpose of the matrix of `weights` whose first row is `matrix`.
-fn transpose<'a, const B: usize>(
-    known: &'a mut Vec<(Var, Vec<Row<B>>)>,
-    weights: &[Row<B>],
-    matrix: Var,
-) -> &'a [Row<B>] {
-    let place = known.iter().position(|(first, _)| *first == matrix).unwrap_or_else(|| {
-        let column = |lane: usize| {
-            let mut column = Row::ZERO;
-            column.iter_mut().zip(&weights[matrix..]).for_each(|(place, row)| *place = row[lane]);
-            column
-        };
-        known.push((matrix, (0..Row::<B>::WIDTH).map(column).collect()));
-        known.len() - 1
-    });
-    &known[place].1
 }

@@ -1,13 +1,15 @@
 use crate::file::Format;
+use crate::muon::orthogonalise;
 use crate::tape::Tape;
 use crate::trainer::{Losses, Model, Plan, random_rows, train};
 use crate::vector::Row;
 use fastrand::Rng;
+use inarow_base::simd::{Level, dispatch};
 
 /// One pass with every kind of layer and loss, in which vectors are used several times.
 fn loss<const B: usize>(tape: &mut Tape<B>) -> f32 {
     let embedded = tape.sum([0, 1, 1]);
-    let clamped = tape.clamp(embedded, 0.5);
+    let clamped = tape.clamp(&[embedded, 3], 0.5);
     let layer = tape.linear(2, clamped, 5);
     let hidden = tape.relu(layer);
     let gated = tape.product(hidden, 3);
@@ -67,6 +69,20 @@ fn a_file_keeps_the_weights_as_exactly_as_its_scale_says() {
 
     for other in [scaled, Format { version: 2, ..exact }] {
         assert!(std::panic::catch_unwind(|| other.read::<2>(&exact.write(&rows))).is_err());
+    }
+}
+
+#[test]
+fn a_step_of_muon_is_as_long_in_a_weak_direction_as_in_a_strong_one() {
+    // Each row has one number, which is a singular value.
+    let column = |row: usize| (5 * row + 3) % 16;
+    let mut matrix = [Row::<1>::ZERO; 16];
+    (0..16).for_each(|row| matrix[row][column(row)] = (-1.3f32).powi(row as i32));
+    let before = matrix;
+    dispatch!(Level::new(), simd => orthogonalise(simd, &mut matrix));
+    for (new, old) in matrix.iter().zip(&before).flat_map(|(new, old)| new.iter().zip(old.iter())) {
+        let is_right = if *old == 0.0 { *new == 0.0 } else { (new - old.signum()).abs() < 0.35 };
+        assert!(is_right, "{old} became {new}");
     }
 }
 

@@ -3,7 +3,8 @@
 
 use crate::adam::Adam;
 use crate::file::Format;
-use crate::tape::Tape;
+use crate::muon::Muon;
+use crate::tape::{Tape, Var};
 use crate::vector::Row;
 use fastrand::Rng;
 use inarow_base::accelerated;
@@ -19,6 +20,11 @@ pub trait Model<const B: usize> {
     const FORMAT: Format<B>;
 
     fn first_weights(random: &mut Rng) -> Vec<Row<B>>;
+
+    /// The first rows of the matrices that learn by Muon.
+    fn matrices() -> Vec<Var> {
+        Vec::new()
+    }
 
     /// How many rounds an earlier run has done, and its weights. Those rounds are gathered again, but
     /// not fitted.
@@ -95,7 +101,7 @@ pub fn train<const B: usize, M: Model<B>>(
     let done = done.unwrap_or(0);
     let mut random = Rng::with_seed(done as u64);
     let mut tape = Tape::new(&resumed.unwrap_or_else(|| M::first_weights(&mut random)));
-    let mut optimiser = Adam::new(M::FORMAT.rows);
+    let (mut muon, mut adam) = (Muon::new(M::matrices()), Adam::new(M::FORMAT.rows));
     // Each with its round, oldest first.
     let mut examples = Vec::new();
 
@@ -129,7 +135,8 @@ pub fn train<const B: usize, M: Model<B>>(
             let (weights, gradient) = tape.parameters();
             model.add_prior(weights, gradient);
             let rate = first_rate + (last_rate - first_rate) * batch as f32 / batches as f32;
-            accelerated!(optimiser.step(weights, gradient, rate));
+            muon.step(weights, gradient, rate);
+            accelerated!(adam.step(weights, gradient, rate));
         }
         let line = if batches == 0 {
             format!("round {round}: too few examples to fit yet")

@@ -50,6 +50,16 @@ impl<S: Simd, const B: usize> AddAssign<Vector<S, B>> for Row<B> {
     }
 }
 
+/// The transpose of the matrix in the first of `rows`.
+pub(crate) fn transposed<const B: usize>(rows: &[Row<B>]) -> Vec<Row<B>> {
+    let column = |lane: usize| {
+        let mut column = Row::ZERO;
+        column.iter_mut().zip(rows).for_each(|(place, row)| *place = row[lane]);
+        column
+    };
+    (0..Row::<B>::WIDTH).map(column).collect()
+}
+
 /// A vector in registers.
 #[derive(Clone, Copy)]
 pub struct Vector<S: Simd, const B: usize>([f32x16<S>; B]);

@@ -47,10 +47,11 @@ struct Square {
 pub struct Change {
     /// The line's feature before, and after.
     pub features: [u16; 2],
+    /// The cell's shapes before, and after.
+    pub shapes: [[u16; 2]; 2],
     pub version: u32,
     code: Code,
     point: Point,
-    shapes: [u16; 2],
     classes: [Class; 2],
     direction: u8,
 }
@@ -236,21 +237,21 @@ impl Board {
             let at = line as usize / 4 % POINTS;
             let direction = line as usize % 4;
             let square = &mut squares[at];
+            let shapes =
+                [0, 1].map(|side| with_shape(square.shapes[side], direction, pattern.shapes[side]));
             *change = Change {
                 features: [square.features[direction], pattern.feature],
+                shapes: [square.shapes, shapes],
                 version: square.version,
                 code: square.codes[direction],
                 point: at as Point,
-                shapes: square.shapes,
                 classes: [classes[0][at], classes[1][at]],
                 direction: direction as u8,
             };
             square.codes[direction] = code;
             square.features[direction] = pattern.feature;
             square.version = (start + index + 1) as u32;
-            for (shapes, shape) in square.shapes.iter_mut().zip(pattern.shapes) {
-                *shapes = with_shape(*shapes, direction, shape);
-            }
+            square.shapes = shapes;
         }
 
         let mut threat_counts = self.threat_counts;
@@ -258,7 +259,7 @@ impl Board {
         for change in &*log {
             let at = usize::from(change.point) % POINTS;
             for side in 0..2 {
-                let class = tables[side][usize::from(squares[at].shapes[side])];
+                let class = tables[side][usize::from(change.shapes[1][side])];
                 classes[side][at] = class;
                 threat_counts[side].replace(change.classes[side], class);
             }
@@ -281,7 +282,7 @@ impl Board {
             let square = &mut squares[at];
             square.codes[usize::from(change.direction) % 4] = change.code;
             square.features[usize::from(change.direction) % 4] = change.features[0];
-            square.shapes = change.shapes;
+            square.shapes = change.shapes[0];
             square.version = change.version;
             restore_classes(at, change.classes);
         }
@@ -355,6 +356,12 @@ impl Board {
     #[cfg(any(test, feature = "training"))]
     pub fn features(&self, point: Point) -> [u16; 4] {
         self.squares[usize::from(point)].features
+    }
+
+    /// The shapes that `side` has on them.
+    #[cfg(any(test, feature = "training"))]
+    pub fn shapes(&self, side: usize, point: Point) -> u16 {
+        self.squares[usize::from(point)].shapes[side]
     }
 
     /// Whether the side to move must not play on the empty `point`.

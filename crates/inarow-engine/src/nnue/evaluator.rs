@@ -1,7 +1,9 @@
 //! Runs the network on a board. The cells' own vectors are worked out only where they have changed.
 
 use super::board::{Board, Stone};
+use super::combinations::{Combinations, combinations};
 use super::graph::{Graph, NO_SLOT};
+use super::head::Hidden;
 use super::integers::{Lanes, Total, UNIT, clipped};
 use super::network::{self, BOARD_DIVISOR, GRAPH_DIVISOR, Network, POOLS, ROUNDS, Step, Views};
 use crate::score::Evaluation;
@@ -36,6 +38,9 @@ pub struct Evaluator<'a> {
     level: Level,
     network: &'a Network,
     lines: &'a [Views],
+    numbers: &'a Combinations,
+    /// For each side, by those numbers.
+    combinations: [&'a [Lanes]; 2],
     /// The vector of a cell before clipping, by its version.
     cells: Vec<Views>,
     /// One for each stone, as far as it has followed the board.
@@ -43,7 +48,7 @@ pub struct Evaluator<'a> {
     /// The position that was evaluated last, and what its policy needs.
     last: Option<Key>,
     views: [View; 2],
-    first_layer: Lanes,
+    hidden: Hidden,
 }
 
 #[inline(always)]
@@ -57,11 +62,13 @@ impl<'a> Evaluator<'a> {
             level: Level::new(),
             network,
             lines: network.lines(rules),
+            numbers: combinations(),
+            combinations: network.combinations(rules),
             cells: vec![Views::default()],
             frames: Vec::new(),
             last: None,
             views: Default::default(),
-            first_layer: Lanes::default(),
+            hidden: Hidden::default(),
         }
     }
 
@@ -79,13 +86,20 @@ impl<'a> Evaluator<'a> {
                 for round in 0..ROUNDS {
                     view.pass_messages(simd, &self.network.steps[2 * round + index], role);
                 }
-                let [sum, most] = view.pool(simd);
-                pooled[3 * index].set(sums[side].shifted(simd, BOARD_DIVISOR.ilog2()));
-                pooled[3 * index + 1].set(sum);
-                pooled[3 * index + 2].set(most);
+                let pools = &mut pooled[index * POOLS / 2..];
+                pools[0].set(sums[side].shifted(simd, BOARD_DIVISOR.ilog2()));
+                for (pool, vector) in pools[1..].iter_mut().zip(view.pool(simd)) {
+                    pool.set(vector);
+                }
             }
-            self.network.head.run(simd, &pooled, role, &mut self.first_layer)
+            self.network.head.run(simd, &pooled, role, &mut self.hidden)
         })
+    }
+
+    /// The chance that the game is drawn.
+    pub fn draw(&mut self, board: &Board) -> f32 {
+        self.evaluate(board);
+        dispatch!(self.level, simd => self.network.head.draw(simd, &self.hidden))
     }
 
     /// The evaluation by the quick head.
@@ -98,7 +112,7 @@ impl<'a> Evaluator<'a> {
             for (view, pool) in pooled.iter_mut().enumerate() {
                 pool.set(sums[board.mover() ^ view].shifted(simd, BOARD_DIVISOR.ilog2()));
             }
-            self.network.quick_head.run(simd, &pooled, role, &mut Lanes::default())
+            self.network.quick_head.run(simd, &pooled, role, &mut Hidden::default())
         })
     }
 
@@ -144,7 +158,11 @@ impl<'a> Evaluator<'a> {
             let gone = load(simd, &lines[usize::from(change.features[0])]);
             let come = load(simd, &lines[usize::from(change.features[1])]);
             for side in 0..2 {
-                let after = before[side] - gone[side] + come[side];
+                let [old, new] = change.shapes.map(|it| self.numbers[usize::from(it[side])]);
+                let combinations = self.combinations[side];
+                let after = before[side] - gone[side] + come[side]
+                    - combinations[usize::from(old)].load(simd)
+                    + combinations[usize::from(new)].load(simd);
                 cell.0[side].set(after);
                 gains[side] += clipped(after) - clipped(before[side]);
             }
@@ -164,7 +182,7 @@ impl<'a> Evaluator<'a> {
             let biases = &self.network.query_biases;
             let mut queries = [biases[0].load(simd), biases[1].load(simd)];
             for (query, matrix) in queries.iter_mut().zip(&self.network.queries) {
-                *query = query.saturating_add(matrix.times(simd, &self.first_layer));
+                *query = query.saturating_add(matrix.times(simd, &self.hidden[0]));
             }
             for (point, policy) in moves {
                 let alone = &self.cells[board.version(*point)].0;
@@ -226,9 +244,9 @@ impl View {
         }
     }
 
-    /// The sum and the maximum over its cells.
+    /// The sum and the maximum over its cells, and the maximum over its windows.
     #[inline(always)]
-    fn pool<S: Simd>(&self, simd: S) -> [i16x32<S>; 2] {
+    fn pool<S: Simd>(&self, simd: S) -> [i16x32<S>; 3] {
         /// So many clipped vectors add up within 16 bits.
         const RUN: usize = 63;
         let mut sum = Total::default();
@@ -241,7 +259,11 @@ impl View {
             }
             sum.add(part);
         }
-        [sum.shifted(simd, GRAPH_DIVISOR.ilog2()), most]
+        let mut of_windows = i16x32::splat(simd, 0);
+        for window in &self.windows[..self.graph.links.len()] {
+            of_windows = of_windows.max(window.load(simd));
+        }
+        [sum.shifted(simd, GRAPH_DIVISOR.ilog2()), most, of_windows]
     }
 
     /// The vector of a cell after the rounds, which is that which it has `alone` if it is not in the graph.

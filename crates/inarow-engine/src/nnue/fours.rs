@@ -4,6 +4,7 @@
 //! build on another line, each in line with the one before, and it soon gives up.
 
 use super::board::Board;
+use super::patterns::Family;
 use super::shapes::class;
 use super::tuning::MOST_FOURS;
 use inarow_game::geometry::Point;
@@ -95,7 +96,9 @@ impl Fours {
 /// The weakest class of four that can lead to a win, unless there is surely none.
 #[inline(always)]
 fn weakest_useful(board: &Board) -> Option<class::Class> {
-    if board.threat_counts(board.other()).may_have_foul() {
+    if board.family() != Family::Five {
+        None
+    } else if board.threat_counts(board.other()).may_have_foul() {
         Some(class::FOUR)
     } else {
         board.threat_counts(board.mover()).has_building_four().then_some(class::BUILDING_FOUR)

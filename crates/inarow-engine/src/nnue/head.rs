@@ -14,76 +14,114 @@ pub const MOST_ERROR: f32 = 800.0;
 /// The weights of the outputs are held times this.
 const OUTPUT_UNIT: f32 = 1024.0;
 
-/// Where the weights of a head start. A layer has a bias for each role, and an output has a row for
-/// each layer.
+/// Where the weights of a head start. Each vector of a layer has a bias for each role, and a matrix
+/// for each vector before it. An output has a row for the first vector of each layer.
 #[derive(Clone, Copy)]
 pub struct HeadRows {
-    pub first_biases: usize,
-    pub first: usize,
-    pub second_biases: usize,
-    pub second: usize,
+    pools: usize,
+    /// The vectors in the first layer. The second has one.
+    pub breadth: usize,
+    biases: usize,
+    pub matrices: usize,
     pub odds: usize,
     pub error: usize,
+    pub draw: usize,
     pub end: usize,
 }
 
 impl HeadRows {
-    pub const fn new(start: usize, pools: usize) -> HeadRows {
-        let first = start + ROLES;
-        let second_biases = first + pools * WIDTH;
-        let second = second_biases + ROLES;
-        let odds = second + WIDTH;
-        let (error, end) = (odds + 2, odds + 4);
-        HeadRows { first_biases: start, first, second_biases, second, odds, error, end }
+    pub const fn new(start: usize, pools: usize, breadth: usize) -> HeadRows {
+        let matrices = start + (breadth + 1) * ROLES;
+        let odds = matrices + breadth * (pools + 1) * WIDTH;
+        let (error, draw, end) = (odds + 2, odds + 4, odds + 6);
+        HeadRows { pools, breadth, biases: start, matrices, odds, error, draw, end }
+    }
+
+    /// Vectors are numbered through both layers.
+    pub fn bias(self, vector: usize, role: usize) -> usize {
+        self.biases + vector * ROLES + role
+    }
+
+    pub fn matrix(self, vector: usize, input: usize) -> usize {
+        self.matrices + (vector * self.pools + input) * WIDTH
     }
 }
 
-pub struct Head<const POOLS: usize> {
-    first_biases: [Lanes; ROLES],
-    first: [Matrix; POOLS],
-    second_biases: [Lanes; ROLES],
-    second: Matrix,
+/// The weights of one vector of a layer.
+struct Dense<const INPUTS: usize> {
+    biases: [Lanes; ROLES],
+    matrices: [Matrix; INPUTS],
+}
+
+impl<const INPUTS: usize> Dense<INPUTS> {
+    fn new(weights: &[Row], rows: HeadRows, vector: usize) -> Self {
+        Dense {
+            biases: from_fn(|role| Lanes::of(&[&weights[rows.bias(vector, role)]], UNIT)),
+            matrices: from_fn(|input| Matrix::of(&weights[rows.matrix(vector, input)..])),
+        }
+    }
+
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, inputs: &[Lanes; INPUTS], role: usize) -> i16x32<S> {
+        let mut sum = self.biases[role].load(simd);
+        for (matrix, input) in self.matrices.iter().zip(inputs) {
+            sum = sum.saturating_add(matrix.times(simd, input));
+        }
+        sum.max(0)
+    }
+}
+
+/// The first vector of each layer.
+pub type Hidden = [Lanes; 2];
+
+pub struct Head<const POOLS: usize, const BREADTH: usize> {
+    first: [Dense<POOLS>; BREADTH],
+    second: Dense<BREADTH>,
     odds: [Lanes; 2],
     error: [Lanes; 2],
+    draw: [Lanes; 2],
     /// Whether its "odds" are (1 + ease) / (1 - ease).
     is_ease: bool,
 }
 
-impl<const POOLS: usize> Head<POOLS> {
+impl<const POOLS: usize, const BREADTH: usize> Head<POOLS, BREADTH> {
     pub fn new(weights: &[Row], rows: HeadRows, is_ease: bool) -> Self {
-        let vector = |at: usize, unit| Lanes::of(&[&weights[at]], unit);
+        let output = |at: usize| from_fn(|layer| Lanes::of(&[&weights[at + layer]], OUTPUT_UNIT));
         Head {
-            first_biases: from_fn(|role| vector(rows.first_biases + role, UNIT)),
-            first: from_fn(|pool| Matrix::of(&weights[rows.first + pool * WIDTH..])),
-            second_biases: from_fn(|role| vector(rows.second_biases + role, UNIT)),
-            second: Matrix::of(&weights[rows.second..]),
-            odds: from_fn(|layer| vector(rows.odds + layer, OUTPUT_UNIT)),
-            error: from_fn(|layer| vector(rows.error + layer, OUTPUT_UNIT)),
+            first: from_fn(|vector| Dense::new(weights, rows, vector)),
+            second: Dense::new(weights, rows, BREADTH),
+            odds: output(rows.odds),
+            error: output(rows.error),
+            draw: output(rows.draw),
             is_ease,
         }
     }
 
-    /// It also leaves the vector of its `first_layer`.
+    /// It also leaves its `hidden` vectors.
     #[inline(always)]
     pub fn run<S: Simd>(
         &self,
         simd: S,
         pooled: &[Lanes; POOLS],
         role: usize,
-        first_layer: &mut Lanes,
+        hidden: &mut Hidden,
     ) -> Evaluation {
-        let mut sum = self.first_biases[role].load(simd);
-        for (matrix, pool) in self.first.iter().zip(pooled) {
-            sum = sum.saturating_add(matrix.times(simd, pool));
+        let mut first = [Lanes::default(); BREADTH];
+        for (vector, dense) in first.iter_mut().zip(&self.first) {
+            vector.set(dense.run(simd, pooled, role));
         }
-        let first = sum.max(0);
-        first_layer.set(first);
-        let bias = self.second_biases[role].load(simd);
-        let second = self.second.times(simd, first_layer).saturating_add(bias).max(0);
+        hidden[0] = first[0];
+        hidden[1].set(self.second.run(simd, &first, role));
 
-        let score = score(output([first, second], &self.odds), self.is_ease);
-        let error = MOST_ERROR / (1.0 + portable::exp(-output([first, second], &self.error)));
+        let score = score(output(simd, hidden, &self.odds), self.is_ease);
+        let error = MOST_ERROR * sigmoid(output(simd, hidden, &self.error));
         Evaluation { score, error: error as Score }
+    }
+
+    /// The chance of a draw.
+    #[inline(always)]
+    pub fn draw<S: Simd>(&self, simd: S, hidden: &Hidden) -> f32 {
+        sigmoid(output(simd, hidden, &self.draw))
     }
 }
 
@@ -91,15 +129,20 @@ impl<const POOLS: usize> Head<POOLS> {
 #[inline(always)]
 pub fn score(logit: f32, is_ease: bool) -> Score {
     if is_ease {
-        (EASE_UNIT * (2.0 / (1.0 + portable::exp(-logit)) - 1.0)) as Score
+        (EASE_UNIT * (2.0 * sigmoid(logit) - 1.0)) as Score
     } else {
         ((logit * ODDS_UNIT) as Score).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
     }
 }
 
 #[inline(always)]
-fn output<S: Simd>([first, second]: [i16x32<S>; 2], weights: &[Lanes; 2]) -> f32 {
-    let products = first.pairwise_dot_product(weights[0].load(first.simd))
-        + second.pairwise_dot_product(weights[1].load(first.simd));
+fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + portable::exp(-logit))
+}
+
+#[inline(always)]
+fn output<S: Simd>(simd: S, hidden: &Hidden, weights: &[Lanes; 2]) -> f32 {
+    let products = hidden[0].load(simd).pairwise_dot_product(weights[0].load(simd))
+        + hidden[1].load(simd).pairwise_dot_product(weights[1].load(simd));
     products.reduce_sum() as f32 / (UNIT * OUTPUT_UNIT)
 }

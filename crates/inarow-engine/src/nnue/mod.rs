@@ -3,7 +3,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `code`, `shapes`, `patterns` | What lies on a line through an empty cell, and what a stone would make of it |
+//! | `code`, `shapes`, `patterns`, `combinations` | What lies on the lines through an empty cell, and what a stone would make of them |
 //! | `lines`, `threat_counts`, `board` | The board, which keeps those up to date |
 //! | `five`, `fours`, `six`, `moves` | The threats of each game, and the moves that they leave |
 //! | `graph`, `network`, `head`, `integers`, `evaluator` | The network: its inputs, its weights, and its pass |
@@ -12,6 +12,7 @@
 
 mod board;
 mod code;
+mod combinations;
 mod evaluator;
 mod five;
 mod fours;

@@ -7,7 +7,6 @@ use super::fours::Fours;
 use super::moves::{self, Moves};
 use super::network::{Kind, Network};
 use super::node::{Node, depth_by_error};
-use super::patterns::Family;
 use super::shapes::class;
 use super::threat_counts::Urgency;
 use super::tuning::*;
@@ -109,6 +108,11 @@ impl<'a> NetworkSearch<'a> {
     /// The network's score of the root, with no search.
     pub fn evaluation(&mut self) -> Score {
         self.evaluator.evaluate(&self.board).score
+    }
+
+    /// The network's chance that the game is drawn from the root.
+    pub fn draw(&mut self) -> f32 {
+        self.evaluator.draw(&self.board)
     }
 
     /// All of `allowed` with their surprisals. Those that no other node would try come last.
@@ -288,9 +292,6 @@ impl<'a> NetworkSearch<'a> {
     }
 
     fn win_by_fours(&mut self, context: &mut Context, node: Node) -> Option<Score> {
-        if self.board.family() != Family::Five {
-            return None;
-        }
         let stones = self.fours.win(&mut self.board);
         // Each four brings its block.
         context.meter.nodes += 2 * self.fours.played;

@@ -1,6 +1,6 @@
 //! Games of self-play, and their text: a line each, with the rules and then a word for each move.
 
-use crate::score::Score;
+use crate::score::{Score, is_decided};
 use inarow_game::Rules;
 use inarow_game::geometry::Point;
 use std::fmt;
@@ -47,6 +47,11 @@ impl Game {
         let mut words = line.split(' ');
         let rules = words.next()?.parse().ok()?;
         Some(Game { rules, turns: words.map(Turn::parse).collect::<Option<_>>()? })
+    }
+
+    /// Whether the board was full, or the game too long, before a win was in sight.
+    pub fn is_drawn(&self) -> bool {
+        !self.turns.last().and_then(|turn| turn.score()).is_some_and(is_decided)
     }
 
     /// How many positions were searched.

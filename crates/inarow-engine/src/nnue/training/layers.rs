@@ -2,6 +2,8 @@
 
 use crate::memory::POINTS;
 use crate::nnue::board::Board;
+use crate::nnue::code::MOST_K;
+use crate::nnue::combinations::combinations;
 use crate::nnue::graph::{Graph, NO_SLOT};
 use crate::nnue::head::HeadRows;
 use crate::nnue::integers::{BLOCKS, CLIP, WIDTH};
@@ -15,6 +17,7 @@ pub struct Outputs {
     /// The logarithm of the odds that the side to move wins.
     pub odds: Output<2>,
     pub error: Output<2>,
+    pub draw: Output<2>,
 }
 
 /// Pairs have an item for each view.
@@ -48,11 +51,12 @@ impl Layers {
 
             graph.fill(board, side);
             let mut members: Vec<Var> = graph.points().iter().filter_map(of).collect();
+            let mut windows = Vec::new();
             for round in 0..ROUNDS {
-                pass_messages(tape, board, &graph, 2 * round + view, &mut members);
+                windows = pass_messages(tape, board, &graph, 2 * round + view, &mut members);
             }
             pooled.push(tape.scaled_sum(members.iter().copied(), 1.0 / GRAPH_DIVISOR as f32));
-            pooled.push(tape.max(&members));
+            pooled.extend([tape.max(&members), tape.max(&windows)]);
             for (&point, member) in graph.points().iter().zip(members) {
                 cells[usize::from(point)] = Some(member);
             }
@@ -72,60 +76,70 @@ impl Layers {
     }
 }
 
-/// Its outputs, and its first layer.
+/// Its outputs, and the first vector of its first layer.
 fn head(tape: &mut Tape<BLOCKS>, rows: HeadRows, role: usize, pooled: &[Var]) -> (Outputs, Var) {
-    let mut sum = rows.first_biases + role;
-    for (index, &pool) in pooled.iter().enumerate() {
-        sum = tape.linear(sum, pool, rows.first + index * WIDTH);
-    }
-    let first = tape.relu(sum);
-    let second = tape.linear(rows.second_biases + role, first, rows.second);
-    let second = tape.relu(second);
+    let mut dense = |vector: usize, inputs: &[Var]| {
+        let mut sum = rows.bias(vector, role);
+        for (index, &input) in inputs.iter().enumerate() {
+            sum = tape.linear(sum, input, rows.matrix(vector, index));
+        }
+        tape.relu(sum)
+    };
+    let first: Vec<Var> = (0..rows.breadth).map(|vector| dense(vector, pooled)).collect();
+    let second = dense(rows.breadth, &first);
 
-    let output = |row| tape.output([(first, row), (second, row + 1)]);
-    (Outputs { odds: output(rows.odds), error: output(rows.error) }, first)
+    let output = |row| tape.output([(first[0], row), (second, row + 1)]);
+    let [odds, error, draw] = [rows.odds, rows.error, rows.draw].map(output);
+    (Outputs { odds, error, draw }, first[0])
 }
 
 fn cell_alone(tape: &mut Tape<BLOCKS>, board: &Board, point: Point, side: usize) -> Var {
-    let mut rows = [[0; 3]; 4];
-    let mut lines = 0;
+    let traits = board.patterns.traits;
+    let mut rows = [0; 4 * 3 + 1];
+    let mut count = 0;
     for number in board.features(point) {
         let feature = board.patterns.features[usize::from(number)];
-        rows[lines] = network::line_rows(feature, board.patterns.traits, side);
-        lines += usize::from(number != 0);
+        rows[count..][..3].copy_from_slice(&network::line_rows(feature, traits, side));
+        count += 3 * usize::from(number != 0);
     }
-    let sum = tape.sum(rows[..lines].as_flattened().iter().copied());
-    tape.clamp(sum, CLIP)
+    let combination = usize::from(combinations()[usize::from(board.shapes(side, point))]);
+    rows[count] = network::combination_rows(traits, side) + combination;
+    tape.clamp(&rows[..count + usize::from(combination != 0)], CLIP)
 }
 
-/// One round, on the vectors of the graph's `cells`.
+/// One round, on the vectors of the graph's `cells`. It returns those of the windows.
 fn pass_messages(
     tape: &mut Tape<BLOCKS>,
     board: &Board,
     graph: &Graph,
     step: usize,
     cells: &mut [Var],
-) {
+) -> Vec<Var> {
     let (role, k) = (network::movers_role(board), board.patterns.traits.family.k());
     let zero = tape.sum([]);
-    let mut messages = Vec::new();
+    // For each cell: its own vector and then its messages, and their count.
+    let mut inboxes: Vec<_> = cells.iter().map(|&cell| ([cell; 1 + 4 * MOST_K], 1)).collect();
+    let mut windows = Vec::with_capacity(graph.links.len());
     for link in &graph.links {
         let indices = link.slots.iter().take_while(|&&slot| slot != NO_SLOT);
         let indices = indices.map(|&slot| usize::from(slot) - 1);
         let [inwards, outwards] = network::window_matrices(step, network::kind(link.empty));
+        let [by_mask, by_role] = network::window_bias_rows(step, role, k, link.empty);
 
         let sum = tape.sum(indices.clone().map(|index| cells[index]));
-        let bias = tape.sum(network::window_bias_rows(step, role, k, link.empty));
-        let window = tape.linear(bias, sum, inwards);
-        let window = tape.clamp(window, CLIP);
+        let product = tape.linear(by_mask, sum, inwards);
+        let window = tape.clamp(&[product, by_role], CLIP);
         let message = tape.linear(zero, window, outwards);
-        messages.extend(indices.map(|index| (index, message)));
+        for index in indices {
+            let (inbox, count) = &mut inboxes[index];
+            inbox[*count] = message;
+            *count += 1;
+        }
+        windows.push(window);
     }
 
-    messages.sort_unstable();
-    for received in messages.chunk_by(|one, other| one.0 == other.0) {
-        let cell = &mut cells[received[0].0];
-        let sum = tape.sum(received.iter().map(|&(_, message)| message).chain([*cell]));
-        *cell = tape.clamp(sum, CLIP);
+    for (cell, (inbox, count)) in cells.iter_mut().zip(&inboxes) {
+        *cell = tape.clamp(&inbox[..*count], CLIP);
     }
+    windows
 }

@@ -8,8 +8,9 @@ use super::selfplay::play;
 use super::targets::targets;
 use crate::ease::{EASE_UNIT, ease};
 use crate::nnue::board::Board;
+use crate::nnue::fours::Fours;
 use crate::nnue::head::{self, MOST_ERROR, ROLES};
-use crate::nnue::integers::{BLOCKS, Row};
+use crate::nnue::integers::{BLOCKS, Row, WIDTH};
 use crate::nnue::moves::{self, Moves};
 use crate::nnue::network::{self, FORMAT, Kind, Network, row};
 use crate::nnue::shapes::SHAPES;
@@ -20,12 +21,13 @@ use inarow_base::platform::write_whole;
 use inarow_base::threads;
 use inarow_game::geometry::{Points, point, points_in};
 use inarow_game::{Position, Rules};
-use inarow_network::{Format, Losses, Model, Plan, Report, Tape, random_rows, train};
+use inarow_network::{Format, Losses, Model, Plan, Report, Tape, Var, random_rows, train};
 use std::collections::HashMap;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// A round searches a quarter as many positions as all before it, but at least so many.
+/// A round searches half as many positions as all before it, but at least so many.
 const LEAST_POSITIONS: usize = 12_000;
 /// Given first weights count as if they had learnt from so many positions.
 const HEAD_START: usize = 1_200_000;
@@ -33,17 +35,21 @@ const HEAD_START: usize = 1_200_000;
 const PARTS: usize = 4;
 /// A round draws so many times the positions that it adds.
 const DRAWS_PER_POSITION: usize = 10;
-const BATCH_SIZE: usize = 256;
+const BATCH_SIZE: usize = 512;
 /// A game that is drawn gives each of its positions with a chance of 1 / THINNING.
 const THINNING: usize = 6;
 /// The errors of the odds are far smaller than those of the policy, and matter more.
 const ODDS_WEIGHT: f32 = 6.0;
+/// A draw is known only from the end of the game, and so is noisy.
+const DRAW_WEIGHT: f32 = 0.5;
 /// The quick head's losses count for less, as the cells' vectors serve the other first.
 const QUICK_WEIGHT: f32 = 0.3;
-/// 1 / variance of two normal priors. The rows of spans lie around 0, so that a rare line counts
-/// by its shapes. A role's rows for shapes lie around the mean of all roles.
-const SPAN_PRECISION: f32 = 50.0;
+/// 1 / variance of two normal priors. The rows of spans and combinations lie around 0, so that a rare
+/// one counts by its shapes. A role's rows for shapes lie around the mean of all roles.
+const RARE_PRECISION: f32 = 50.0;
 const ROLE_PRECISION: f32 = 200.0;
+const RARE_ROWS: [Range<usize>; 2] =
+    [row::OWN_SPAN..row::SHAPES_BY_ROLE, row::COMBINATION..row::WINDOW_BIAS_BY_MASK];
 
 /// Keeps each round's games and weights in `directory`, and goes on from those that are there.
 /// It starts from nothing, unless `000.weights` is there.
@@ -102,7 +108,7 @@ impl NetworkModel<'_> {
     fn play_round(&self, network: &Network, round: usize) -> io::Result<String> {
         // Early rounds are short and shallow, since their games are soon outdated.
         let so_far = self.head_start + self.sizes.iter().sum::<usize>();
-        let positions = (so_far / 4).clamp(LEAST_POSITIONS, self.recipe.most_positions);
+        let positions = (so_far / 2).clamp(LEAST_POSITIONS, self.recipe.most_positions);
         let nodes = (100 + so_far as u64 / 1500).min(self.recipe.most_nodes);
 
         let play_part = |part: usize| {
@@ -131,12 +137,19 @@ impl Model<BLOCKS> for NetworkModel<'_> {
 
     fn first_weights(random: &mut Rng) -> Vec<Row> {
         let mut weights = random_rows(row::COUNT, 0.1, random);
-        weights[..row::SHAPES_BY_ROLE].fill(Row::ZERO);
+        RARE_ROWS.into_iter().for_each(|rows| weights[rows].fill(Row::ZERO));
         // All roles start alike, so that a lane comes to mean the same in each.
-        for at in row::SHAPES_BY_ROLE + SHAPES * SHAPES..row::WINDOW_BIAS_BY_MASK {
+        for at in row::SHAPES_BY_ROLE + SHAPES * SHAPES..row::COMBINATION {
             weights[at] = weights[at - SHAPES * SHAPES];
         }
         weights
+    }
+
+    fn matrices() -> Vec<Var> {
+        let of_windows = row::WINDOW..row::HEAD.bias(0, 0);
+        let [of_head, of_quick_head] = [row::HEAD, row::QUICK_HEAD].map(|it| it.matrices..it.odds);
+        let all = [of_windows, of_head, of_quick_head, row::QUERY..row::COUNT];
+        all.into_iter().flat_map(|rows| rows.step_by(WIDTH)).collect()
     }
 
     fn resume(&self) -> io::Result<Option<(usize, Vec<Row>)>> {
@@ -163,10 +176,10 @@ impl Model<BLOCKS> for NetworkModel<'_> {
     }
 
     fn plan(&mut self, round: usize, _: usize) -> Plan {
-        // The fewest of the latest rounds that hold two thirds of all positions.
+        // The fewest of the latest rounds that hold nine tenths of all positions.
         let all: usize = self.sizes.iter().sum();
         let (mut window, mut kept) = (0, 0);
-        while window < round && 3 * kept < 2 * (self.head_start + all) {
+        while window < round && 10 * kept < 9 * (self.head_start + all) {
             window += 1;
             kept += self.sizes[round - window];
         }
@@ -183,6 +196,7 @@ impl Model<BLOCKS> for NetworkModel<'_> {
         let mut empty: Points = game.rules.cells().map(|cell| usize::from(point(cell))).collect();
         let mut moves = Moves::new();
         let is_ease = self.kind == Kind::Ease;
+        let mut fours = Fours::default();
 
         for (turn, target) in game.turns.iter().zip(targets(game, board, self.kind)) {
             // The search evaluates no position with a win at hand.
@@ -192,11 +206,17 @@ impl Model<BLOCKS> for NetworkModel<'_> {
                 && self.random.usize(..THINNING) == 0
             {
                 let layers = Layers::new(tape, board, points_in(empty));
-                let score = verdict.score.into();
-                let mut learn =
-                    |head, weight| learn_value(tape, head, target, score, weight, is_ease);
-                losses.add("odds", learn(layers.full, 1.0));
-                losses.add("quick", learn(layers.quick, QUICK_WEIGHT));
+                if fours.win(board).is_none() {
+                    let score = verdict.score.into();
+                    let mut learn =
+                        |head, weight| learn_value(tape, head, target, score, weight, is_ease);
+                    losses.add("odds", learn(layers.full, 1.0));
+                    losses.add("quick", learn(layers.quick, QUICK_WEIGHT));
+                }
+                if !is_ease {
+                    let drawn = f32::from(game.is_drawn());
+                    losses.add("draw", tape.sigmoid_loss(layers.full.draw, drawn, DRAW_WEIGHT));
+                }
 
                 moves.clear();
                 moves::generate(board, &mut moves);
@@ -222,7 +242,7 @@ impl Model<BLOCKS> for NetworkModel<'_> {
                 *slope += self.prior_share * precision * (weights[at][lane] - centre[lane]);
             }
         };
-        (row::OWN_SPAN..row::SHAPES_BY_ROLE).for_each(|at| pull(at, &Row::ZERO, SPAN_PRECISION));
+        RARE_ROWS.into_iter().flatten().for_each(|at| pull(at, &Row::ZERO, RARE_PRECISION));
 
         for shapes in 0..SHAPES * SHAPES {
             let rows = (0..ROLES).map(|role| row::SHAPES_BY_ROLE + role * SHAPES * SHAPES + shapes);

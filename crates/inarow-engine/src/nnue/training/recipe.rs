@@ -39,16 +39,16 @@ const FIVE: Recipe = Recipe {
     openings_tried: 6,
     exploration: [0.08, 0.08],
     most_nodes: 800,
-    most_positions: 120_000,
-    least_to_fit: 700_000,
-    rate: 0.0015,
+    most_positions: 2_000_000,
+    least_to_fit: 3_000_000,
+    rate: 0.006,
 };
 
 const SIX: Recipe = Recipe {
     games: &["connect6", "connect6", "connect6", "connect6:15"],
     most_stones: 150,
     most_nodes: 500,
-    least_to_fit: 230_000,
+    least_to_fit: 1_500_000,
     ..FIVE
 };
 
@@ -60,7 +60,7 @@ const EASE: Recipe = Recipe {
     most_nodes: 600,
     most_positions: 60_000,
     least_to_fit: 0,
-    rate: 0.0006,
+    rate: 0.002,
     ..FIVE
 };
 

@@ -236,6 +236,7 @@ class Analysis:
     seconds: float
     defences: list[Cell] | None
     unsettled: list[Cell] | None
+    draw: float | None
 
 
 def analyse(

@@ -2,11 +2,11 @@
 
 use crate::context::Line;
 use crate::deepening::Ranking;
-use crate::nnue::Family;
+use crate::nnue::{Family, Kind, Network, NetworkSearch};
 use crate::score::{self, Score, WIN, is_decided};
 use inarow_base::budget::Budget;
 use inarow_game::geometry::cell;
-use inarow_game::{Cell, Rules};
+use inarow_game::{Cell, Position, Rules};
 
 /// What [`EngineExt::estimate`](crate::EngineExt::estimate) is asked. By default: the best line
 /// among all moves.
@@ -83,6 +83,14 @@ impl EstimatedLine {
             variation: line.variation.iter().map(|&point| cell(point)).collect(),
         }
     }
+}
+
+/// How likely a game that goes on is to be drawn, if a network knows it and the mover expects `points`.
+pub fn draw_chance(position: &Position, points: f64) -> Option<f64> {
+    let network = Network::trained(Kind::Odds(Family::of(&position.rules())?));
+    // A draw gives each side half a point.
+    let most = 2.0 * points.min(1.0 - points);
+    Some(most.min(NetworkSearch::new(position, network).draw().into()))
 }
 
 /// The part of a score that turns into points, by the example `calibrate`. A network learns from its

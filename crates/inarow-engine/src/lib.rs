@@ -14,5 +14,5 @@ mod score;
 
 pub use adviser::EngineAdvisers;
 pub use engine::{Engine, EngineExt};
-pub use estimate::{Estimate, EstimateOptions, EstimatedLine, ForcedEnd};
+pub use estimate::{Estimate, EstimateOptions, EstimatedLine, ForcedEnd, draw_chance};
 pub use level::parse_level;

@@ -25,8 +25,8 @@ import { Pool, Refused } from "./pool.js";
  *   proof: string | null}} Solution
  * @typedef {{move: Cell, chance: number, value: Value | null, variation: Cell[]}} Line
  *   `chance` is the mover's expected points, an estimate unless `value` is proven.
- * @typedef {{turn: Player, lines: Line[], depth: number, nodes: number, seconds: number,
- *   defences: Cell[] | null, unsettled: Cell[] | null}} Analysis
+ * @typedef {{turn: Player, lines: Line[], draw: number | null, depth: number, nodes: number,
+ *   seconds: number, defences: Cell[] | null, unsettled: Cell[] | null}} Analysis
  * @typedef {{game: Game, turn: Player, value: Value, steps: number}} Verified
  */
 

@@ -68,7 +68,8 @@ pub struct Args {
 const LONGEST_WHOLE_LINE: usize = 20;
 const SHOWN_MOVES: usize = 16;
 
-const KEYS: [&str; 7] = ["turn", "lines", "depth", "nodes", "seconds", "defences", "unsettled"];
+const KEYS: [&str; 8] =
+    ["turn", "lines", "draw", "depth", "nodes", "seconds", "defences", "unsettled"];
 
 pub fn run(args: &Args) -> anyhow::Result<Status> {
     let watch = interrupt::watch();

@@ -9,6 +9,8 @@ const MOVES_AHEAD: u64 = 15;
 /// The search takes this much of a move's time, less a margin for its overshoot and the pipes.
 const SEARCH_PERCENT: u64 = 95;
 const MARGIN_MS: u64 = 10;
+/// Of a very short time, the margin takes no more than this.
+const MOST_MARGIN_PERCENT: u64 = 10;
 /// For the executable, its stack and its fixed tables.
 const RESERVED_MIB: u64 = 16;
 pub const MOST_THREADS: u64 = 256;
@@ -106,7 +108,8 @@ impl Settings {
         }
         let left = self.left.filter(|_| self.whole_match != Some(0)).unwrap_or(u64::MAX);
         let time = self.turn.min(left / MOVES_AHEAD).min(u32::MAX.into());
-        Some(Duration::from_millis((time * SEARCH_PERCENT / 100).saturating_sub(MARGIN_MS)))
+        let margin = MARGIN_MS.min(time * MOST_MARGIN_PERCENT / 100);
+        Some(Duration::from_millis(time * SEARCH_PERCENT / 100 - margin))
     }
 
     /// Keeps the clock for managers that send no `time_left`.

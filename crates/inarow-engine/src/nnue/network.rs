@@ -52,7 +52,9 @@ pub const GRAPH_DIVISOR: u32 = 8;
 
 /// Where each part of the weights starts. A matrix has a row for each of its inputs.
 pub mod row {
-    use super::{BREADTH, COMBINATIONS, HeadRows, KINDS, MASKS, POOLS, ROLES, SHAPES, SPANS, STEPS, WIDTH};
+    use super::{
+        BREADTH, COMBINATIONS, HeadRows, KINDS, MASKS, POOLS, ROLES, SHAPES, SPANS, STEPS, WIDTH,
+    };
 
     pub const OWN_SPAN: usize = 0;
     pub const OTHER_SPAN: usize = OWN_SPAN + SPANS;

@@ -110,9 +110,17 @@ impl<'a> NetworkSearch<'a> {
         self.evaluator.evaluate(&self.board).score
     }
 
-    /// The network's chance that the game is drawn from the root.
-    pub fn draw(&mut self) -> f32 {
-        self.evaluator.draw(&self.board)
+    /// The network's chance of a draw from the root, once the fours there are blocked.
+    pub fn draw(mut self) -> f32 {
+        loop {
+            let mut blocks = Moves::new();
+            moves::generate(&self.board, &mut blocks);
+            match moves::urgency(&self.board) {
+                Urgency::WinsIn(_) => return 0.0,
+                Urgency::MustBlock => self.board.play(blocks[0].0),
+                _ => return self.evaluator.draw(&self.board),
+            }
+        }
     }
 
     /// All of `allowed` with their surprisals. Those that no other node would try come last.

@@ -3,7 +3,7 @@
 use super::report::{Analysis, Line};
 use crate::chance;
 use inarow_base::budget::Budget;
-use inarow_engine::Estimate;
+use inarow_engine::{Estimate, draw_chance};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Position, Value};
 use inarow_search::solver::{Id, Solver};
@@ -46,5 +46,7 @@ pub fn best_lines(solver: &Solver, estimate: &Estimate, moves: &[Cell], count: u
 
 pub fn analysis(position: &Position, lines: Vec<Line>, depth: u32, budget: &Budget) -> Analysis {
     let (turn, nodes, time) = (position.mover(), budget.nodes(), budget.elapsed());
-    Analysis { turn, lines, depth, nodes, time, defences: None, unsettled: None }
+    let open = lines.first().filter(|line| line.value.is_none());
+    let draw = open.and_then(|line| draw_chance(position, line.chance)).map(chance::estimated);
+    Analysis { turn, lines, draw, depth, nodes, time, defences: None, unsettled: None }
 }

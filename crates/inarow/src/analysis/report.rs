@@ -41,6 +41,9 @@ pub struct Analysis {
     pub turn: Player,
     /// Best first. A finished game has none.
     pub lines: Vec<Line>,
+    /// An estimate of how likely the game is to be drawn. Five in a row and Connect6 have one, unless
+    /// the first line has a value.
+    pub draw: Option<f64>,
     /// The last depth that the engine finished.
     pub depth: u32,
     /// How many positions were visited.

@@ -40,6 +40,7 @@ impl Strategy {
         let mut analysis = Analysis {
             turn: position.mover(),
             lines: Vec::new(),
+            draw: None,
             depth: 0,
             nodes: 0,
             time: Duration::ZERO,
@@ -60,7 +61,7 @@ impl Strategy {
         }
         lines.append(&mut analysis.lines);
         lines.truncate(options.lines.max(1));
-        Ok(Analysis { lines, time: started.elapsed(), ..analysis })
+        Ok(Analysis { lines, draw: None, time: started.elapsed(), ..analysis })
     }
 
     /// The lines that the proof gives. One that keeps a draw has no value if it might win.

@@ -1,6 +1,7 @@
 //! The player, and estimates of any position. Programs use the crate `inarow` instead.
 
 mod adviser;
+mod cache;
 mod context;
 mod deepening;
 mod ease;

@@ -1,6 +1,7 @@
 //! What an engine keeps from one search to the next: its table and its history of good moves.
 
-use crate::score::{Evaluation, Score, Window, is_decided};
+use crate::cache::Cache;
+use crate::score::{Score, Window, is_decided};
 use inarow_base::bits::Bits;
 use inarow_base::budget::Budget;
 use inarow_base::busy::BusyMoves;
@@ -14,6 +15,8 @@ pub const POINTS: usize = 1024;
 pub const PLY: i32 = 16;
 
 const FIRST_ENTRIES: usize = 1024;
+/// The caches of all threads take at most about this part of the table's room besides.
+const CACHE_DIVISOR: usize = 16;
 /// An entry loses this much of its depth as a claim to its place, with each later search.
 const AGEING: i32 = 4 * PLY;
 
@@ -102,34 +105,14 @@ pub struct History {
     scores: [[i16; POINTS]; 2],
     /// For each side and each move of the other: the reply that last refuted it.
     countermoves: [[Option<Point>; POINTS]; 2],
-    /// Each has 36 bits of a key, then 12 of the error and 16 of the score.
-    evaluations: Vec<u64>,
+    pub cache: Cache,
 }
 
 impl History {
     pub const MOST: i32 = 4096;
-    const EVALUATIONS: usize = 1 << 15;
 
     fn new() -> History {
-        History {
-            scores: [[0; POINTS]; 2],
-            countermoves: [[None; POINTS]; 2],
-            evaluations: vec![0; History::EVALUATIONS],
-        }
-    }
-
-    #[inline(always)]
-    pub fn evaluation(&self, key: Key) -> Option<Evaluation> {
-        let entry = self.evaluations[key.0 as usize % History::EVALUATIONS];
-        let evaluation =
-            Evaluation { score: (entry as i16).into(), error: (entry >> 16 & 0xfff) as Score };
-        (entry != 0 && (entry ^ key.1) >> 28 == 0).then_some(evaluation)
-    }
-
-    #[inline(always)]
-    pub fn set_evaluation(&mut self, key: Key, Evaluation { score, error }: Evaluation) {
-        let entry = key.1 >> 28 << 28 | (error as u64) << 16 | u64::from(score as u16);
-        self.evaluations[key.0 as usize % History::EVALUATIONS] = entry;
+        History { scores: [[0; POINTS]; 2], countermoves: [[None; POINTS]; 2], cache: Cache::new() }
     }
 
     #[inline(always)]
@@ -192,6 +175,8 @@ impl Memory {
 
     pub fn reserve(&mut self, entries: u64, cancelled: impl Fn() -> bool) {
         self.transpositions.table.reserve(entries, self.most_bytes, cancelled);
+        let bytes = self.most_bytes / CACHE_DIVISOR / self.histories.len().max(1);
+        self.histories.iter_mut().for_each(|history| history.cache.reserve(entries, bytes));
     }
 }
 

@@ -77,6 +77,7 @@ impl<'a> Evaluator<'a> {
     pub fn evaluate(&mut self, board: &Board) -> Evaluation {
         self.last = Some(board.key());
         let role = network::movers_role(board);
+        let places = board.family().k() as usize - 2;
         dispatch!(self.level, simd => {
             let sums = self.follow(simd, board);
             let mut pooled = [Lanes::default(); POOLS];
@@ -84,7 +85,7 @@ impl<'a> Evaluator<'a> {
                 let side = board.mover() ^ index;
                 view.fill(simd, board, side, &self.cells);
                 for round in 0..ROUNDS {
-                    view.pass_messages(simd, &self.network.steps[2 * round + index], role);
+                    view.pass_messages(simd, &self.network.steps[2 * round + index], role, places);
                 }
                 let pools = &mut pooled[index * POOLS / 2..];
                 pools[0].set(sums[side].shifted(simd, BOARD_DIVISOR.ilog2()));
@@ -211,16 +212,16 @@ impl View {
         }
     }
 
-    /// One round. Each layer has a loop of its own, so that no window waits for its last result.
+    /// One round, over windows of at most so many empty `places`. Each layer has a loop of its own, so that no window waits for its last result.
     #[inline(always)]
-    fn pass_messages<S: Simd>(&mut self, simd: S, step: &Step, role: usize) {
+    fn pass_messages<S: Simd>(&mut self, simd: S, step: &Step, role: usize, places: usize) {
         let links = &self.graph.links[..];
         let cells = &mut self.cells[..=self.graph.points().len()];
         let biases = &step.biases[role];
 
         for (link, window) in links.iter().zip(&mut self.windows) {
             let mut sum = i16x32::splat(simd, 0);
-            for slot in link.slots {
+            for &slot in &link.slots[..places] {
                 sum += cells[usize::from(slot)].load(simd);
             }
             window.set(sum);
@@ -232,7 +233,7 @@ impl View {
         }
         for (link, window) in links.iter().zip(&self.windows) {
             let message = step.matrices[network::kind(link.empty)][1].times(simd, window);
-            for slot in link.slots {
+            for &slot in &link.slots[..places] {
                 let cell = &mut cells[usize::from(slot)];
                 cell.set(cell.load(simd).saturating_add(message));
             }

@@ -22,22 +22,13 @@ pub fn urgency(board: &Board) -> Urgency {
     }
 }
 
-/// A win is taken, and a threat to win is stopped or put off by a four.
-pub fn generate(board: &Board, moves: &mut Vec<(Point, i32)>) {
-    let add = |point| moves.push((point, 0));
-    match urgency(board) {
-        Urgency::WinsIn(1) => board.each_of(board.mover(), class::FIVE, add),
-        Urgency::WinsIn(_) => board.each_of(board.mover(), class::OPEN_FOUR, add),
-        Urgency::MustBlock => {
-            board.each_defence(board.any_of(board.other(), class::FIVE), class::FIVE, add);
-        }
-        Urgency::MustAnswer => answer_three(board, moves),
-        Urgency::Free => board.each_of_either([class::QUIET; 2], add),
-    }
+/// The cells that stop a four.
+pub fn block_four(board: &Board, add: impl FnMut(Point)) {
+    board.each_defence(board.any_of(board.other(), class::FIVE), class::FIVE, add);
 }
 
 /// The cells that stop every open four of the other side, and the mover's own fours.
-fn answer_three(board: &Board, moves: &mut Vec<(Point, i32)>) {
+pub fn answer_three(board: &Board, moves: &mut Vec<(Point, i32)>) {
     let mut threats = 0;
     board.each_of(board.other(), class::OPEN_FOUR, |threat| {
         board.each_defence(threat, class::OPEN_FOUR, |defence| {

@@ -7,10 +7,11 @@
 //! | `lines`, `threat_counts`, `board` | The board, which keeps those up to date |
 //! | `five`, `fours`, `six`, `moves` | The threats of each game, and the moves that they leave |
 //! | `graph`, `network`, `head`, `integers`, `evaluator` | The network: its inputs, its weights, and its pass |
-//! | `node`, `search`, `tuning` | Alpha-beta |
+//! | `node`, `search`, `children`, `tuning` | Alpha-beta |
 //! | `training` | Self-play, and the losses |
 
 mod board;
+mod children;
 mod code;
 mod combinations;
 mod evaluator;

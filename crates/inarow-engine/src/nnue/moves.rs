@@ -3,6 +3,7 @@
 use super::board::Board;
 use super::evaluator::NAT;
 use super::patterns::Family;
+use super::shapes::class;
 use super::threat_counts::Urgency;
 use super::{five, six};
 use crate::ease::Toll;
@@ -22,9 +23,14 @@ pub fn urgency(board: &Board) -> Urgency {
 /// Adds the moves that can be best, of which some may be forbidden. Only the threats on the board
 /// narrow them.
 pub fn generate(board: &Board, moves: &mut Moves) {
-    match board.family() {
-        Family::Five => five::generate(board, moves),
-        Family::Six => six::generate(board, moves),
+    let add = |point| moves.push((point, 0));
+    match urgency(board) {
+        Urgency::WinsIn(1) => board.each_of(board.mover(), class::FIVE, add),
+        Urgency::WinsIn(_) => board.each_of(board.mover(), class::OPEN_FOUR, add),
+        Urgency::Free => board.each_of_either([class::QUIET; 2], add),
+        _ if board.family() == Family::Six => six::each_block(board, add),
+        Urgency::MustBlock => five::block_four(board, add),
+        Urgency::MustAnswer => five::answer_three(board, moves),
     }
 }
 

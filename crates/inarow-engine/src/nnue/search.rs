@@ -11,10 +11,8 @@ use super::shapes::class;
 use super::threat_counts::Urgency;
 use super::tuning::*;
 use crate::context::{Context, MAX_PLY, Search};
-use crate::ease::Toll;
-use crate::memory::{Entry, History, PLY};
-use crate::score::{DECIDED, Evaluation, INFINITE, Score, Window, is_decided, win_at};
-use inarow_base::accelerated;
+use crate::memory::{Entry, PLY};
+use crate::score::{DECIDED, Evaluation, Score, Window, is_decided, win_at};
 use inarow_base::budget::Stopped;
 use inarow_base::table::Key;
 use inarow_game::Position;
@@ -23,28 +21,15 @@ use inarow_game::geometry::{Point, Points};
 /// Keeps eases apart from odds in a table that holds both.
 const EASE_SALT: Key = Key(0x1f83_d9ab_fb41_bd6b, 0x5be0_cd19_137e_2179);
 
-/// The search of one node's moves, as far as it has come.
-struct Progress {
-    node: Node,
-    /// Alpha rises with the best score.
-    window: Window,
-    /// The depth that an unreduced move is searched to.
-    next_depth: i32,
-    score: Score,
-    /// The last move that raised alpha.
-    best: Option<Point>,
-    tried: usize,
-}
-
 #[derive(Clone)]
 pub struct NetworkSearch<'a> {
     pub(super) board: Board,
     pub(super) evaluator: Evaluator<'a>,
     fours: Fours,
     /// Lists that are not in use, kept for their room.
-    spare_lists: Vec<Moves>,
+    pub(super) spare_lists: Vec<Moves>,
     /// Whether its scores are eases.
-    takes_tolls: bool,
+    pub(super) takes_tolls: bool,
 }
 
 impl Search for NetworkSearch<'_> {
@@ -140,7 +125,7 @@ impl<'a> NetworkSearch<'a> {
     }
 
     /// The score of the position: exact inside `window`, and otherwise a bound beyond it.
-    fn search(
+    pub(super) fn search(
         &mut self,
         context: &mut Context,
         mut node: Node,
@@ -246,7 +231,7 @@ impl<'a> NetworkSearch<'a> {
     }
 
     #[inline(always)]
-    fn is_threatened(&self) -> bool {
+    pub(super) fn is_threatened(&self) -> bool {
         moves::urgency(&self.board) == Urgency::MustAnswer
     }
 
@@ -254,7 +239,7 @@ impl<'a> NetworkSearch<'a> {
     #[inline(always)]
     fn evaluate(&mut self, context: &mut Context, window: Option<Window>) -> Evaluation {
         let key = self.board.key();
-        if let Some(known) = context.history.evaluation(key) {
+        if let Some(known) = context.history.cache.evaluation(key) {
             return known;
         } else if let Some(Window { alpha, beta }) = window {
             let Evaluation { score, error } = self.evaluator.glance(&self.board);
@@ -266,7 +251,7 @@ impl<'a> NetworkSearch<'a> {
             }
         }
         let evaluation = self.evaluator.evaluate(&self.board);
-        context.history.set_evaluation(key, evaluation);
+        context.history.cache.set_evaluation(key, evaluation);
         evaluation
     }
 
@@ -334,188 +319,5 @@ impl<'a> NetworkSearch<'a> {
             self.start(Node { depth: node.depth / 2, ..node }, Window::above(bar - 1));
         self.try_others(context, &mut progress, Some(first))?;
         Ok(progress.score)
-    }
-
-    fn start(&self, node: Node, window: Window) -> Progress {
-        let is_threatened = self.is_threatened();
-        let answer_cost = ANSWER_COSTS[self.board.family() as usize];
-        let next_depth = node.depth - if is_threatened { answer_cost } else { QUIET_COST };
-        Progress { node, window, next_depth, score: -INFINITE, best: None, tried: 0 }
-    }
-
-    /// Tries the moves of a node below the root, all but `skipped`.
-    fn try_others(
-        &mut self,
-        context: &mut Context,
-        progress: &mut Progress,
-        skipped: Option<Point>,
-    ) -> Result<(), Stopped> {
-        let node = progress.node;
-        let mover = self.board.mover();
-        let is_threatened = self.is_threatened();
-
-        let mut moves = self.spare_lists.pop().unwrap_or_default();
-        moves::generate(&self.board, &mut moves);
-        if moves.len() > 1 {
-            self.evaluator.rate(&self.board, &mut moves);
-        }
-        let reply = node.last.and_then(|last| context.history.countermove(mover, last));
-        accelerated! {
-            let most = if is_threatened { i32::MAX } else { node.width() + WIDTH_WHEN_LOST };
-            moves::to_surprisals(&mut moves, most);
-            for (point, surprisal) in &mut moves {
-                *surprisal -= context.history.score(mover, *point) * HISTORY_BONUS / History::MOST;
-                *surprisal -= if Some(*point) == reply { COUNTERMOVE_BONUS } else { 0 };
-            }
-        }
-        self.try_list(context, progress, &mut moves, skipped)?;
-        self.put_away(moves);
-
-        // With no move at all, the threat wins, or else the board is dead.
-        if progress.tried == 0 {
-            progress.score = if is_threatened { -win_at(node.ply + 4) } else { 0 };
-        }
-        Ok(())
-    }
-
-    /// Tries `moves` by rising surprisal until one reaches beta or the rest are too unlikely. Those that
-    /// another thread is searching come last.
-    fn try_list(
-        &mut self,
-        context: &mut Context,
-        progress: &mut Progress,
-        moves: &mut Moves,
-        skipped: Option<Point>,
-    ) -> Result<(), Stopped> {
-        let node = progress.node;
-        let mover = self.board.mover();
-        let is_threatened = self.is_threatened();
-        let busy = &context.table.busy;
-        let mut deferred = Moves::new();
-
-        for index in 0..moves.len() {
-            if progress.score >= progress.window.beta {
-                break;
-            }
-            let Some((point, surprisal)) = moves::pick(&mut moves[index..]) else { break };
-            let is_lost = progress.score <= -DECIDED;
-            let widest = node.width() + if is_lost { WIDTH_WHEN_LOST } else { 0 };
-            if progress.tried > 0 && surprisal > widest && !(is_lost && is_threatened) {
-                break;
-            } else if Some(point) == skipped {
-                continue;
-            }
-
-            let is_shared = node.depth >= SHARED_DEPTH && progress.tried > 0;
-            let mark = is_shared.then(|| busy.enter(self.board.key(), point.into(), true));
-            if let Some(None) = mark {
-                deferred.push((point, surprisal));
-                continue;
-            }
-
-            self.try_move(context, progress, point, surprisal, 0)?;
-            if progress.score >= progress.window.beta {
-                let malus = -node.history_bonus();
-                for &(failed, _) in &moves[..index] {
-                    context.history.reward(mover, failed, malus);
-                }
-            }
-        }
-
-        for (point, surprisal) in deferred {
-            if progress.score < progress.window.beta {
-                self.try_move(context, progress, point, surprisal, 0)?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Searches one move, unless it is forbidden, and adds its score to `progress`.
-    fn try_move(
-        &mut self,
-        context: &mut Context,
-        progress: &mut Progress,
-        point: Point,
-        surprisal: i32,
-        extension: i32,
-    ) -> Result<(), Stopped> {
-        if self.board.is_forbidden(point) {
-            return Ok(());
-        }
-        let node = progress.node;
-        let mut child = node.child(Some(point), progress.next_depth + extension);
-        let reduction = (progress.tried > 0).then(|| node.reduction(progress.window, surprisal));
-
-        if child.depth > 0 {
-            context.table.prefetch(self.board.key_after(point));
-        }
-        self.board.play(point);
-        child.expects_cut ^= self.board.is_mid_turn();
-        let toll = if self.takes_tolls { moves::toll(&self.board) } else { Toll::NONE };
-        let score = self.search_child(context, child, toll.before(progress.window), reduction);
-        self.board.undo();
-        let score = toll.after(score?);
-
-        progress.tried += 1;
-        progress.score = progress.score.max(score);
-        if score > progress.window.alpha {
-            progress.best = Some(point);
-            if progress.window.is_open() || node.ply == 0 {
-                context.improve(node.ply, point, score);
-            }
-            progress.window.alpha = score.min(progress.window.beta - 1);
-        }
-
-        if score >= progress.window.beta {
-            let mover = self.board.mover();
-            context.history.reward(mover, point, node.history_bonus());
-            node.last.inspect(|&last| context.history.set_countermove(mover, last, point));
-        }
-        Ok(())
-    }
-
-    /// The score of the move just played. All but a node's first move have a reduction, and must
-    /// beat alpha in a null window, first with it and then without, before they get the whole window.
-    fn search_child(
-        &mut self,
-        context: &mut Context,
-        child: Node,
-        window: Window,
-        reduction: Option<i32>,
-    ) -> Result<Score, Stopped> {
-        if let Some(reduction) = reduction {
-            let null_window = Window::above(window.alpha);
-            let expects_cut = !self.board.is_mid_turn();
-            let reduced = Node { depth: child.depth - reduction, expects_cut, ..child };
-            let mut score = self.search_for_last(context, reduced, null_window)?;
-            if score > window.alpha && reduction > 0 && child.depth > 0 && score < DECIDED {
-                score = self.search_for_last(context, child, null_window)?;
-            }
-            if score <= window.alpha || !window.is_open() {
-                return Ok(score);
-            }
-        }
-        let expects_cut = child.expects_cut && !window.is_open();
-        self.search_for_last(context, Node { expects_cut, ..child }, window)
-    }
-
-    /// A search whose window and score are those of the side that placed the last stone.
-    #[inline(always)]
-    fn search_for_last(
-        &mut self,
-        context: &mut Context,
-        node: Node,
-        window: Window,
-    ) -> Result<Score, Stopped> {
-        if self.board.is_mid_turn() {
-            self.search(context, node, window)
-        } else {
-            Ok(-self.search(context, node, -window)?)
-        }
-    }
-
-    fn put_away(&mut self, mut list: Moves) {
-        list.clear();
-        self.spare_lists.push(list);
     }
 }

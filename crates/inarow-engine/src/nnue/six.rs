@@ -4,7 +4,6 @@
 
 use super::board::Board;
 use super::lines::Window;
-use super::shapes::class;
 use super::threat_counts::Urgency;
 use inarow_game::geometry::Point;
 
@@ -23,20 +22,9 @@ pub fn urgency(board: &Board) -> Urgency {
     }
 }
 
-/// A win is taken, and threats are blocked. There is no move if they are too many.
-pub fn generate(board: &Board, moves: &mut Vec<(Point, i32)>) {
-    let add = |point| moves.push((point, 0));
-    match urgency(board) {
-        Urgency::WinsIn(1) => board.each_of(board.mover(), class::FIVE, add),
-        Urgency::WinsIn(_) => board.each_of(board.mover(), class::OPEN_FOUR, add),
-        Urgency::Free => board.each_of_either([class::QUIET; 2], add),
-        Urgency::MustBlock | Urgency::MustAnswer => each_block(board, add),
-    }
-}
-
 /// Visits the cells of one threat with which this turn can block them all. Some stone of the turn must
-/// go there, and their order does not matter.
-fn each_block(board: &Board, visit: impl FnMut(Point)) {
+/// go there, and their order does not matter. There is none if the threats are too many.
+pub fn each_block(board: &Board, visit: impl FnMut(Point)) {
     let mut threats: Vec<Window> = Vec::new();
     board.each_window(board.other(), |window| {
         threats.extend((window.empty.count_ones() <= 2).then_some(window));

@@ -89,7 +89,7 @@ impl<const POOLS: usize, const BREADTH: usize> Head<POOLS, BREADTH> {
         let output = |at: usize| from_fn(|layer| Lanes::of(&[&weights[at + layer]], OUTPUT_UNIT));
         Head {
             first: from_fn(|vector| Dense::new(weights, rows, vector)),
-            second: Dense::new(weights, rows, BREADTH),
+            second: Dense::new(weights, rows, rows.breadth),
             odds: output(rows.odds),
             error: output(rows.error),
             draw: output(rows.draw),

@@ -4,14 +4,13 @@ use super::board::Board;
 use super::evaluator::{Evaluator, NAT};
 use super::fours::Fours;
 use super::graph::{Graph, NO_SLOT};
-use super::head::MOST_ERROR;
+use super::head::{self, MOST_ERROR};
 use super::moves::{self, Moves};
 use super::network::{Kind, Network};
 use super::patterns::Family;
 use super::shapes::class;
 use super::threat_counts::Urgency;
 use super::training::layers::Layers;
-use crate::score::{MOST_ESTIMATE, ODDS_UNIT};
 use fastrand::Rng;
 use inarow_game::geometry::{Point, cell, point};
 use inarow_game::prelude::*;
@@ -28,6 +27,15 @@ const SIXES: &[&str] = &["connect6:9", "32,7,6,2,1", "7,32,6,2,2"];
 fn each_position(
     specs: &[&str],
     games: usize,
+    visit: impl FnMut(&Position, &mut Board, &mut Evaluator),
+) {
+    each_position_with(Kind::Odds, specs, games, visit);
+}
+
+fn each_position_with(
+    kind: impl Fn(Family) -> Kind,
+    specs: &[&str],
+    games: usize,
     mut visit: impl FnMut(&Position, &mut Board, &mut Evaluator),
 ) {
     let mut random = Rng::with_seed(1);
@@ -35,7 +43,7 @@ fn each_position(
         let mut position = Position::new(spec.parse().unwrap());
         let mut board = Board::new(&position);
         let mut evaluator =
-            Evaluator::new(Network::trained(Kind::Odds(board.family())), &position.rules());
+            Evaluator::new(Network::trained(kind(board.family())), &position.rules());
         while position.stones() < 56 {
             visit(&position, &mut board, &mut evaluator);
 
@@ -218,34 +226,47 @@ fn wins_by_fours_are_real_and_few_are_missed() {
 }
 
 #[test]
-fn the_network_in_integers_is_near_the_one_that_was_trained() {
-    let mut errors = Vec::new();
-    let mut tapes =
-        [Family::Five, Family::Six].map(|it| Tape::new(&Network::trained(Kind::Odds(it)).weights));
-    each_position(&[FIVES, SIXES].concat(), 1, |position, board, evaluator| {
-        let tape = &mut tapes[board.family() as usize];
-        let layers = Layers::new(tape, board, position.empty_cells().map(point));
-        let most = MOST_ESTIMATE as f32 / ODDS_UNIT;
-        let both =
-            [(layers.full, evaluator.evaluate(board)), (layers.quick, evaluator.glance(board))];
-        for (outputs, evaluation) in both {
-            let slow = outputs.odds.value.clamp(-most, most);
-            let fast = evaluation.score as f32 / ODDS_UNIT;
-            assert!((slow - fast).abs() < 0.4, "{slow} {fast} {position:?}");
-            let slow = sigmoid(outputs.error.value);
-            assert!((slow - evaluation.error as f32 / MOST_ERROR).abs() < 0.15, "{position:?}");
-        }
+fn each_network_in_integers_is_near_the_one_that_was_trained() {
+    compare_with_the_tape(Kind::Odds(Family::Five), FIVES);
+    compare_with_the_tape(Kind::Odds(Family::Six), SIXES);
+    compare_with_the_tape(Kind::Ease, FIVES);
+}
 
-        let mut moves: Moves = position.empty_cells().map(|cell| (point(cell), 0)).collect();
-        evaluator.rate(board, &mut moves);
-        for (point, fast) in moves {
-            let slow = layers.policy(tape, point).map_or(0.0, |logit| logit.value);
-            let error = (slow - fast as f32 / NAT as f32).abs();
-            assert!(error < 0.8 + 0.02 * slow.abs(), "{slow} {fast} {position:?}");
-            errors.push(error);
-        }
-        tape.backward();
-    });
+fn compare_with_the_tape(kind: Kind, specs: &[&str]) {
+    let mut errors = Vec::new();
+    let tape = &mut Tape::new(&Network::trained(kind).weights);
+    each_position_with(
+        |_| kind,
+        specs,
+        1,
+        |position, board, evaluator| {
+            let layers = Layers::new(tape, board, position.empty_cells().map(point));
+            let both =
+                [(layers.full, evaluator.evaluate(board)), (layers.quick, evaluator.glance(board))];
+            for (outputs, evaluation) in both {
+                let (slow, fast) =
+                    (head::score(outputs.odds.value, kind == Kind::Ease), evaluation.score);
+                assert!((slow - fast).abs() < 80, "{slow} {fast} {position:?}");
+                let slow = sigmoid(outputs.error.value);
+                assert!((slow - evaluation.error as f32 / MOST_ERROR).abs() < 0.15, "{position:?}");
+            }
+
+            assert!(
+                (sigmoid(layers.full.draw.value) - evaluator.draw(board)).abs() < 0.1,
+                "{position:?}"
+            );
+
+            let mut moves: Moves = position.empty_cells().map(|cell| (point(cell), 0)).collect();
+            evaluator.rate(board, &mut moves);
+            for (point, fast) in moves {
+                let slow = layers.policy(tape, point).map_or(0.0, |logit| logit.value);
+                let error = (slow - fast as f32 / NAT as f32).abs();
+                assert!(error < 0.8 + 0.02 * slow.abs(), "{slow} {fast} {position:?}");
+                errors.push(error);
+            }
+            tape.backward();
+        },
+    );
     let mean = errors.iter().sum::<f32>() / errors.len() as f32;
     assert!(mean < 0.06, "{mean}");
 }

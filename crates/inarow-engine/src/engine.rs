@@ -38,9 +38,6 @@ const GRAVITY_PERCENT: u32 = 88;
 const LEAST_EXACT_TIME: Duration = Duration::from_millis(2);
 const LEAST_EXACT_NODES: u64 = 4096;
 
-/// From this level on, it knows Connect Four's openings, and trusts the guess of that game's solver.
-const EXPERT: f64 = 4.5;
-
 /// To choose among moves that the opening table finds equal.
 const GLANCE_NODES: u64 = 20_000;
 
@@ -186,7 +183,7 @@ impl Engine {
             return Ok(None);
         }
         let mut moves = self.moves_in_question(position);
-        let best = (self.level >= EXPERT).then(|| openings::best_moves(position)).flatten();
+        let best = self.is_at_full_strength().then(|| openings::best_moves(position)).flatten();
         best.iter().for_each(|best| moves.retain(|cell| best.contains(cell)));
         if let [only] = moves[..] {
             return Ok(Some(only));
@@ -263,7 +260,7 @@ impl Engine {
             }
             _ => (Question::win(Id::ROOT, mover, Scope::LikelyThreats), for_threats(u64::MAX)),
         };
-        let may_guess = self.level >= EXPERT;
+        let may_guess = self.is_at_full_strength();
         let solver = Solver::renew(&mut self.solver, position, || None, budget.bytes);
         solver.answer(&[question], &part);
         match solver[Id::ROOT].value(mover) {

@@ -41,7 +41,7 @@ const SIX: [(usize, u64); LEVELS] = [
     (100, 40_000),
     (100, ALL),
 ];
-/// Measured in Connect Four, where level 4.5 needs fewer nodes, as it knows the openings.
+/// Measured in Connect Four.
 const OTHER: [(usize, u64); LEVELS] = [
     (25, 1),
     (32, 1),

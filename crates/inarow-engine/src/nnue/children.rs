@@ -82,6 +82,8 @@ impl NetworkSearch<'_> {
         let mover = self.board.mover();
         let is_threatened = self.is_threatened();
         let busy = &context.table.busy;
+        let narrowing = ANSWER_NARROWING[self.board.family() as usize];
+        let width = node.width() - if is_threatened { narrowing } else { 0 };
         let mut deferred = Moves::new();
 
         for index in 0..moves.len() {
@@ -90,7 +92,7 @@ impl NetworkSearch<'_> {
             }
             let Some((point, surprisal)) = moves::pick(&mut moves[index..]) else { break };
             let is_lost = progress.score <= -DECIDED;
-            let widest = node.width() + if is_lost { WIDTH_WHEN_LOST } else { 0 };
+            let widest = width + if is_lost { WIDTH_WHEN_LOST } else { 0 };
             if progress.tried > 0 && surprisal > widest && !(is_lost && is_threatened) {
                 break;
             } else if Some(point) == skipped {

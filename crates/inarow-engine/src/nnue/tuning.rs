@@ -14,8 +14,8 @@ pub const LEAF_ANSWERS: i32 = 24;
 pub const MOST_FOURS: i32 = 44;
 
 /// The quick head is believed to within GLANCE_BASE + GLANCE_ERROR percent of its error.
-pub const GLANCE_BASE: i32 = 20;
-pub const GLANCE_ERROR: i32 = 115;
+pub const GLANCE_BASE: i32 = 10;
+pub const GLANCE_ERROR: i32 = 90;
 
 /// Futility pruning: evaluation - FUTILITY * plies >= beta.
 pub const FUTILITY: i32 = 32;
@@ -48,14 +48,16 @@ pub const SINGULAR_EXTENSION: i32 = 16;
 
 /// A move is tried if its surprisal <= WIDTH_BASE + WIDTH_PER_PLY * plies, plus WIDTH_WHEN_LOST while
 /// all moves so far have lost.
-pub const WIDTH_BASE: i32 = 140;
+pub const WIDTH_BASE: i32 = 180;
 pub const WIDTH_PER_PLY: i32 = 94;
-pub const WIDTH_WHEN_LOST: i32 = 300;
+pub const WIDTH_WHEN_LOST: i32 = 260;
+/// Less for the answers to a threat, as they are few and so all seem likely: by family.
+pub const ANSWER_NARROWING: [i32; 2] = [120, 40];
 /// More again at the root, where a move that the policy overlooks costs most.
-pub const WIDTH_AT_ROOT: i32 = 250;
+pub const WIDTH_AT_ROOT: i32 = 300;
 
 /// Late move reduction = surprisal / 128 * (REDUCTION_BASE + REDUCTION_GROWTH * plies / 16).
-pub const REDUCTION_BASE: i32 = 10;
+pub const REDUCTION_BASE: i32 = 11;
 pub const REDUCTION_GROWTH: i32 = 4;
 /// Less is lost on the principal variation, and more where the first move should have been enough.
 pub const PV_RELIEF: i32 = 5;
@@ -64,7 +66,7 @@ pub const CUT_REDUCTION: i32 = 18;
 /// surprisal -= COUNTERMOVE_BONUS if the move has refuted the last move before, and up to
 /// HISTORY_BONUS by its score in the history.
 pub const COUNTERMOVE_BONUS: i32 = 250;
-pub const HISTORY_BONUS: i32 = 120;
+pub const HISTORY_BONUS: i32 = 150;
 
 /// From this depth on, threads keep out of each other's way.
 pub const SHARED_DEPTH: i32 = 40;

@@ -87,17 +87,21 @@ impl EstimatedLine {
 
 /// How likely a game that goes on is to be drawn, if a network knows it and the mover expects `points`.
 pub fn draw_chance(position: &Position, points: f64) -> Option<f64> {
-    let network = Network::trained(Kind::Odds(Family::of(&position.rules())?));
+    /// By family, from the example `calibrate`: the networks' own games have random moves, and so fewer draws.
+    const ODDS_FACTORS: [f64; 2] = [3.0, 4.5];
+    let family = Family::of(&position.rules())?;
+    let learnt =
+        f64::from(NetworkSearch::new(position, Network::trained(Kind::Odds(family))).draw());
+    let weight = learnt * ODDS_FACTORS[family as usize];
     // A draw gives each side half a point.
-    let most = 2.0 * points.min(1.0 - points);
-    Some(most.min(NetworkSearch::new(position, network).draw().into()))
+    Some((weight / (weight + 1.0 - learnt)).min(2.0 * points.min(1.0 - points)))
 }
 
 /// The part of a score that turns into points, by the example `calibrate`. A network learns from its
 /// own search, so it is surer than its games bear out.
 pub(crate) fn realised(score: Score, rules: &Rules) -> Score {
     /// By family.
-    const NETWORK_PERCENTS: [Score; 2] = [57, 78];
+    const NETWORK_PERCENTS: [Score; 2] = [64, 78];
     const ONE_STONE_PERCENT: Score = 135;
     const SEVERAL_STONES_PERCENT: Score = 90;
     let percent = match (Family::of(rules), rules.stones_per_turn()) {

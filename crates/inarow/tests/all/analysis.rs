@@ -22,10 +22,10 @@ fn played(spec: &str, moves: &str) -> Position {
 #[test]
 fn a_draw_is_likelier_on_a_cramped_board_and_has_no_chance_beside_a_proof_or_without_a_network() {
     let draw = |spec, moves| analysed(&played(spec, moves), 2000, |_| {}).draw;
-    let cramped = draw("freestyle:8", "d4 e5 d5 d6 e4 f4").unwrap();
-    let roomy = draw("freestyle", "h8 i9 h9 h10 i8 j8").unwrap();
+    let cramped = draw("caro:9", "e5 e6").unwrap();
+    let roomy = draw("freestyle", "h8 i9").unwrap();
     assert!(0.0 < roomy && roomy + 0.2 < cramped && cramped < 1.0, "{roomy} {cramped}");
-    assert!(draw("freestyle", "h8 g8 i8 a1 j8 a3 k8").is_some(), "a four is blocked first");
+    assert!(draw("freestyle", "h8 g8 i8 g9 j8 i9 k8").is_some(), "a four is blocked first");
     assert_eq!([draw("freestyle", "h8 a1 i8 a3 j8 a5"), draw("15,15,6", "h8")], [None; 2]);
 }
 

@@ -297,7 +297,7 @@ impl Engine {
         // A move that loses to a sequence of threats is dropped, while time and other moves remain.
         loop {
             let goal = Goal { moves: &moves, lines, depth: MAX_DEPTH };
-            let part = budget.until(percent).with_nodes(nodes);
+            let part = budget.until(percent).with_nodes(nodes.saturating_mul(lines as u64));
             let ranking = self.search(position, &part, goal, |_| {});
             let line = self.any_of_the_best(ranking.lines);
             let choice = line.variation[0];

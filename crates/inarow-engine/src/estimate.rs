@@ -5,7 +5,7 @@ use crate::deepening::Ranking;
 use crate::nnue::{Family, Kind, Network, NetworkSearch};
 use crate::score::{self, Score, WIN, is_decided};
 use inarow_base::budget::Budget;
-use inarow_game::geometry::cell;
+use inarow_game::geometry::{cell, point};
 use inarow_game::{Cell, Position, Rules};
 
 /// What [`EngineExt::estimate`](crate::EngineExt::estimate) is asked. By default: the best line
@@ -85,13 +85,16 @@ impl EstimatedLine {
     }
 }
 
-/// How likely a game that goes on is to be drawn, if a network knows it and the mover expects `points`.
-pub fn draw_chance(position: &Position, points: f64) -> Option<f64> {
+/// How likely a draw is after a legal `variation`, if a network knows it and the mover expects `points`.
+pub fn draw_chance(position: &Position, variation: &[Cell], points: f64) -> Option<f64> {
     /// By family, from the example `calibrate`: the networks' own games have random moves, and so fewer draws.
     const ODDS_FACTORS: [f64; 2] = [3.0, 4.5];
-    let family = Family::of(&position.rules())?;
-    let learnt =
-        f64::from(NetworkSearch::new(position, Network::trained(Kind::Odds(family))).draw());
+    /// The networks have played on no narrower board, where draws are far more common.
+    const LEAST_SIDE: u32 = 15;
+    let rules = position.rules();
+    let family = Family::of(&rules).filter(|_| rules.rows().min(rules.cols()) >= LEAST_SIDE)?;
+    let search = NetworkSearch::new(position, Network::trained(Kind::Odds(family)));
+    let learnt = f64::from(search.draw(variation.iter().copied().map(point)));
     let weight = learnt * ODDS_FACTORS[family as usize];
     // A draw gives each side half a point.
     Some((weight / (weight + 1.0 - learnt)).min(2.0 * points.min(1.0 - points)))

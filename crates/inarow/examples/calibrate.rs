@@ -68,7 +68,7 @@ fn play_out(game: &mut Game, nodes: u64) -> Result<Vec<Claim>, inarow::Error> {
         let budget = Budget::new(&Limits::default()).with_nodes(nodes);
         let line =
             engine.estimate(game.position(), &options, &budget, |_| {})?.lines.swap_remove(0);
-        let draw = draw_chance(game.position(), line.chance);
+        let draw = draw_chance(game.position(), &line.variation, line.chance);
         claims.push(Claim { mover, chance: line.chance, draw });
         game.play(line.cell)?;
     }

@@ -35,6 +35,14 @@ fn each_leaf_gets_a_note_and_only_more_effort_replaces_it() {
 }
 
 #[test]
+fn a_limit_of_time_is_compared_with_one_of_nodes() {
+    let timed = analyse(LIBRARY, &["--variations", "--time", "0.02"]);
+    assert_eq!(analyse(&timed, &["--variations", "--nodes", "100"]), timed);
+    let deeper = analyse(&timed, &["--variations", "--nodes", "30000"]);
+    assert!(notes(&deeper, "30000 nodes") > 0, "{deeper}");
+}
+
+#[test]
 fn without_variations_the_note_is_on_the_main_line() {
     let end = analyse(LIBRARY, &["--nodes", "500"]);
     assert!(notes(&end, "500 nodes") == 2 && end.contains("Also mine\nBlack "), "{end}");

@@ -95,8 +95,9 @@ impl<'a> NetworkSearch<'a> {
         self.evaluator.evaluate(&self.board).score
     }
 
-    /// The network's chance of a draw from the root, once the fours there are blocked.
-    pub fn draw(mut self) -> f32 {
+    /// The network's chance of a draw after `variation`, once the fours there are blocked.
+    pub fn draw(mut self, variation: impl Iterator<Item = Point>) -> f32 {
+        variation.for_each(|point| self.board.play(point));
         loop {
             let mut blocks = Moves::new();
             moves::generate(&self.board, &mut blocks);

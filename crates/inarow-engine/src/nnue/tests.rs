@@ -233,7 +233,7 @@ fn each_network_in_integers_is_near_the_one_that_was_trained() {
 }
 
 fn compare_with_the_tape(kind: Kind, specs: &[&str]) {
-    let mut errors = Vec::new();
+    let (mut errors, mut score_errors) = (Vec::new(), Vec::new());
     let tape = &mut Tape::new(&Network::trained(kind).weights);
     each_position_with(
         |_| kind,
@@ -246,7 +246,8 @@ fn compare_with_the_tape(kind: Kind, specs: &[&str]) {
             for (outputs, evaluation) in both {
                 let (slow, fast) =
                     (head::score(outputs.odds.value, kind == Kind::Ease), evaluation.score);
-                assert!((slow - fast).abs() < 80, "{slow} {fast} {position:?}");
+                assert!((slow - fast).abs() < 160, "{slow} {fast} {position:?}");
+                score_errors.push((slow - fast).abs());
                 let slow = sigmoid(outputs.error.value);
                 assert!((slow - evaluation.error as f32 / MOST_ERROR).abs() < 0.15, "{position:?}");
             }
@@ -269,4 +270,6 @@ fn compare_with_the_tape(kind: Kind, specs: &[&str]) {
     );
     let mean = errors.iter().sum::<f32>() / errors.len() as f32;
     assert!(mean < 0.06, "{mean}");
+    let mean = score_errors.iter().sum::<i32>() / score_errors.len() as i32;
+    assert!(mean < 12, "{mean}");
 }

@@ -47,6 +47,8 @@ pub fn best_lines(solver: &Solver, estimate: &Estimate, moves: &[Cell], count: u
 pub fn analysis(position: &Position, lines: Vec<Line>, depth: u32, budget: &Budget) -> Analysis {
     let (turn, nodes, time) = (position.mover(), budget.nodes(), budget.elapsed());
     let open = lines.first().filter(|line| line.value.is_none());
-    let draw = open.and_then(|line| draw_chance(position, line.chance)).map(chance::estimated);
+    let draw = open
+        .and_then(|line| draw_chance(position, &line.variation, line.chance))
+        .map(chance::estimated);
     Analysis { turn, lines, draw, depth, nodes, time, defences: None, unsettled: None }
 }

@@ -41,8 +41,8 @@ pub struct Analysis {
     pub turn: Player,
     /// Best first. A finished game has none.
     pub lines: Vec<Line>,
-    /// An estimate of how likely the game is to be drawn. Five in a row and Connect6 have one, unless
-    /// the first line has a value.
+    /// An estimate of how likely the game is to be drawn. Five in a row and Connect6 have one on a
+    /// board of at least 15×15, if the first line has no value.
     pub draw: Option<f64>,
     /// The last depth that the engine finished.
     pub depth: u32,

@@ -18,6 +18,8 @@ use std::time::Duration;
 const SIGNATURE: &str = " (inarow analyse, ";
 /// A note has no more of a variation.
 const SHOWN_MOVES: usize = 12;
+/// To compare a limit of time with one of nodes.
+const NODES_PER_SECOND: f64 = 1e6;
 
 /// Which positions of a tree are analysed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -156,6 +158,10 @@ impl Effort {
         }
     }
 
+    fn in_nodes(self) -> f64 {
+        self.nodes.min(self.seconds * NODES_PER_SECOND)
+    }
+
     fn parse(text: &str) -> Option<Effort> {
         let mut effort = Effort { seconds: f64::INFINITY, nodes: f64::INFINITY };
         for part in text.split(", ") {
@@ -208,8 +214,7 @@ impl Note {
     }
 
     fn makes_needless(&self, effort: Effort) -> bool {
-        self.value() == Some(Value::Win)
-            || self.effort.seconds >= effort.seconds && self.effort.nodes >= effort.nodes
+        self.value() == Some(Value::Win) || self.effort.in_nodes() >= effort.in_nodes()
     }
 
     /// It replaces an earlier note, but an estimate does not replace a proof.

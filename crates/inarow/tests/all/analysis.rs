@@ -20,13 +20,13 @@ fn played(spec: &str, moves: &str) -> Position {
 }
 
 #[test]
-fn a_draw_is_likelier_on_a_cramped_board_and_has_no_chance_beside_a_proof_or_without_a_network() {
+fn a_draw_has_a_chance_where_a_network_knows_it_and_nothing_is_proven() {
     let draw = |spec, moves| analysed(&played(spec, moves), 2000, |_| {}).draw;
-    let cramped = draw("caro:9", "e5 e6").unwrap();
-    let roomy = draw("freestyle", "h8 i9").unwrap();
-    assert!(0.0 < roomy && roomy + 0.2 < cramped && cramped < 1.0, "{roomy} {cramped}");
+    let [caro, freestyle] = ["caro", "freestyle"].map(|spec| draw(spec, "h8 i9").unwrap());
+    assert!(0.0 < freestyle && freestyle + 0.2 < caro && caro < 1.0, "{freestyle} {caro}");
     assert!(draw("freestyle", "h8 g8 i8 g9 j8 i9 k8").is_some(), "a four is blocked first");
-    assert_eq!([draw("freestyle", "h8 a1 i8 a3 j8 a5"), draw("15,15,6", "h8")], [None; 2]);
+    let won = draw("freestyle", "h8 a1 i8 a3 j8 a5");
+    assert_eq!([won, draw("15,15,6", "h8"), draw("renju:6", "c3")], [None; 3]);
 }
 
 #[test]

@@ -113,6 +113,14 @@ fn a_forbidden_block_is_not_played_and_a_seed_repeats() {
 }
 
 #[test]
+fn a_level_that_searches_varies_its_opening_only_among_moves_that_it_has_searched() {
+    let mut position = Position::new(rules("connect4"));
+    cells(rules("connect4"), "d1 d2 e1").into_iter().for_each(|cell| position.play(cell).unwrap());
+    let blocks = cells(rules("connect4"), "c1 f1");
+    assert!((0..12).all(|seed| blocks.contains(&choice(&position, 3.5, seed, AMPLE))));
+}
+
+#[test]
 fn a_higher_level_beats_a_lower_one_at_five_in_a_row() {
     let mut wins = 0;
     for spec in ["freestyle", "standard", "renju", "caro"] {

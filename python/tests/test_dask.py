@@ -41,7 +41,7 @@ HARD = "freestyle"
 # A draw that takes some dozens of tasks of this size, and the result after which a fault strikes.
 DRAW, SLICE, MIDWAY = "7,8,5", 50_000, 20
 # B is to move, and loses to quiet moves.
-QUIET = "freestyle:9", "e5 a1 f6 a9 f4"
+QUIET = "freestyle:9", "e5 a1 f6 a9 e3"
 # Seconds after which a test is taken to hang.
 HANG = 600
 

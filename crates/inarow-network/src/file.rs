@@ -5,6 +5,8 @@
 //! version, rows, width, scale      four u32
 //! the rows, one after another      f32 if scale is 0, and else each weight times scale as an i16
 //! ```
+//!
+//! So that they compress well, the i16 are in zigzag form (0, -1, 1, -2, …), with all low bytes first.
 
 use crate::vector::{LANES, Row};
 
@@ -28,11 +30,14 @@ impl<const B: usize> Format<B> {
     pub fn write(self, rows: &[Row<B>]) -> Vec<u8> {
         let mut file = MAGIC.to_vec();
         file.extend(self.header().into_iter().flat_map(u32::to_le_bytes));
-        for &weight in rows.iter().flat_map(|row| row.iter()) {
-            match self.scale {
-                0 => file.extend(weight.to_le_bytes()),
-                scale => file.extend(((weight * scale as f32).round() as i16).to_le_bytes()),
-            }
+        let weights = rows.iter().flat_map(|row| row.iter());
+        if self.scale == 0 {
+            file.extend(weights.flat_map(|weight| weight.to_le_bytes()));
+        } else {
+            let integers = weights.map(|weight| (weight * self.scale as f32).round() as i16);
+            let zigzags = integers.map(|integer| ((integer << 1) ^ (integer >> 15)).to_le_bytes());
+            file.extend(zigzags.clone().map(|[low, _]| low));
+            file.extend(zigzags.map(|[_, high]| high));
         }
         file
     }
@@ -64,14 +69,16 @@ impl<const B: usize> Format<B> {
         }
 
         let floats = body.as_chunks().0;
-        let integers = body.as_chunks().0;
-        let count = if self.scale == 0 { floats.len() } else { integers.len() };
+        let count = if self.scale == 0 { floats.len() } else { body.len() / 2 };
         assert!(count == rows.len() * B * LANES, "the weights are of another length");
         index = 0;
         while index < count {
             rows[index / LANES / B].0[index / LANES % B][index % LANES] = match self.scale {
                 0 => f32::from_le_bytes(floats[index]),
-                scale => i16::from_le_bytes(integers[index]) as f32 / scale as f32,
+                scale => {
+                    let zigzag = u16::from_le_bytes([body[index], body[count + index]]);
+                    ((zigzag >> 1) as i16 ^ -((zigzag & 1) as i16)) as f32 / scale as f32
+                }
             };
             index += 1;
         }

@@ -33,7 +33,7 @@ use inarow_network::Format;
 use std::array::from_fn;
 use std::sync::OnceLock;
 
-pub const FORMAT: Format<BLOCKS> = Format { version: 4, rows: row::COUNT, scale: 1024 };
+pub const FORMAT: Format<BLOCKS> = Format { version: 5, rows: row::COUNT, scale: 1024 };
 
 pub const ROUNDS: usize = 2;
 /// One for each round and view.

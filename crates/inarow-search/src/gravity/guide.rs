@@ -35,7 +35,7 @@ const FIRST_KIND_ROW: usize = FIRST_MOVE_ROW + PLACES;
 const ROWS_PER_SIDE: usize = FIRST_KIND_ROW + KINDS;
 pub const ROWS: usize = 2 * ROWS_PER_SIDE;
 
-pub const FORMAT: Format<BLOCKS> = Format { version: 1, rows: ROWS, scale: 512 };
+pub const FORMAT: Format<BLOCKS> = Format { version: 2, rows: ROWS, scale: 512 };
 
 /// The weights times the scale of the file, as the search works in integers.
 #[repr(align(64))]

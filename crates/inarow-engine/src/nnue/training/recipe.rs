@@ -34,6 +34,8 @@ const FIVE: Recipe = Recipe {
         "renju",
         "renju",
         "caro",
+        "caro",
+        "caro",
     ],
     most_stones: 110,
     openings_tried: 6,

@@ -4,6 +4,7 @@
 //! time: the searches are depth-first, and only redo the work.
 
 use crate::bits::Bits;
+use crate::platform::prefer_huge_pages;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Where each half of a key starts. Any unrelated bits will do: these are digits of π.
@@ -290,6 +291,7 @@ impl<const N: usize> Table<N> {
         while buckets.try_reserve_exact(count).is_err() && count > 1 {
             count /= 2;
         }
+        prefer_huge_pages(buckets.spare_capacity_mut());
 
         loop {
             buckets.resize_with(count.min(buckets.len() + BUCKETS_PER_CHECK), Bucket::empty);

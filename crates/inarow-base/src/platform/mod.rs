@@ -8,6 +8,6 @@ mod pages;
 pub mod threads;
 
 pub use files::{TempPath, draft_for, temporary_file, temporary_place, write_whole};
-pub use pages::Pages;
+pub use pages::{Pages, prefer_huge_pages};
 /// The standard library's `Instant`, or as WebAssembly one that reads `performance.now()`.
 pub use web_time::Instant;

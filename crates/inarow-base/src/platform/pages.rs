@@ -56,6 +56,22 @@ impl Pages {
     }
 }
 
+/// Asks for huge pages for `memory`, before its first use. With small ones, nearly every look at a large
+/// table also misses the processor's cache of addresses.
+pub fn prefer_huge_pages<T>(memory: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+    let length = size_of_val(memory).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if length > 0 {
+        // SAFETY: the pages lie within `memory`, and this advice leaves their contents as they are.
+        #[cfg(target_os = "linux")]
+        unsafe {
+            libc::madvise(start.add(skipped).cast(), length, libc::MADV_HUGEPAGE)
+        };
+    }
+}
+
 #[test]
 fn a_table_that_is_refused_gets_less() {
     // No system has the addresses for this.

@@ -4,6 +4,12 @@
 use fastrand::Rng;
 pub use libm::{expf as exp, logf as ln, powf as pow};
 
+/// The chance for a logarithm of the odds.
+#[inline(always)]
+pub fn sigmoid(logit: f32) -> f32 {
+    1.0 / (1.0 + exp(-logit))
+}
+
 /// A number below `count`, which must not be 0.
 #[inline]
 pub fn below(random: &mut Rng, count: usize) -> usize {

@@ -28,7 +28,7 @@ pub fn is_decided(score: Score) -> bool {
 
 /// The expected points.
 pub fn chance(score: Score) -> f32 {
-    1.0 / (1.0 + portable::exp(-score as f32 / ODDS_UNIT))
+    portable::sigmoid(score as f32 / ODDS_UNIT)
 }
 
 /// What the network makes of a position.

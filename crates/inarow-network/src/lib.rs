@@ -14,6 +14,6 @@ mod trainer;
 mod vector;
 
 pub use file::Format;
-pub use tape::{Output, Tape, Var, sigmoid};
+pub use tape::{Output, Tape, Var};
 pub use trainer::{Losses, Model, Plan, Report, random_rows, train};
 pub use vector::{LANES, Row, Vector};

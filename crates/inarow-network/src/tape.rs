@@ -5,6 +5,7 @@
 //! of layer is a method, an [`Op`] with its arm in `backward`, and a use in the test of the gradient.
 
 use crate::vector::{Row, transposed};
+use inarow_base::portable::sigmoid;
 use inarow_base::simd::{Level, dispatch};
 use std::ops::Range;
 
@@ -30,11 +31,6 @@ enum Op {
 pub struct Output<const N: usize> {
     pub value: f32,
     pairs: [(Var, Var); N],
-}
-
-/// The chance at these logarithmic odds.
-pub fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + (-logit).exp())
 }
 
 /// One outcome's term of the Kullback–Leibler divergence: the cross-entropy, less the least possible.

@@ -212,7 +212,8 @@ impl View {
         }
     }
 
-    /// One round, over windows of at most so many empty `places`. Each layer has a loop of its own, so that no window waits for its last result.
+    /// One round, over windows of at most so many empty `places`. Each layer has a loop of its own, so that
+    /// no window waits for its last result.
     #[inline(always)]
     fn pass_messages<S: Simd>(&mut self, simd: S, step: &Step, role: usize, places: usize) {
         let links = &self.graph.links[..];

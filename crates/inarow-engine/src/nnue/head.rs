@@ -3,7 +3,7 @@
 use super::integers::{Lanes, Matrix, Row, UNIT, WIDTH};
 use crate::ease::EASE_UNIT;
 use crate::score::{Evaluation, MOST_ESTIMATE, ODDS_UNIT, Score};
-use inarow_base::portable;
+use inarow_base::portable::sigmoid;
 use inarow_base::simd::{i16x32, prelude::*};
 use std::array::from_fn;
 
@@ -133,11 +133,6 @@ pub fn score(logit: f32, is_ease: bool) -> Score {
     } else {
         ((logit * ODDS_UNIT) as Score).clamp(-MOST_ESTIMATE, MOST_ESTIMATE)
     }
-}
-
-#[inline(always)]
-fn sigmoid(logit: f32) -> f32 {
-    1.0 / (1.0 + portable::exp(-logit))
 }
 
 #[inline(always)]

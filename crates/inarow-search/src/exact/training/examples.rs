@@ -8,8 +8,8 @@ use crate::exact::lines;
 use crate::exact::move_picker::{self, BreakerMoves, COVERED, RatedMove};
 use fastrand::Rng;
 use inarow_base::bits::Bits;
+use inarow_base::portable::sigmoid;
 use inarow_game::{Rules, windows};
-use inarow_network::sigmoid;
 use std::ops::Range;
 
 /// Each k, as often as it is to be drawn, with the potentials of its boards: from those that need

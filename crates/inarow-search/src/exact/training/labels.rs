@@ -11,9 +11,9 @@ use inarow_base::bits::Bits;
 use inarow_base::budget::{Budget, Stopped};
 use inarow_base::busy::BusyMoves;
 use inarow_base::limits::Limits;
+use inarow_base::portable::sigmoid;
 use inarow_base::table::Table;
 use inarow_game::{Player, Position, Rules};
-use inarow_network::sigmoid;
 use inarow_proof::Steps;
 
 /// A cover is sought more widely than in a search, so that the guide can learn of those it misses.

@@ -15,10 +15,10 @@ use fastrand::Rng;
 use hashbrown::HashSet;
 use inarow_base::budget::Budget;
 use inarow_base::limits::Limits;
+use inarow_base::portable::sigmoid;
 use inarow_base::simd::{Level, dispatch};
 use inarow_game::geometry::{Point, cell};
 use inarow_game::{Player, Position};
-use inarow_network::sigmoid;
 
 /// The positions that a search may add. Most are short, so that many positions are seen.
 const SHORT_SEARCH: u32 = 1500;

@@ -10,15 +10,10 @@ use crate::nnue::{Family, Kind, Network, NetworkSearch};
 use crate::score::{DECIDED, ODDS_UNIT, Score, WIN};
 use inarow_base::budget::Meter;
 use inarow_base::portable;
-use inarow_game::Position;
 use inarow_game::geometry::Point;
 use inarow_game::prelude::*;
+use inarow_game::{Position, Rules};
 use inarow_search::quiet::{Advice, Adviser, Advisers};
-
-/// The network of ease learnt from short games, and misses wins on a crowded board. So a proof that
-/// starts with more stones than this goes by the odds wherever the ease is below the least.
-const MOST_EARLY_STONES: u64 = 20;
-const LEAST_LATE_EASE: f32 = 0.1;
 
 // The logarithm of the work that a proof takes, as fitted to the proofs of Gomoku openings.
 
@@ -41,6 +36,11 @@ const SURE_SLOPE: f32 = 1.0 / 1500.0;
 /// For each stone of a forced win.
 const STONE_COST: f32 = 0.2;
 
+/// A win that only the odds see is dearer than they say: they have not sought the shortest, and the ease
+/// has just found it unclear.
+const SUREST_FACTOR: f32 = 6.0;
+const FORCED_SUREST_FACTOR: f32 = 4.0;
+
 /// Advisers that share one table.
 #[derive(Default)]
 pub struct EngineAdvisers {
@@ -50,17 +50,15 @@ pub struct EngineAdvisers {
 impl Advisers for EngineAdvisers {
     fn lend(
         &mut self,
-        root: &Position,
+        rules: Rules,
         threads: usize,
         entries: u64,
         bytes: usize,
     ) -> Vec<Box<dyn Adviser + '_>> {
-        self.memory.prepare(root.rules(), bytes, threads);
+        self.memory.prepare(rules, bytes, threads);
         self.memory.reserve(entries, || false);
         let table = &self.memory.transpositions;
-        let is_late = root.stones() > MOST_EARLY_STONES;
-        let adviser =
-            |history| Box::new(EngineAdviser { table, history, is_late }) as Box<dyn Adviser>;
+        let adviser = |history| Box::new(EngineAdviser { table, history }) as Box<dyn Adviser>;
         self.memory.histories.iter_mut().map(adviser).collect()
     }
 }
@@ -68,14 +66,15 @@ impl Advisers for EngineAdvisers {
 struct EngineAdviser<'a> {
     table: &'a Transpositions,
     history: &'a mut History,
-    is_late: bool,
 }
 
 impl EngineAdviser<'_> {
-    fn goes_by_ease(&self, position: &Position) -> bool {
-        let at_sight = || NetworkSearch::new(position, Network::trained(Kind::Ease)).evaluation();
-        Family::of(&position.rules()) == Some(Family::Five)
-            && (!self.is_late || ease(at_sight()) >= LEAST_LATE_EASE)
+    /// The win that an earlier search has seen. Its later moves are asked for one by one, and setting up
+    /// a search would take far longer than this.
+    fn known_win(&self, position: &Position, moves: &[Point]) -> Option<(Point, Score)> {
+        let entry = self.table.get(NetworkSearch::key(position, Kind::Ease), 0)?;
+        let is_win = entry.score >= DECIDED && !entry.may_be_lower;
+        Some((entry.best.filter(|best| is_win && moves.contains(best))?, entry.score))
     }
 
     /// The best move and its score, by that `network` or else by the general search.
@@ -99,15 +98,28 @@ impl EngineAdviser<'_> {
 }
 
 impl Adviser for EngineAdviser<'_> {
-    fn best(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice {
-        if self.goes_by_ease(position) {
-            let (point, score) = self.search(position, moves, meter, Some(Kind::Ease));
+    fn easiest(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice {
+        let family = Family::of(&position.rules());
+        if family == Some(Family::Five) {
+            let known = self.known_win(position, moves);
+            let (point, score) =
+                known.unwrap_or_else(|| self.search(position, moves, meter, Some(Kind::Ease)));
             Advice { point, cost: cost_by_ease(ease(score)) }
         } else {
-            let network = Family::of(&position.rules()).map(Kind::Odds);
-            let (point, score) = self.search(position, moves, meter, network);
+            let (point, score) = self.search(position, moves, meter, family.map(Kind::Odds));
             Advice { point, cost: cost_by_score(score) }
         }
+    }
+
+    fn surest(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Option<Advice> {
+        let family = Family::of(&position.rules()).filter(|&family| family == Family::Five)?;
+        let (point, score) = self.search(position, moves, meter, Some(Kind::Odds(family)));
+        let cost = if score >= DECIDED {
+            FORCED_SUREST_FACTOR * cost_by_ease(ease(score))
+        } else {
+            SUREST_FACTOR * cost_by_score(score)
+        };
+        Some(Advice { point, cost })
     }
 
     fn odds(&mut self, position: &Position, moves: &[Point], meter: Meter) -> f32 {

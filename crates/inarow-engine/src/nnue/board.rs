@@ -64,6 +64,11 @@ struct Turn {
 }
 
 impl Turn {
+    fn of(position: &Position) -> Turn {
+        let is_half_over = position.stones_left() < position.rules().stones_per_turn();
+        Turn { mover: position.mover().index(), is_half_over }
+    }
+
     #[inline(always)]
     fn after_stone(self, family: Family) -> Turn {
         let goes_on = family == Family::Six && !self.is_half_over;
@@ -137,10 +142,7 @@ impl Board {
             squares: Box::new([Square::default(); POINTS]),
             classes: Box::new([[class::IDLE; POINTS]; 2]),
             threat_counts: Default::default(),
-            turn: Turn {
-                mover: position.mover().index(),
-                is_half_over: position.stones_left() < rules.stones_per_turn(),
-            },
+            turn: Turn::of(position),
             key: Key::default(),
             stones: Vec::new(),
             log: Vec::new(),
@@ -317,6 +319,16 @@ impl Board {
 
     pub fn key(&self) -> Key {
         self.key.plus(self.turn.key())
+    }
+
+    /// The key that a new board of `position` has.
+    pub fn key_of(position: &Position) -> Key {
+        let mut key = Turn::of(position).key();
+        for player in [Player::A, Player::B] {
+            let add = |cell| key = key.plus(Key::stone(point(cell), player.index()));
+            position.each_stone(player, add);
+        }
+        key
     }
 
     pub fn key_after(&self, point: Point) -> Key {

@@ -19,7 +19,9 @@ use inarow_game::Position;
 use inarow_game::geometry::{Point, Points};
 
 /// Keeps eases apart from odds in a table that holds both.
-const EASE_SALT: Key = Key(0x1f83_d9ab_fb41_bd6b, 0x5be0_cd19_137e_2179);
+fn salt(kind: Kind) -> Key {
+    if kind == Kind::Ease { Key(0x1f83_d9ab_fb41_bd6b, 0x5be0_cd19_137e_2179) } else { Key(0, 0) }
+}
 
 #[derive(Clone)]
 pub struct NetworkSearch<'a> {
@@ -76,23 +78,20 @@ impl Search for NetworkSearch<'_> {
 
 impl<'a> NetworkSearch<'a> {
     pub fn new(position: &Position, network: &'a Network) -> NetworkSearch<'a> {
-        let takes_tolls = network.kind == Kind::Ease;
         let mut board = Board::new(position);
-        if takes_tolls {
-            board.salt(EASE_SALT);
-        }
+        board.salt(salt(network.kind));
         NetworkSearch {
             board,
             evaluator: Evaluator::new(network, &position.rules()),
             fours: Fours::default(),
             spare_lists: Vec::new(),
-            takes_tolls,
+            takes_tolls: network.kind == Kind::Ease,
         }
     }
 
-    /// The network's score of the root, with no search.
-    pub fn evaluation(&mut self) -> Score {
-        self.evaluator.evaluate(&self.board).score
+    /// The key of `position` in the table, for a search by a network of that `kind`.
+    pub fn key(position: &Position, kind: Kind) -> Key {
+        Board::key_of(position).plus(salt(kind))
     }
 
     /// The network's chance of a draw after `variation`, once the fours there are blocked.

@@ -12,10 +12,11 @@ use super::shapes::class;
 use super::threat_counts::Urgency;
 use super::training::layers::Layers;
 use fastrand::Rng;
+use inarow_base::portable::sigmoid;
 use inarow_game::geometry::{Point, cell, point};
 use inarow_game::prelude::*;
 use inarow_game::{Cell, Move, Player, Position, Value, windows};
-use inarow_network::{Tape, sigmoid};
+use inarow_network::Tape;
 use inarow_search::{SolveOptions, Threats, solve};
 
 const FIVES: &[&str] =
@@ -98,7 +99,7 @@ fn fives_and_fouls_are_the_referees() {
 fn a_board_that_has_played_and_undone_is_as_a_fresh_one() {
     each_position(&[FIVES, SIXES].concat(), 2, |position, board, evaluator| {
         let fresh = Board::new(position);
-        assert_eq!(board.key(), fresh.key());
+        assert_eq!([fresh.key(), Board::key_of(position)], [board.key(); 2]);
         for side in 0..2 {
             assert_eq!(board.threat_counts(side), fresh.threat_counts(side));
             for point in position.rules().cells().map(point) {
@@ -233,6 +234,8 @@ fn each_network_in_integers_is_near_the_one_that_was_trained() {
 }
 
 fn compare_with_the_tape(kind: Kind, specs: &[&str]) {
+    // A logit of 0.3 in the odds, and of 0.1 in the ease, whose score is six times as steep.
+    let most_error = if kind == Kind::Ease { 120 } else { 60 };
     let (mut errors, mut score_errors) = (Vec::new(), Vec::new());
     let tape = &mut Tape::new(&Network::trained(kind).weights);
     each_position_with(
@@ -246,7 +249,7 @@ fn compare_with_the_tape(kind: Kind, specs: &[&str]) {
             for (outputs, evaluation) in both {
                 let (slow, fast) =
                     (head::score(outputs.odds.value, kind == Kind::Ease), evaluation.score);
-                assert!((slow - fast).abs() < 160, "{slow} {fast} {position:?}");
+                assert!((slow - fast).abs() < most_error, "{slow} {fast} {position:?}");
                 score_errors.push((slow - fast).abs());
                 let slow = sigmoid(outputs.error.value);
                 assert!((slow - evaluation.error as f32 / MOST_ERROR).abs() < 0.15, "{position:?}");
@@ -271,5 +274,5 @@ fn compare_with_the_tape(kind: Kind, specs: &[&str]) {
     let mean = errors.iter().sum::<f32>() / errors.len() as f32;
     assert!(mean < 0.06, "{mean}");
     let mean = score_errors.iter().sum::<i32>() / score_errors.len() as i32;
-    assert!(mean < 12, "{mean}");
+    assert!(mean < most_error / 10, "{mean}");
 }

@@ -1,8 +1,8 @@
 //! What the search asks of the engine. No answer can change a verdict, only the time that it takes.
 
 use inarow_base::budget::Meter;
-use inarow_game::Position;
 use inarow_game::geometry::Point;
+use inarow_game::{Position, Rules};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 /// A move to try.
@@ -17,7 +17,10 @@ pub struct Advice {
 /// searches end when their `meter` says so.
 pub trait Adviser: Send {
     /// The one of `moves` whose win looks easiest to prove.
-    fn best(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice;
+    fn easiest(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Advice;
+
+    /// A second opinion: the one that is likeliest to win at all. `None` if `easiest` goes by that.
+    fn surest(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Option<Advice>;
 
     /// Puts the likeliest of `moves` first.
     fn sort(&mut self, position: &Position, moves: &mut [Point]);
@@ -31,7 +34,7 @@ pub trait Advisers: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Advisers for so many threads. They may grow their table to `entries`, within `bytes`.
     fn lend(
         &mut self,
-        root: &Position,
+        rules: Rules,
         threads: usize,
         entries: u64,
         bytes: usize,

@@ -46,7 +46,7 @@ impl Worker<'_> {
         node
     }
 
-    /// The twin and the latest siblings, one for each first move.
+    /// The twin and the siblings, one for each first move.
     fn hinted_moves(&mut self, twin: Step, siblings: &[Proven]) -> Vec<HintedMove> {
         let attacker_moves = self.replay.attacker_moves();
         let hints = &mut self.replay.hints;
@@ -71,7 +71,7 @@ impl Worker<'_> {
         effort: f32,
         hinted_moves: &[HintedMove],
     ) -> Option<Proven> {
-        let affordable = (effort * REPLAY_FACTOR).min(MOST_EFFORT / SIBLING_PER_STEP as f32);
+        let affordable = (effort * REPLAY_FACTOR).min(MOST_EFFORT / WORK_PER_STEP as f32);
         let most_size = affordable.min(REPLAY_SHARE * task.cost);
         let is_worth_trying =
             |hint: &Proven| task.visited.is_empty() && (hint.size as f32) < most_size;

@@ -1,7 +1,7 @@
 //! One thread's adviser, with a count of the work that it has taken.
 
 use super::adviser::{Advice, Adviser};
-use super::tuning::{ADVICE_WORK, ADVISER_NODE};
+use super::tuning::*;
 use crate::threat::board::state::Board;
 use inarow_base::budget::{Budget, Meter};
 use inarow_game::geometry::{Point, cell, points_in};
@@ -38,12 +38,23 @@ pub struct MeteredAdviser<'a> {
 }
 
 impl MeteredAdviser<'_> {
+    /// The easiest win. Where none looks easy, the adviser can hardly tell the moves apart by that, and
+    /// the surest win may be cheaper.
     pub fn best(&mut self, position: &Position, moves: &[Point], effort: f32) -> Advice {
+        let easiest = self.ask(effort, |adviser, meter| adviser.easiest(position, moves, meter));
+        if easiest.cost < UNCLEAR_COST || effort < FIRST_EFFORT {
+            return easiest;
+        }
+        let effort = effort * SUREST_SHARE;
+        let surest = self.ask(effort, |adviser, meter| adviser.surest(position, moves, meter));
+        surest.filter(|surest| surest.cost < easiest.cost).unwrap_or(easiest)
+    }
+
+    fn ask<T>(&mut self, effort: f32, question: impl FnOnce(&mut dyn Adviser, Meter) -> T) -> T {
         let mut nodes = 0;
-        let meter = adviser_meter(self.budget, effort as u64, &mut nodes);
-        let advice = self.inner.best(position, moves, meter);
+        let answer = question(self.inner, adviser_meter(self.budget, effort as u64, &mut nodes));
         self.work += ADVICE_WORK + ADVISER_NODE * nodes;
-        advice
+        answer
     }
 
     /// The best move in `turn`, which may have come because the other side has passed.

@@ -1,6 +1,6 @@
 //! Proves an easy position depth first, by replaying a hint: Kawano's simulation. Each move is checked
-//! anew, and each zone worked out. Where the hint fails or there is none, it is repaired by a search
-//! for fours, or else by a move of the adviser.
+//! anew, and each zone worked out. Where the hint fails or there is none, it is repaired by a move of
+//! the adviser.
 //!
 //! `None` means only that this found no proof within its limit of work.
 
@@ -135,12 +135,12 @@ impl<'a> Replay<'a> {
 
     /// Likewise along the proof after another reply.
     pub fn by_sibling(&mut self, sibling: Proven, zone: &mut Zone) -> Option<Proven> {
-        self.by_hint(sibling.step, SIBLING_BASE + SIBLING_PER_STEP * u64::from(sibling.size), zone)
+        self.by_hint(sibling.step, SIBLING_BASE + WORK_PER_STEP * u64::from(sibling.size), zone)
     }
 
     /// Likewise along a twin, which is allowed more work.
     pub fn by_twin(&mut self, twin: Proven, zone: &mut Zone) -> Option<Proven> {
-        self.by_hint(twin.step, TWIN_BASE + TWIN_PER_STEP * u64::from(twin.size), zone)
+        self.by_hint(twin.step, TWIN_BASE + WORK_PER_STEP * u64::from(twin.size), zone)
     }
 
     /// A win by fours, as far as a search of [`VCF_NODES`] sees.
@@ -198,20 +198,18 @@ impl<'a> Replay<'a> {
         Some(proven)
     }
 
-    /// The first of `hints` that wins, or else a win by fours or by advice. `before` is the hint for
-    /// the position before the last reply.
+    /// A win by fours, which is smaller than most and has a smaller zone; or else by the first of `hints`
+    /// that wins; or else by advice. `before` is the hint for the position before the last reply.
     pub fn attack_or_repair(
         &mut self,
         hints: impl IntoIterator<Item = Step>,
         before: Step,
         zone: &mut Zone,
     ) -> Option<Proven> {
-        let found = hints.into_iter().find_map(|hint| self.try_hint(hint, zone));
+        let by_fours = if self.attacker_moves() { self.by_fours(zone) } else { None };
+        let found =
+            by_fours.or_else(|| hints.into_iter().find_map(|hint| self.try_hint(hint, zone)));
         if found.is_some() || self.is_spent() || !self.attacker_moves() {
-            return found;
-        }
-        let found = self.by_fours(zone);
-        if found.is_some() || self.is_spent() {
             return found;
         }
         // A counter-four is blocked, and the step that met it goes on.

@@ -56,7 +56,7 @@ impl QuietSearch {
         let moves: Vec<Point> = position.legal_moves().map(point).collect();
         let bytes = context.budget.bytes / 16 * sixteenths::ADVISERS;
         let entries = self.work.max(work) / ADVISER_NODE / ADVISER_NODES_PER_ENTRY;
-        let mut advisers = self.advisers.lend(position, 1, entries, bytes);
+        let mut advisers = self.advisers.lend(position.rules(), 1, entries, bytes);
 
         context.budget.allow(u64::MAX);
         let mut used = 0;
@@ -83,7 +83,8 @@ impl QuietSearch {
         let expected = self.work + work;
         self.cache.reserve(expected, part(sixteenths::CACHE), || budget.is_over());
         let entries = expected / ADVISER_NODE / ADVISER_NODES_PER_ENTRY;
-        let advisers = self.advisers.lend(position, threads, entries, part(sixteenths::ADVISERS));
+        let advisers =
+            self.advisers.lend(position.rules(), threads, entries, part(sixteenths::ADVISERS));
         let steps = if context.steps.is_recording() {
             context.steps
         } else {

@@ -5,7 +5,7 @@
 
 use super::cache::Proven;
 use super::node::{AndNode, Expansion, OrNode, REFUTED, Replies};
-use super::tuning::FIRST_EFFORT;
+use super::tuning::{FIRST_EFFORT, LATEST_SIBLINGS};
 use inarow_game::geometry::Point;
 use inarow_proof::Step;
 use serde::{Deserialize, Serialize};
@@ -29,7 +29,7 @@ pub struct Expand {
     pub cost: f32,
     /// The moves that are being proven already.
     pub visited: Vec<Point>,
-    /// The proofs of the position's siblings, the latest first.
+    /// The proofs of the position's latest siblings, the smallest first.
     pub siblings: Vec<Proven>,
 }
 
@@ -212,12 +212,15 @@ fn select_in_or(
     if !node.is_busy && (node.needs_expansion() || node.needs_siblings() && !siblings.is_empty()) {
         node.is_busy = true;
         let visited = node.moves.iter().filter(|child| child.is_visited());
+        let latest = siblings.iter().rev().take(LATEST_SIBLINGS);
+        let mut siblings: Vec<Proven> = latest.map(|&(_, proven)| proven).collect();
+        siblings.sort_by_key(|proven| proven.size);
         return Some(Task::Expand(Expand {
             expansion: node.expansion,
             is_deeper: node.needs_more_effort(),
             cost: node.cost,
             visited: visited.map(|child| child.point).collect(),
-            siblings: siblings.iter().rev().map(|&(_, proven)| proven).collect(),
+            siblings,
         }));
     }
 

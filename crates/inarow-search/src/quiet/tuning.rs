@@ -7,6 +7,9 @@
 /// work of a piece of advice = ADVICE_WORK + ADVISER_NODE * the adviser's nodes.
 pub const ADVISER_NODE: u64 = 3;
 pub const ADVICE_WORK: u64 = 100;
+/// If the easiest win costs >= UNCLEAR_COST, the surest is sought too, with SUREST_SHARE * the effort.
+pub const UNCLEAR_COST: f32 = 2_000_000.0;
+pub const SUREST_SHARE: f32 = 0.5;
 
 // Proving an easy position: `replay`.
 
@@ -18,13 +21,12 @@ pub const EASY_COST: f32 = 35_000.0;
 pub const ADVISED_BASE: f32 = 4000.0;
 pub const ADVISED_FACTOR: f32 = 2.0;
 /// effort = REPAIR_EFFORT, wherever a replay has no hint that works.
-pub const REPAIR_EFFORT: f32 = 1000.0;
-/// work allowed for replaying a sibling = SIBLING_BASE + SIBLING_PER_STEP * size.
+pub const REPAIR_EFFORT: f32 = 300.0;
+/// work allowed for replaying a hint = its base + WORK_PER_STEP * size. A twin is likelier to fit than a
+/// sibling. More is worse: a proof that needs many repairs grows, and every later replay pays for that.
 pub const SIBLING_BASE: u64 = 200;
-pub const SIBLING_PER_STEP: u64 = 3;
-/// work allowed for replaying a twin = TWIN_BASE + TWIN_PER_STEP * size. It is likelier to fit.
-pub const TWIN_BASE: u64 = 4000;
-pub const TWIN_PER_STEP: u64 = 8;
+pub const TWIN_BASE: u64 = 1500;
+pub const WORK_PER_STEP: u64 = 3;
 
 // Going through the replies of an AND node: `sweep`.
 
@@ -58,7 +60,7 @@ pub const MOST_EFFORT: f32 = 16_384_000.0;
 /// selection cost of the node's moves. So a dear node gets a longer search, but a smaller share of
 /// its cost. overrun = c - UNVISITED_FACTOR * the least estimate, and at most the node's work: how far
 /// the adviser has proved wrong here.
-pub const EFFORT_SCALE: f32 = 2.5;
+pub const EFFORT_SCALE: f32 = 1.2;
 pub const EFFORT_POWER: f32 = 0.75;
 pub const OVERRUN_SHARE: f32 = 0.07;
 /// cost that an OR node adds to its parent <= CAP_SCALE * effort^(1 / EFFORT_POWER). That inverts the
@@ -67,14 +69,15 @@ pub const CAP_SCALE: f32 = 4.0;
 /// cost of a move that leaves n times the distinct replies = max(n - SYMMETRY_SLACK, 1) * the adviser's
 /// estimate. One mirror counts for little, as the estimates of good and fair moves lie too close together.
 pub const SYMMETRY_SLACK: f32 = 0.8;
-/// moves taken from the twin and the siblings <= HINTED_MOVES.
+/// moves taken from the twin and the LATEST_SIBLINGS <= HINTED_MOVES. The smallest proofs go first.
+pub const LATEST_SIBLINGS: usize = 6;
 pub const HINTED_MOVES: usize = 2;
 /// effort for the estimate of such a move = HINT_SHARE * the node's effort.
 pub const HINT_SHARE: f32 = 0.25;
 /// cost of such a move = HINT_DISCOUNT * the adviser's estimate, as much of its proof can be replayed.
 pub const HINT_DISCOUNT: f32 = 0.4;
 /// While a node has visited no move, it first replays each whole hint whose
-/// size < min(REPLAY_SHARE * cost, REPLAY_FACTOR * effort, MOST_EFFORT / SIBLING_PER_STEP).
+/// size < min(REPLAY_SHARE * cost, REPLAY_FACTOR * effort, MOST_EFFORT / WORK_PER_STEP).
 pub const REPLAY_SHARE: f32 = 0.15;
 pub const REPLAY_FACTOR: f32 = 8.0;
 

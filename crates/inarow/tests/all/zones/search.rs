@@ -19,8 +19,12 @@ const FUTILE_WORK: u64 = 50_000;
 struct Careless(Rng);
 
 impl Adviser for Careless {
-    fn best(&mut self, _: &Position, moves: &[Point], _: Meter) -> Advice {
+    fn easiest(&mut self, _: &Position, moves: &[Point], _: Meter) -> Advice {
         Advice { point: moves[self.0.usize(..moves.len())], cost: (self.0.f32() * 16.0).exp() }
+    }
+
+    fn surest(&mut self, position: &Position, moves: &[Point], meter: Meter) -> Option<Advice> {
+        Some(self.easiest(position, moves, meter))
     }
 
     fn sort(&mut self, _: &Position, moves: &mut [Point]) {
@@ -33,13 +37,7 @@ impl Adviser for Careless {
 }
 
 impl Advisers for Careless {
-    fn lend(
-        &mut self,
-        _: &Position,
-        threads: usize,
-        _: u64,
-        _: usize,
-    ) -> Vec<Box<dyn Adviser + '_>> {
+    fn lend(&mut self, _: Rules, threads: usize, _: u64, _: usize) -> Vec<Box<dyn Adviser + '_>> {
         (0..threads).map(|_| Box::new(Careless(self.0.fork())) as Box<dyn Adviser>).collect()
     }
 }

@@ -23,10 +23,11 @@
 //!
 //! 1. A *threat* is a win that the attacker has if the defender passes. It wins too after every reply
 //!    outside its relevance *zone*, so those replies need no search.
-//! 2. The proof of a similar position is replayed, and repaired where it fails: Kawano's simulation.
+//! 2. A search for fours finds a short win.
+//! 3. The proof of a similar position is replayed, and repaired where it fails: Kawano's simulation.
 //!    Such a *hint* comes from a *sibling*, the position after another reply to the same move, or
 //!    from a *twin*, the position that the same moves reach in the hint of an ancestor.
-//! 3. A search for fours, or else the adviser, finds a short win.
+//! 4. The adviser sees a cheap win.
 //!
 //! A verdict rests on `replay`, `two_stones`, `sweep` and `zone`, which check every move on the board and answer every
 //! reply; on the replies that `safe_moves` and `drop_mirror_images` leave; on the test in `tree` that none

@@ -59,6 +59,8 @@ pub struct Problem {
     pub(super) trees: [Option<Box<Tree>>; 2],
     /// The engine's odds for the side to move, and the work that they took.
     pub(super) odds: Option<(f32, u64)>,
+    /// How far the quiet search has gone beyond its share of the work.
+    pub(super) overrun: u64,
     /// Under gravity, the nodes spent on looking for a quick end.
     pub(super) quick_nodes: u64,
     /// Its number in the checkpoint, if it is saved.
@@ -90,6 +92,7 @@ impl Problem {
             threats: [[Failure::Nodes(0); Kind::COUNT]; 2],
             trees: [None, None],
             odds: None,
+            overrun: 0,
             quick_nodes: 0,
             number: None,
         }

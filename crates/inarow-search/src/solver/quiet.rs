@@ -86,10 +86,19 @@ impl Turn<'_> {
     fn work_by_the_odds(&mut self, effort: u64) {
         let due = self.due(effort, effort);
         let advance = if due > effort { due / ADVANCE_PARTS } else { due };
-        self.work(advance);
+        self.work_a_share(advance);
         if advance < due && self.is_open() {
             let rest = self.due(effort, due).saturating_sub(advance);
-            self.work(rest);
+            self.work_a_share(rest);
+        }
+    }
+
+    /// One job can take many times a small share. Where the exact search has prospects, later shares repay that.
+    fn work_a_share(&mut self, share: u64) {
+        let (before, overrun) = (self.search.work, self.problem.overrun);
+        self.work(share.saturating_sub(overrun));
+        if !schedule::is_wide_open(&self.problem.position) {
+            self.problem.overrun = (overrun + self.search.work - before).saturating_sub(share);
         }
     }
 

@@ -129,11 +129,13 @@ pub fn plain_threat_nodes(effort: u64) -> u64 {
     (effort / PARTS).clamp(LEAST_ADVISED_EFFORT, MOST)
 }
 
-/// The quiet search's work in a round is `effort * (odds / PAR_ODDS)^STEEPNESS`, within bounds. So it
+/// The quiet search's work in a round is `effort * (odds / par)^STEEPNESS`, within bounds. So it
 /// has nearly all the time where a win is likely, and leaves it to the exact search where a draw is.
 pub fn quiet_work(effort: u64, odds: f32, position: &Position, attacker_moves: bool) -> u64 {
-    /// Above the first player's odds on the largest drawn boards, and below those on the won ones.
+    /// Below the first player's odds on the boards that it wins.
     const PAR_ODDS: f32 = 1.8;
+    /// Above the odds of a short search on drawn boards such as 8,9,5, where the network has never played.
+    const NARROW_PAR_ODDS: f32 = 2.5;
     const STEEPNESS: i32 = 8;
     const LEAST_FACTOR: f32 = 1.0 / 32.0;
     const MOST_FACTOR: f32 = 128.0;
@@ -142,6 +144,7 @@ pub fn quiet_work(effort: u64, odds: f32, position: &Position, attacker_moves: b
 
     let is_hopeful = is_wide_open(position) && attacker_moves && odds > PAR_ODDS.recip();
     let least = if is_hopeful { LEAST_OPEN_FACTOR } else { LEAST_FACTOR };
-    let factor = (odds / PAR_ODDS).powi(STEEPNESS).clamp(least, MOST_FACTOR);
+    let par = if position.empty_count() > EXACT_UP_TO { PAR_ODDS } else { NARROW_PAR_ODDS };
+    let factor = (odds / par).powi(STEEPNESS).clamp(least, MOST_FACTOR);
     (effort as f32 * factor) as u64
 }

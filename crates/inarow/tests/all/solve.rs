@@ -73,6 +73,16 @@ fn every_rule_agrees_with_minimax() {
     assert!(seen.len() == 3 && seen.values().all(|&count| count > 40), "{seen:?}");
 }
 
+/// The exact search needs a small part of these nodes. The rest would go to a win that is not there.
+#[test]
+fn the_search_for_quiet_wins_leaves_a_drawn_board_to_the_exact_one() {
+    let solution = proven(&Position::new(rules("7,9,5")), |options| {
+        options.limits.threads = 1;
+        options.limits.nodes = Some(600_000);
+    });
+    assert_eq!(solution.value, Value::Draw);
+}
+
 /// These are too large for minimax, so the checker is the judge.
 #[test]
 fn proofs_of_open_positions_verify() {

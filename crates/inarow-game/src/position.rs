@@ -1,8 +1,9 @@
 //! A position: stones, turn and result, with no history.
 
-use crate::cell::CellExt;
 use crate::cell::{Cell, Move, Player};
+use crate::cell::{CellExt, PlayerExt};
 use crate::error::{Cause, Error, ErrorExt, ErrorKind};
+use crate::geometry::point;
 use crate::grid::{Grid, Store, Tiny, with_store};
 use crate::outcome::{Outcome, Reason};
 use crate::referee;
@@ -10,6 +11,7 @@ use crate::rules::Rules;
 use crate::rules::RulesExt;
 use crate::turn::Turn;
 use inarow_base::accelerated;
+use inarow_base::table::Key;
 use std::hash::{Hash, Hasher};
 
 /// The stones on a board, the side to move and the result. A [`Game`](crate::Game) adds the history.
@@ -250,6 +252,15 @@ pub impl Position {
     #[inline]
     fn each_stone(&self, player: Player, visit: impl FnMut(Cell)) {
         self.grid.each_stone(&self.rules, player, visit);
+    }
+
+    /// The sum of the keys of all stones, on a board up to 32×32.
+    fn stones_key(&self) -> Key {
+        let mut key = Key::default();
+        for player in [Player::A, Player::B] {
+            self.each_stone(player, |cell| key = key.plus(Key::stone(point(cell), player.index())));
+        }
+        key
     }
 
     /// Visits the [legal moves](Position::legal_moves), a word of cells at a time where it can.

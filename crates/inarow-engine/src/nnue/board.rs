@@ -323,12 +323,7 @@ impl Board {
 
     /// The key that a new board of `position` has.
     pub fn key_of(position: &Position) -> Key {
-        let mut key = Turn::of(position).key();
-        for player in [Player::A, Player::B] {
-            let add = |cell| key = key.plus(Key::stone(point(cell), player.index()));
-            position.each_stone(player, add);
-        }
-        key
+        position.stones_key().plus(Turn::of(position).key())
     }
 
     pub fn key_after(&self, point: Point) -> Key {

@@ -1,7 +1,6 @@
 //! The board of the threat searches, with gravity, and what a mate search asks of it.
 
 use crate::threat::board::state::{Board, Shape, Undo};
-use inarow_base::table::Key;
 use inarow_game::geometry::{Point, Points, STRIDES, point, points_in};
 use inarow_game::prelude::*;
 use inarow_game::theorems::Theorems;
@@ -35,11 +34,7 @@ impl Stones {
     pub fn new(position: &Position) -> Stones {
         let mut board = Board::new(position);
         // The key covers every stone, so that the positions of a game share a table.
-        for player in [Player::A, Player::B] {
-            position.each_stone(player, |cell| {
-                board.key = board.key.plus(Key::stone(point(cell), player.index()));
-            });
-        }
+        board.key = position.stones_key();
         Stones {
             board,
             rules: position.rules(),

@@ -13,7 +13,7 @@ use crate::threat::vcf::search::Vcf;
 use inarow_base::budget::Budget;
 use inarow_base::table::Key;
 use inarow_base::threads::lock;
-use inarow_game::geometry::{cell, point};
+use inarow_game::geometry::cell;
 use inarow_game::prelude::*;
 use inarow_game::{Player, Position};
 use inarow_proof::{Overflow, Steps};
@@ -120,12 +120,7 @@ impl Attempt<'_> {
     /// The root, with a key that tells it from the roots of other attempts.
     fn board(&self) -> Board {
         let mut board = Board::new(self.position);
-        board.key = Key::of(&[], self.attacker.index() as u64);
-        for player in [Player::A, Player::B] {
-            self.position.each_stone(player, |cell| {
-                board.key = board.key.plus(Key::stone(point(cell), player.index()));
-            });
-        }
+        board.key = Key::of(&[], self.attacker.index() as u64).plus(self.position.stones_key());
         board
     }
 }
